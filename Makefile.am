@@ -1,0 +1,52 @@
+AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/src -I$(srcdir) $(DEPS_CFLAGS) \
+	-DPKGDATADIR='"$(pkgdatadir)"' -DPKGLIBEXECDIR='"$(pkglibexecdir)"'
+AM_CFLAGS = -std=c11 -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes \
+	$(WERROR) $(SANITIZERS)
+AM_LDFLAGS = -Wl,--as-needed
+ARFLAGS = cr
+
+# Each folder's local.mk adds to these.
+bin_PROGRAMS = heddle
+heddle_SOURCES =
+noinst_LIBRARIES = libheddle.a
+libheddle_a_SOURCES =
+check_PROGRAMS =
+UNIT_TESTS =
+E2E_TESTS =
+EXTRA_DIST = contrib fixtures doc .clang-format .clang-tidy $(E2E_TESTS)
+CLEANFILES =
+
+LDADD = libheddle.a $(DEPS_LIBS) -lm
+UNIT_LDADD = $(LDADD) $(CMOCKA_LIBS)
+
+include src/base/local.mk
+include src/model/local.mk
+include src/run/local.mk
+include src/cli/local.mk
+include tests/local.mk
+
+# Trees that heddle reads at run time, installed under $(pkgdatadir) by these names.
+DATA_TREES = runtime-cs src/go
+EXTRA_DIST += $(DATA_TREES)
+
+# An uninstalled heddle finds its helpers in libexec/ and its data through libexec/data.
+# Go's own cache decides what is out of date.
+all-local:
+	$(AM_V_at)$(MKDIR_P) libexec && ln -sfn '$(abs_srcdir)' libexec/data
+	$(AM_V_at)cd $(srcdir)/src/go && if test -d cmd; then \
+		GOWORK=off $(GO) build -trimpath -buildvcs=false -o '$(abs_builddir)/libexec/' ./cmd/...; fi
+
+install-exec-local:
+	$(MKDIR_P) '$(DESTDIR)$(pkglibexecdir)'
+	$(INSTALL_PROGRAM) libexec/heddle-* '$(DESTDIR)$(pkglibexecdir)'
+
+install-data-local:
+	cd $(srcdir) && find $(DATA_TREES) -type f ! -path '*/obj/*' ! -path '*/bin/*' | \
+		while read -r file; do \
+			$(INSTALL_DATA) -D "$$file" '$(DESTDIR)$(pkgdatadir)'/"$$file" || exit; done
+
+uninstall-local:
+	rm -rf '$(DESTDIR)$(pkglibexecdir)' '$(DESTDIR)$(pkgdatadir)'
+
+clean-local:
+	rm -rf libexec

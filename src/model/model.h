@@ -1,0 +1,168 @@
+/*
+ * Everything known about a set of packages. Events change it; the screen and the reports read it.
+ * The model owns all that it points to, and a package lives as long as the model.
+ */
+#ifndef HEDDLE_MODEL_MODEL_H
+#define HEDDLE_MODEL_MODEL_H
+
+#include "base/map.h"
+#include "base/strlist.h"
+#include "model/test.h"
+
+enum stage {
+	STAGE_IDLE,
+	STAGE_QUEUED,
+	STAGE_CONVERT,
+	STAGE_COMPILE,
+	STAGE_RUN
+};
+
+/*
+ * Categories are the converter's (doc/protocols.md), `go-build` and `cs-build` for the compilers,
+ * and heddle's own: `stale`, `edited`, `leak`, `waiver`, `selection` and `infrastructure`.
+ */
+struct diagnostic {
+	enum side side;
+	char *category;
+	char *message;
+	char *file; /* NULL, absolute, or relative to the package's folder */
+	int line;
+	int column;
+	char *declaration; /* or NULL */
+};
+
+/* A test source that is not part of the run. */
+struct exclusion {
+	char *file;
+	char *state; /* platform-excluded, unsupported or failed-to-convert */
+	char *reason;
+	struct strlist tests;
+	bool expected;
+};
+
+enum waiver_use {
+	WAIVER_UNTRIED,  /* its test did not run in C# */
+	WAIVER_APPLIED,  /* its test failed as it says */
+	WAIVER_UNNEEDED, /* its test passed */
+	WAIVER_MISMATCHED
+};
+
+struct waiver {
+	char *test;
+	char *class_name;
+	char *signature;
+	char *reason;
+	char *file;
+	int line;
+	enum waiver_use use;
+};
+
+enum external_state {
+	EXTERNAL_MISSING,
+	EXTERNAL_IMPLEMENTED, /* and no passing run has called it */
+	EXTERNAL_PROVEN
+};
+
+/* A declaration with no Go body, which a companion must implement. */
+struct external {
+	char *name;
+	char *file;
+	int line;
+	char *signature; /* in C# */
+	enum external_state state;
+	struct strlist callers; /* the tests that called it */
+};
+
+struct package_side {
+	enum verdict verdict;
+	enum verdict previous;
+	enum stage stage;
+	float elapsed;
+	struct log log; /* build output, and whatever was printed outside a test */
+	uint64_t run;   /* the run that last changed this side; equal for sides that ran together */
+	bool filtered;  /* that run left tests out */
+	bool stale;     /* an input has changed since */
+};
+
+struct package {
+	struct model *model;
+	char *path;
+	char *dir;           /* NULL when only a saved stream names the package */
+	char *converted_dir; /* NULL until known */
+	char *waiver_file;   /* where a new waiver belongs; may not exist yet */
+	char *input_digest;  /* of the sources that the results came from */
+	char *revision;      /* the module's version or commit, when it has one */
+	bool standard;
+	bool edited; /* converted files were changed by hand */
+
+	enum status status;
+	char *status_reason; /* one line, or NULL when the status says it all */
+	struct package_side sides[SIDE_COUNT];
+
+	struct branch top;
+	struct test **tests; /* all of them; a parent comes before its children */
+	size_t test_count;
+	uint32_t *slots;
+	size_t slot_count;
+
+	struct diagnostic *diagnostics;
+	size_t diagnostic_count;
+	struct exclusion *exclusions;
+	size_t exclusion_count;
+	struct waiver *waivers;
+	size_t waiver_count;
+	struct external *externals;
+	size_t external_count;
+
+	uint64_t changes;       /* grows with every change to the package or its tests */
+	uint64_t shape_changes; /* grows when a test appears or becomes absent */
+	void *view_data;        /* the explorer's; the model never reads or frees it */
+};
+
+struct model {
+	struct package **packages; /* in the order added */
+	size_t package_count;
+	struct map packages_by_path;
+	struct tally tally;
+	struct attribute *environment; /* what section "environment" of the results records */
+	size_t environment_count;
+	struct log_store *logs;
+	struct arena arena;
+	uint64_t changes;
+	uint64_t shape_changes;
+};
+
+struct model *model_new(void);
+void model_free(struct model *model);
+struct package *model_find(const struct model *model, const char *path);
+/* Finds or adds a package. */
+struct package *model_get(struct model *model, const char *path);
+void model_set_environment(struct model *model, const char *key, const char *value);
+const char *model_environment(const struct model *model, const char *key);
+
+/* Call one of these after changing a package's fields directly. */
+void package_touch(struct package *package);
+void package_reshape(struct package *package);
+
+void package_log(struct package *package, enum side side, const char *bytes, size_t length);
+/* Copies the diagnostic, unless the package already has the same one. */
+void package_add_diagnostic(struct package *package, const struct diagnostic *diagnostic);
+/* Adds a diagnostic that has no place in a file. */
+PRINTF_LIKE(4)
+void package_complain(struct package *package, enum side side, const char *category,
+                      const char *format, ...);
+const struct diagnostic *package_find_diagnostic(const struct package *package,
+                                                 const char *category);
+/* The waiver that names the test, whether or not it applied, or NULL. */
+const struct waiver *package_find_waiver(const struct package *package, const struct test *test);
+
+void package_clear_diagnostics(struct package *package, enum side side);
+void package_clear_exclusions(struct package *package);
+void package_clear_waivers(struct package *package);
+void package_clear_externals(struct package *package);
+
+const char *stage_name(enum stage stage);
+const char *external_state_name(enum external_state state);
+const char *waiver_use_name(enum waiver_use use);
+
+#endif

@@ -1,0 +1,90 @@
+/*
+ * Discovers, converts, builds and runs packages on a libuv loop, and records it all in a model.
+ * The explorer and --batch both drive this. No call waits for a child, and no listener is called
+ * before the call that caused it has returned.
+ */
+#ifndef HEDDLE_RUN_SESSION_H
+#define HEDDLE_RUN_SESSION_H
+
+#include "model/model.h"
+#include "run/settings.h"
+
+#include <uv.h>
+
+struct session;
+
+/* Any of these may be NULL. */
+struct session_listener {
+	/* The model or the progress changed. At most once for each turn of the loop. */
+	void (*changed)(void *context);
+	/* A package has its status for this run. */
+	void (*package_done)(void *context, struct package *package);
+	/* The request has ended and the next may start. failure says why it could not be tried. */
+	void (*finished)(void *context, const char *failure);
+	void *context;
+};
+
+enum goal {
+	GOAL_DISCOVER,      /* packages, declared tests, exclusions and waivers */
+	GOAL_INSPECT,       /* and diagnostics and externals, leaving the converted folder alone */
+	GOAL_CONVERT,       /* and the converted folder, with its lib/ */
+	GOAL_BUILD,         /* and the test programs */
+	GOAL_TEST,          /* and run them */
+	GOAL_TEST_CONVERTED /* as GOAL_TEST, but refuse stale output instead of converting */
+};
+
+struct target {
+	struct package *package;
+	struct test *test; /* with its subtests; NULL for the whole package */
+};
+
+struct request {
+	enum goal goal;
+	unsigned sides;               /* 0 for those of the settings */
+	const struct target *targets; /* copied; none for every package */
+	size_t target_count;
+};
+
+struct progress {
+	bool busy;
+	bool discovering;
+	size_t packages_done, packages_total;
+	size_t converted, to_convert; /* units, dependencies included */
+	size_t compiled, to_compile;
+	const char *activity;       /* such as "compile fmt", or NULL; good until the loop turns */
+	const struct test *slowest; /* the top-level test that has run for longest, or NULL */
+	enum side slowest_side;
+	double slowest_seconds;
+	double seconds; /* since the request began */
+};
+
+/* settings and model must outlive the session. */
+struct session *session_new(uv_loop_t *loop, const struct settings *settings, struct model *model,
+                            const struct session_listener *listener);
+/* Cancels, and frees the session once its children are gone: run the loop until it is empty. */
+void session_close(struct session *session);
+
+/* Every request begins by looking for changed sources. False while another is under way. */
+bool session_start(struct session *session, const struct request *request);
+/* Ends every child. What had not ended is interrupted or not-run, and `finished` follows. */
+void session_cancel(struct session *session);
+void session_progress(const struct session *session, struct progress *progress);
+
+/* Why a side cannot run here, with the remedy, or NULL. A request for it fails with this text. */
+const char *session_side_missing(struct session *session, enum side side);
+/*
+ * Adds the files that the package's verdicts on these sides depend on, and the folders whose
+ * listing they depend on. GOROOT and the module cache are left out of its dependencies.
+ */
+void session_inputs(struct session *session, const struct package *package, unsigned sides,
+                    struct strlist *files, struct strlist *folders);
+/* Sets `stale` on each side whose results came from other inputs than today's. */
+void session_mark_stale(struct session *session);
+
+/* The shell command that repeats the request in batch mode. The caller frees it. */
+char *session_command(const struct settings *settings, const struct request *request);
+/* The argv that builds one target and runs it, isolated, on the caller's terminal. */
+void session_terminal_command(const struct settings *settings, const struct target *target,
+                              enum side side, struct strlist *argv);
+
+#endif

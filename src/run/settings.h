@@ -1,0 +1,35 @@
+/* What the user asked of a run. The strings belong to the caller, and are NULL when not given. */
+#ifndef HEDDLE_RUN_SETTINGS_H
+#define HEDDLE_RUN_SETTINGS_H
+
+#include "base/strlist.h"
+
+struct settings {
+	struct strlist patterns;
+	unsigned sides; /* a set of SIDE_BIT */
+
+	const char *run;
+	const char *skip;
+	const char *bench;
+	const char *shuffle;
+	int count;
+	int parallel;
+	bool short_mode;
+	bool race;
+	double timeout;                /* seconds for a package; 0 for no limit */
+	double test_timeout;           /* seconds for a top-level test; 0 for no limit */
+	struct strlist test_arguments; /* a package's own flags */
+
+	const char *tags;
+	const char *goos;
+	const char *goarch;
+	int jobs;
+	const char *out;
+	bool force;    /* convert over hand edits, keeping a backup */
+	bool no_tests; /* convert production code only */
+
+	/* The options above as they were typed, less those that select tests or sides. */
+	struct strlist repeatable;
+};
+
+#endif

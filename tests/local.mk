@@ -1,0 +1,12 @@
+# Every test speaks TAP. A unit test is a cmocka program; an end-to-end test is a bash script.
+TESTS = $(UNIT_TESTS) $(E2E_TESTS)
+check_PROGRAMS += $(UNIT_TESTS)
+TEST_EXTENSIONS = .sh
+LOG_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(top_srcdir)/build-aux/tap-driver.sh
+SH_LOG_DRIVER = $(LOG_DRIVER)
+SH_LOG_COMPILER = bash
+AM_TESTS_ENVIRONMENT = export CMOCKA_MESSAGE_OUTPUT=TAP HEDDLE_BUILD='$(abs_builddir)';
+EXTRA_DIST += tests/e2e/lib.sh tests/unit/unit.h
+
+UNIT_TESTS += tests/unit/base_test
+tests_unit_base_test_LDADD = $(UNIT_LDADD)
