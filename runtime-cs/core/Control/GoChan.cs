@@ -1,0 +1,157 @@
+using System;
+using System.Collections.Generic;
+using System.Threading;
+
+namespace go;
+
+/// <summary>One case of a select. A value travels in a GoBox of the element type; a case with none receives.</summary>
+public readonly record struct GoCase(GoChan? Channel, object? Sent = null);
+
+/// <summary>Any Go channel; null is the nil channel. One lock guards them all, which makes select simple.</summary>
+public sealed class GoChan
+{
+    private static readonly Lock Gate = new();
+
+    private readonly Queue<object> buffer = new();
+    private readonly LinkedList<Waiter> senders = new();
+    private readonly LinkedList<Waiter> receivers = new();
+    private bool closed;
+
+    public GoChan(long capacity, long goSize = 1)
+    {
+        if (capacity < 0 || (goSize > 0 && capacity > (1L << 48) / goSize))
+        {
+            throw GoErrors.Plain("makechan: size out of range");
+        }
+        Capacity = capacity;
+    }
+
+    public long Capacity { get; }
+
+    public long Count => buffer.Count;
+
+    /// <summary>A timer's channel has a buffer, but len and cap do not show it.</summary>
+    public bool HidesBuffer { get; set; }
+
+    /// <summary>The case taken, or -1 for the default, and the box received, which is null from a closed channel.</summary>
+    public static (int Index, object? Received) Select(ReadOnlySpan<GoCase> cases, bool block)
+    {
+        Wait wait;
+        lock (Gate)
+        {
+            int ready = PickReady(cases);
+            if (ready >= 0)
+            {
+                return (ready, cases[ready].Channel!.Perform(cases[ready].Sent));
+            }
+            if (!block)
+            {
+                return (-1, null);
+            }
+            wait = new Wait(cases);
+        }
+        wait.Goroutine.Park(cases.Length != 1 ? "select" : cases[0].Sent is null ? "chan receive" : "chan send");
+        return wait.SentOnClosed ? throw SendOnClosed() : (wait.Chosen, wait.Received);
+    }
+
+    public void Close()
+    {
+        lock (Gate)
+        {
+            if (closed)
+            {
+                throw GoErrors.Plain("close of closed channel");
+            }
+            closed = true;
+            while (receivers.First is { } receiver)
+            {
+                receiver.Value.Finish(null);
+            }
+            while (senders.First is { } sender)
+            {
+                sender.Value.Wait.SentOnClosed = true;
+                sender.Value.Finish(null);
+            }
+        }
+    }
+
+    private static GoException SendOnClosed() => GoErrors.Plain("send on closed channel");
+
+    // Each ready case is equally likely.
+    private static int PickReady(ReadOnlySpan<GoCase> cases)
+    {
+        int picked = -1;
+        int ready = 0;
+        for (int i = 0; i < cases.Length; i++)
+        {
+            if (cases[i].Channel is { } channel && channel.CanProceed(cases[i].Sent is not null) && (++ready == 1 || Random.Shared.Next(ready) == 0))
+            {
+                picked = i;
+            }
+        }
+        return picked;
+    }
+
+    private bool CanProceed(bool sending) =>
+        closed || (sending ? receivers.Count > 0 || buffer.Count < Capacity : senders.Count > 0 || buffer.Count > 0);
+
+    private object? Perform(object? sent)
+    {
+        if (sent is null)
+        {
+            if (senders.First is { } sender)
+            {
+                buffer.Enqueue(sender.Value.Sent!);
+                sender.Value.Finish(null);
+            }
+            return buffer.TryDequeue(out object? received) ? received : null;
+        }
+        if (closed)
+        {
+            throw SendOnClosed();
+        }
+        if (receivers.First is { } receiver)
+        {
+            receiver.Value.Finish(sent);
+        }
+        else
+        {
+            buffer.Enqueue(sent);
+        }
+        return null;
+    }
+
+    /// <summary>A goroutine blocked in a select, queued on the channel of each case.</summary>
+    private sealed class Wait
+    {
+        public readonly Goroutine Goroutine = Goroutine.Current;
+        public readonly List<LinkedListNode<Waiter>> Places = [];
+        public int Chosen;
+        public object? Received;
+        public bool SentOnClosed;
+
+        public Wait(ReadOnlySpan<GoCase> cases)
+        {
+            for (int i = 0; i < cases.Length; i++)
+            {
+                if (cases[i].Channel is { } channel)
+                {
+                    Places.Add((cases[i].Sent is null ? channel.receivers : channel.senders).AddLast(new Waiter(this, i, cases[i].Sent)));
+                }
+            }
+        }
+    }
+
+    private sealed record Waiter(Wait Wait, int Index, object? Sent)
+    {
+        public void Finish(object? received)
+        {
+            foreach (LinkedListNode<Waiter> place in Wait.Places)
+            {
+                place.List!.Remove(place);
+            }
+            (Wait.Chosen, Wait.Received) = (Index, received);
+            Wait.Goroutine.Ready();
+        }
+    }
+}

@@ -1,0 +1,92 @@
+using System;
+using System.Runtime.CompilerServices;
+
+namespace go;
+
+/// <summary>Whether a deferred function calls recover itself, as far as the converter could see.</summary>
+public enum GoRecovers : byte
+{
+    No,
+    Yes,
+    Unknown,
+}
+
+/// <summary>The deferred calls of one running function.</summary>
+public sealed class GoDefers
+{
+    private Deferred? top;
+    private GoPanic? pending;
+
+    public void Push(Action call, GoRecovers recovers = GoRecovers.No) => top = new Deferred(call, recovers, top);
+
+    /// <summary>Runs the calls on the way out of a function that did not panic.</summary>
+    public void Run()
+    {
+        while (top is { } deferred)
+        {
+            top = deferred.Next;
+            deferred.Call();
+        }
+    }
+
+    /// <summary>Only records: the stack is not unwound until the catch block ends.</summary>
+    public void Catch(Exception caught) => pending = GoPanic.From(caught);
+
+    /// <summary>Runs the remaining calls after Catch, and returns only if one recovers.</summary>
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    public void Unwind()
+    {
+        Goroutine self = Goroutine.Current;
+        GoPanic? goexit = null;
+        while (top is { } deferred)
+        {
+            top = deferred.Next;
+            goexit = pending is { IsGoexit: true } ? pending : goexit;
+            CallWhileUnwinding(self, deferred);
+            pending = pending is { Recovered: true } ? null : pending;
+        }
+        if ((pending ?? goexit) is { } unfinished)
+        {
+            throw new GoException(unfinished);
+        }
+    }
+
+    /// <summary>A function that calls recover starts with this: the panic that it, and no callee, may recover.</summary>
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    public static GoPanic? ClaimPanic()
+    {
+        if (Goroutine.Current.Unwinding is not { Recovers: not GoRecovers.No, Panic: { IsGoexit: false } panic } unwinding)
+        {
+            return null;
+        }
+        bool direct = unwinding.Recovers == GoRecovers.Yes || GoStack.FunctionsAboveDeferredCall() == 1;
+        unwinding.Recovers = GoRecovers.No;
+        return direct ? panic : null;
+    }
+
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    internal void CallWhileUnwinding(Goroutine self, Deferred deferred)
+    {
+        GoUnwinding? outer = self.Unwinding;
+        self.Unwinding = new GoUnwinding(pending, outer) { Recovers = deferred.Recovers };
+        try
+        {
+            deferred.Call();
+        }
+        catch (Exception caught)
+        {
+            GoPanic raised = GoPanic.From(caught);
+            raised.Earlier ??= pending;
+            pending = raised;
+        }
+        self.Unwinding = outer;
+    }
+
+    internal sealed record Deferred(Action Call, GoRecovers Recovers, Deferred? Next);
+}
+
+/// <summary>A deferred call that runs because of a panic or a Goexit.</summary>
+internal sealed record GoUnwinding(GoPanic? Panic, GoUnwinding? Outer)
+{
+    public GoRecovers Recovers { get; set; }
+}

@@ -1,0 +1,95 @@
+using System;
+using System.Diagnostics.CodeAnalysis;
+using System.Runtime.InteropServices;
+using System.Threading;
+
+namespace go;
+
+/// <summary>Takes over what converted code writes to descriptor 1 or 2. Returns false to let it through.</summary>
+public delegate bool GoOutputSink(int descriptor, ReadOnlySpan<byte> bytes);
+
+/// <summary>The start and end of a converted program, and the points where a test host steps in.</summary>
+public static unsafe class GoProgram
+{
+    private const int FailureStatus = 2;
+
+    private static readonly Lock Dying = new();
+
+    /// <summary>The command line, without the program's name.</summary>
+    public static string[] Arguments { get; private set; } = [];
+
+    public static GoOutputSink? OutputSink { get; set; }
+
+    /// <summary>Told why a goroutine cannot go on, before it ends as by Goexit. With none, the program ends.</summary>
+    public static Action<string>? OnUnsupported { get; set; }
+
+    /// <summary>Told the Go name of each companion-backed function of the package under test as it is called.</summary>
+    public static Action<string>? OnCompanionCall { get; set; }
+
+    /// <summary>Told of a panic that nothing recovered, on its goroutine, before it is printed and the program ends.</summary>
+    public static Action<GoPanic>? OnCrash { get; set; }
+
+    public static void Run(string[] arguments, Action main)
+    {
+        Arguments = arguments;
+        GoType.CheckLayoutAssumptions();
+        Goroutine.Start(() =>
+        {
+            main();
+            Exit(0);
+        });
+        Thread.Sleep(Timeout.Infinite);
+    }
+
+    /// <summary>Ends the process at once, as Go does: no finalizer or other thread is waited for.</summary>
+    [DoesNotReturn]
+    [DllImport("libc", EntryPoint = "_exit")]
+    public static extern void Exit(int status);
+
+    /// <summary>Go's fatal error, which nothing can recover. Never returns; callers throw the result to say so.</summary>
+    public static Exception Fatal(string cause)
+    {
+        Die($"fatal error: {cause}\n", GoStack.Format(GoStack.Current()));
+        return new InvalidOperationException(cause);
+    }
+
+    /// <summary>The exception that ends a goroutine which reached something that heddle cannot do.</summary>
+    public static GoException Abandon(string reason)
+    {
+        (OnUnsupported ?? throw Fatal("heddle does not support " + reason))(reason);
+        return new GoException(new GoPanic(default, isGoexit: true));
+    }
+
+    public static void WriteError(ReadOnlySpan<byte> bytes)
+    {
+        if (OutputSink?.Invoke(2, bytes) == true)
+        {
+            return;
+        }
+        fixed (byte* start = bytes)
+        {
+            for (nint done = 0, written = 0; done < bytes.Length && written >= 0; done += written)
+            {
+                written = Write(2, start + done, bytes.Length - done);
+            }
+        }
+    }
+
+    internal static void Crash(GoPanic panic)
+    {
+        OnCrash?.Invoke(panic);
+        Die(panic.ToString(), GoStack.Format(GoStack.Of(panic)));
+    }
+
+    private static void Die(string heading, string stack)
+    {
+        lock (Dying)
+        {
+            WriteError(((GoString)$"{heading}\ngoroutine {Goroutine.Current.Id} [running]:\n{stack}").Span);
+            Exit(FailureStatus);
+        }
+    }
+
+    [DllImport("libc", EntryPoint = "write")]
+    private static extern nint Write(int descriptor, byte* bytes, nint count);
+}

@@ -1,0 +1,110 @@
+using System;
+using System.Collections.Generic;
+using System.Diagnostics;
+using System.IO;
+using System.Reflection;
+using System.Text;
+
+namespace go;
+
+/// <summary>Marks a method as a Go function, under the name that Go's stacks give it.</summary>
+[AttributeUsage(AttributeTargets.Method)]
+public sealed class GoFuncAttribute(string package, string name) : Attribute
+{
+    public string Package { get; } = package;
+
+    public string Name { get; } = name;
+
+    /// <summary>A dot in the path's last element is escaped, so that the first dot after it ends the path.</summary>
+    public string FullName
+    {
+        get
+        {
+            int last = Package.LastIndexOf('/') + 1;
+            return $"{Package[..last]}{Package[last..].Replace(".", "%2e")}.{Name}";
+        }
+    }
+}
+
+/// <summary>One call on a stack. File is the base name of a Go file of the function's package.</summary>
+public sealed record GoFrame(GoFuncAttribute Function, string File, int Line, MethodBase? Method);
+
+/// <summary>Reads the Go frames out of the CLR's stacks.</summary>
+public static class GoStack
+{
+    /// <summary>The calling goroutine's frames, innermost first. Those of a panic under way are still among them, as in Go.</summary>
+    public static List<GoFrame> Current()
+    {
+        var frames = new List<GoFrame>();
+        GoUnwinding? unwinding = Goroutine.Current.Unwinding;
+        bool alreadyListed = false;
+        foreach (StackFrame frame in new StackTrace(fNeedFileInfo: true).GetFrames())
+        {
+            if (IsDeferredCall(frame) && unwinding is not null)
+            {
+                alreadyListed = unwinding.Panic is not null;
+                frames.AddRange(unwinding.Panic is null ? [] : Of(unwinding.Panic));
+                unwinding = unwinding.Outer;
+            }
+            else if (Describe(frame) is { } described)
+            {
+                frames.AddRange(alreadyListed ? [] : [described]);
+                alreadyListed = false;
+            }
+        }
+        return frames;
+    }
+
+    /// <summary>The frames that a panic has left so far, down to the function that holds it now.</summary>
+    public static List<GoFrame> Of(GoPanic panic)
+    {
+        List<GoFrame> frames = [new(new GoFuncAttribute("runtime", panic.IsGoexit ? "Goexit" : "gopanic"), "panic.go", 0, null)];
+        for (int i = 0; i < panic.Throws.Count; i++)
+        {
+            // A later throw starts in the function that caught the one before.
+            bool alreadyListed = i > 0;
+            foreach (StackFrame frame in new StackTrace(panic.Throws[i], fNeedFileInfo: true).GetFrames())
+            {
+                if (Describe(frame) is { } described)
+                {
+                    frames.AddRange(alreadyListed && described.Method == frames[^1].Method ? [] : [described]);
+                    alreadyListed = false;
+                }
+            }
+        }
+        return frames;
+    }
+
+    public static string Format(IEnumerable<GoFrame> frames)
+    {
+        var text = new StringBuilder();
+        foreach (GoFrame frame in frames)
+        {
+            text.Append($"{frame.Function.FullName}(...)\n\t{frame.Function.Package}/{frame.File}:{frame.Line}\n");
+        }
+        return text.ToString();
+    }
+
+    internal static int FunctionsAboveDeferredCall()
+    {
+        int count = 0;
+        foreach (StackFrame frame in new StackTrace().GetFrames())
+        {
+            if (IsDeferredCall(frame))
+            {
+                break;
+            }
+            count += Describe(frame) is null ? 0 : 1;
+        }
+        return count;
+    }
+
+    private static bool IsDeferredCall(StackFrame frame) =>
+        frame.GetMethod() is { Name: nameof(GoDefers.CallWhileUnwinding) } method && method.DeclaringType == typeof(GoDefers);
+
+    // Go's stacks leave out the wrappers behind method values.
+    private static GoFrame? Describe(StackFrame frame) =>
+        frame.GetMethod() is { } method && method.GetCustomAttribute<GoFuncAttribute>() is { } function && !function.Name.EndsWith("-fm", StringComparison.Ordinal)
+            ? new GoFrame(function, Path.GetFileName(frame.GetFileName()) ?? "?", frame.GetFileLineNumber(), method)
+            : null;
+}

@@ -1,0 +1,170 @@
+using System;
+using System.Collections.Generic;
+using System.Threading;
+
+namespace go;
+
+/// <summary>A goroutine. Each has a thread, which goes on to serve another when it ends.</summary>
+public sealed class Goroutine
+{
+    /// <summary>A thread takes four memory mappings, and Linux allows a process 65,530.</summary>
+    public const int MaxAlive = 14_000;
+
+    private const int StackBytes = 256 << 20;
+    private const int MaxIdleThreads = 64;
+
+    private static readonly Stack<Worker> Idle = new();
+    private static readonly HashSet<Goroutine> Alive = [];
+    private static long lastId;
+    private static int awake;
+
+    [ThreadStatic]
+    private static Goroutine? current;
+
+    private readonly SemaphoreSlim wakeUp = new(0);
+
+    /// <summary>A thread that Go did not start, such as a .NET caller's, becomes a goroutine when it first needs to.</summary>
+    public static Goroutine Current => current ?? Adopt();
+
+    public static int Count
+    {
+        get
+        {
+            lock (Alive)
+            {
+                return Alive.Count;
+            }
+        }
+    }
+
+    public long Id { get; } = Interlocked.Increment(ref lastId);
+
+    /// <summary>The test host's record of whose goroutine this is. New goroutines inherit it.</summary>
+    public object? Test { get; set; }
+
+    /// <summary>What the goroutine is parked for, in the words of Go's stack dumps.</summary>
+    public string? WaitReason { get; private set; }
+
+    internal GoUnwinding? Unwinding { get; set; }
+
+    public static Goroutine[] All()
+    {
+        lock (Alive)
+        {
+            return [.. Alive];
+        }
+    }
+
+    /// <summary>The go statement.</summary>
+    public static Goroutine Start(Action body)
+    {
+        var started = new Goroutine { Test = current?.Test };
+        Worker? worker;
+        lock (Alive)
+        {
+            Alive.Add(started);
+            if (Alive.Count > MaxAlive)
+            {
+                throw GoProgram.Fatal($"too many goroutines: converted code can have {MaxAlive} alive at once");
+            }
+            Idle.TryPop(out worker);
+        }
+        KeepAwake();
+        (worker ?? new Worker()).Take(started, body);
+        return started;
+    }
+
+    /// <summary>Counts something that may yet wake a goroutine, such as a timer, so that waiting for it is no deadlock.</summary>
+    public static void KeepAwake() => Interlocked.Increment(ref awake);
+
+    public static void LetSleep()
+    {
+        if (Interlocked.Decrement(ref awake) == 0)
+        {
+            throw GoProgram.Fatal("all goroutines are asleep - deadlock!");
+        }
+    }
+
+    /// <summary>Blocks this goroutine, the current one, until its one matching Ready, which may come first.</summary>
+    public void Park(string reason)
+    {
+        WaitReason = reason;
+        LetSleep();
+        wakeUp.Wait();
+        WaitReason = null;
+    }
+
+    public void Ready()
+    {
+        KeepAwake();
+        wakeUp.Release();
+    }
+
+    // Such a thread's owner may do anything later, so the program is never found deadlocked again.
+    private static Goroutine Adopt()
+    {
+        Interlocked.Add(ref awake, 2);
+        return current = new Goroutine();
+    }
+
+    private void Run(Action body)
+    {
+        current = this;
+        GoPanic? panic = null;
+        try
+        {
+            body();
+        }
+        catch (Exception caught)
+        {
+            panic = GoPanic.From(caught);
+        }
+        if (panic is { IsGoexit: false })
+        {
+            GoProgram.Crash(panic);
+        }
+        current = null;
+    }
+
+    private sealed class Worker
+    {
+        private readonly SemaphoreSlim assigned = new(0);
+        private Goroutine? goroutine;
+        private Action? body;
+
+        public Worker() => new Thread(Serve, StackBytes) { IsBackground = true }.UnsafeStart();
+
+        public void Take(Goroutine next, Action nextBody)
+        {
+            (goroutine, body) = (next, nextBody);
+            assigned.Release();
+        }
+
+        private void Serve()
+        {
+            do
+            {
+                assigned.Wait();
+            }
+            while (ServeOne());
+        }
+
+        private bool ServeOne()
+        {
+            goroutine!.Run(body!);
+            bool wanted;
+            lock (Alive)
+            {
+                Alive.Remove(goroutine);
+                (goroutine, body) = (null, null);
+                wanted = Idle.Count < MaxIdleThreads;
+                if (wanted)
+                {
+                    Idle.Push(this);
+                }
+            }
+            LetSleep();
+            return wanted;
+        }
+    }
+}

@@ -1,0 +1,46 @@
+using System;
+using System.Runtime.CompilerServices;
+
+namespace go;
+
+/// <summary>Allocates and moves values of one CLR type, for code that learns the type at run time.</summary>
+public abstract class GoStorage(int size, bool holdsReferences)
+{
+    public readonly int Size = size;
+    public readonly bool HoldsReferences = holdsReferences;
+
+    public abstract GoPtr New();
+
+    public abstract GoSlice MakeSlice(long length, long capacity);
+
+    public abstract void Copy(ref byte to, ref byte from);
+
+    public abstract void Zero(ref byte value);
+
+    /// <summary>Go's copy.</summary>
+    public abstract long CopySlice(GoSlice to, GoSlice from);
+
+    public abstract void Clear(GoSlice slice, int count);
+
+    public GoSlice Resized(GoSlice slice, int length)
+    {
+        GoSlice resized = MakeSlice(length, length);
+        CopySlice(resized, slice);
+        return resized;
+    }
+}
+
+internal sealed class GoStorage<T>() : GoStorage(Unsafe.SizeOf<T>(), RuntimeHelpers.IsReferenceOrContainsReferences<T>())
+{
+    public override GoPtr New() => new GoBox<T>().Pointer;
+
+    public override GoSlice MakeSlice(long length, long capacity) => GoMemory.MakeSlice<T>(length, capacity);
+
+    public override void Copy(ref byte to, ref byte from) => Unsafe.As<byte, T>(ref to) = Unsafe.As<byte, T>(ref from);
+
+    public override void Zero(ref byte value) => Unsafe.As<byte, T>(ref value) = default!;
+
+    public override long CopySlice(GoSlice to, GoSlice from) => Go.Copy<T>(to, from);
+
+    public override void Clear(GoSlice slice, int count) => slice.Span<T>()[..count].Clear();
+}

@@ -1,0 +1,71 @@
+using System;
+using System.Diagnostics.CodeAnalysis;
+using System.Linq;
+using System.Runtime.CompilerServices;
+
+namespace go;
+
+/// <summary>
+/// The CLR types of Go's arrays, unnamed structs and functions, which every assembly has to spell alike.
+/// The emitter's types.go follows the same rules.
+/// </summary>
+public static class GoCarriers
+{
+    public const int MaxLength = 16;
+    public const int MaxFields = 24;
+
+    public static Type Array(Type element, long length)
+    {
+        if (length <= MaxLength)
+        {
+            return Generic($"go.GoArray{length}", element);
+        }
+        Type whole = Array(Array(element, MaxLength), length / MaxLength);
+        return length % MaxLength == 0 ? whole : typeof(GoJoin<,>).MakeGenericType(whole, Array(element, length % MaxLength));
+    }
+
+    /// <summary>The last field of the widest carrier holds all the rest.</summary>
+    public static Type Struct(Type[] fields) => fields.Length switch
+    {
+        0 => typeof(GoStruct),
+        <= MaxFields => Generic("go.GoStruct", fields),
+        _ => Generic("go.GoStruct", [.. fields[..(MaxFields - 1)], Struct(fields[(MaxFields - 1)..])]),
+    };
+
+    public static Type Results(Type[] results) => results.Length switch
+    {
+        0 => typeof(void),
+        1 => results[0],
+        _ => Tuple(results),
+    };
+
+    public static Type Function(Type[] parameters, Type[] results) => results.Length == 0
+        ? System.Linq.Expressions.Expression.GetActionType(parameters)
+        : System.Linq.Expressions.Expression.GetFuncType([.. parameters, Results(results)]);
+
+    private static Type Tuple(Type[] items) => items.Length < 8
+        ? Type.GetType($"System.ValueTuple`{items.Length}")!.MakeGenericType(items)
+        : typeof(ValueTuple<,,,,,,,>).MakeGenericType([.. items.Take(7), Tuple(items[7..])]);
+
+    private static Type Generic(string name, params Type[] arguments) =>
+        typeof(GoCarriers).Assembly.GetType($"{name}`{arguments.Length}", throwOnError: true)!.MakeGenericType(arguments);
+}
+
+public struct GoStruct;
+
+public struct GoArray0<T>
+{
+    [UnscopedRef]
+    public ref TElement At<TElement>(long index, long length) => ref Go.Element<TElement>(ref Unsafe.As<GoArray0<T>, byte>(ref this), index, length);
+}
+
+/// <summary>Two arrays of one element type, end to end.</summary>
+public struct GoJoin<TFirst, TSecond>
+{
+    public TFirst First;
+    public TSecond Second;
+
+    [UnscopedRef]
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public ref TElement At<TElement>(long index, long length) => ref Go.Element<TElement>(ref Unsafe.As<GoJoin<TFirst, TSecond>, byte>(ref this), index, length);
+}

@@ -1,0 +1,230 @@
+using System;
+using System.Runtime.CompilerServices;
+
+namespace go;
+
+/// <summary>
+/// Any Go map; null is the nil map. An entry keeps its slot for life,
+/// so that a range loop survives inserts, deletes and growth.
+/// </summary>
+public sealed class GoMap
+{
+    private const int Vacant = int.MinValue;
+    private const int MaxPresized = 1 << 20;
+
+    private readonly GoType keyType;
+    private readonly GoStorage keyStorage;
+    private readonly GoStorage valueStorage;
+
+    private GoSlice keys;
+    private GoSlice values;
+    private Slot[] slots = [];
+    private int[] buckets = [0]; // a slot's index plus one, as are Slot.Next and firstFree
+    private int used;
+    private int firstFree;
+    private int firstLive;
+    private bool writing;
+
+    public GoMap(GoType type, long hint = 0)
+    {
+        keyType = type.Key;
+        keyStorage = keyType.Storage;
+        valueStorage = type.Elem.Storage;
+        if (hint is > 0 and <= MaxPresized)
+        {
+            Resize((int)hint);
+        }
+    }
+
+    public int Count { get; private set; }
+
+    /// <summary>Slots from here up have never held an entry.</summary>
+    public int Used => used;
+
+    public GoPtr KeyAt(int slot) => new(keys.Owner, keys.Offset + (slot * keyStorage.Size));
+
+    public GoPtr ValueAt(int slot) => new(values.Owner, values.Offset + (slot * valueStorage.Size));
+
+    /// <summary>The slot that holds the key, or -1.</summary>
+    public int Find(ref byte key)
+    {
+        if (writing)
+        {
+            throw GoProgram.Fatal("concurrent map read and map write");
+        }
+        return Find(ref key, HashOf(ref key));
+    }
+
+    /// <summary>The slot of the key, which is added with a zero value if it is new.</summary>
+    public int Insert(ref byte key)
+    {
+        int hash = HashOf(ref key);
+        BeginWrite();
+        int slot = Find(ref key, hash);
+        if (slot < 0)
+        {
+            slot = TakeSlot(hash);
+        }
+
+        // Equal keys can differ, as +0 and -0 do; Go keeps the latest.
+        keyStorage.Copy(ref KeyAt(slot).As<byte>(), ref key);
+        writing = false;
+        return slot;
+    }
+
+    public void Remove(ref byte key)
+    {
+        int hash = HashOf(ref key);
+        BeginWrite();
+        int slot = Find(ref key, hash);
+        if (slot >= 0)
+        {
+            Release(slot);
+        }
+        writing = false;
+    }
+
+    public void Clear()
+    {
+        keyStorage.Clear(keys, used);
+        valueStorage.Clear(values, used);
+        Array.Clear(buckets);
+        Count = used = firstFree = firstLive = 0;
+    }
+
+    /// <summary>The first slot in [from, limit) that holds an entry, or -1.</summary>
+    public int NextLive(int from, int limit)
+    {
+        for (int slot = Math.Max(from, firstLive); slot < limit && slot < used; slot++)
+        {
+            if (slots[slot].Hash != Vacant)
+            {
+                return slot;
+            }
+        }
+        return -1;
+    }
+
+    public GoMap Clone()
+    {
+        var clone = (GoMap)MemberwiseClone();
+        clone.Resize(slots.Length);
+        return clone;
+    }
+
+    private int HashOf(ref byte key) => (int)(GoHash.Value(keyType, ref key, 0) >> 33);
+
+    private void BeginWrite()
+    {
+        if (writing)
+        {
+            throw GoProgram.Fatal("concurrent map writes");
+        }
+        writing = true;
+    }
+
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    private int Find(ref byte key, int hash)
+    {
+        int slot = buckets[hash & (buckets.Length - 1)] - 1;
+        while (slot >= 0 && (slots[slot].Hash != hash || !keyType.Equal(ref key, ref KeyAt(slot).As<byte>())))
+        {
+            slot = slots[slot].Next - 1;
+        }
+        return slot;
+    }
+
+    private int TakeSlot(int hash)
+    {
+        int slot = firstFree - 1;
+        if (slot >= 0)
+        {
+            firstFree = slots[slot].Next;
+        }
+        else
+        {
+            if (used == slots.Length)
+            {
+                Resize(Math.Max(4, used * 2));
+            }
+            slot = used++;
+        }
+        firstLive = Math.Min(firstLive, slot);
+        Count++;
+        Link(slot, hash);
+        return slot;
+    }
+
+    private void Link(int slot, int hash)
+    {
+        ref int bucket = ref buckets[hash & (buckets.Length - 1)];
+        slots[slot] = new Slot { Hash = hash, Next = bucket };
+        bucket = slot + 1;
+    }
+
+    private void Release(int slot)
+    {
+        ref int link = ref buckets[slots[slot].Hash & (buckets.Length - 1)];
+        while (link != slot + 1)
+        {
+            link = ref slots[link - 1].Next;
+        }
+        link = slots[slot].Next;
+        slots[slot] = new Slot { Hash = Vacant, Next = firstFree };
+        firstFree = slot + 1;
+        keyStorage.Zero(ref KeyAt(slot).As<byte>());
+        valueStorage.Zero(ref ValueAt(slot).As<byte>());
+        Count--;
+        while (firstLive < used && slots[firstLive].Hash == Vacant)
+        {
+            firstLive++;
+        }
+    }
+
+    private void Resize(int capacity)
+    {
+        keys = keyStorage.Resized(keys, capacity);
+        values = valueStorage.Resized(values, capacity);
+        Slot[] old = slots;
+        slots = new Slot[capacity];
+        buckets = new int[System.Numerics.BitOperations.RoundUpToPowerOf2((uint)capacity | 1)];
+        for (int slot = 0; slot < used; slot++)
+        {
+            if (old[slot].Hash == Vacant)
+            {
+                slots[slot] = old[slot];
+            }
+            else
+            {
+                Link(slot, old[slot].Hash);
+            }
+        }
+    }
+
+    private struct Slot
+    {
+        public int Hash;
+        public int Next;
+    }
+}
+
+/// <summary>A range loop over a map. Entries in slots that it did not start with are not visited.</summary>
+public struct GoMapRange(GoMap? map)
+{
+    private readonly int limit = map?.Used ?? 0;
+    private int next;
+
+    /// <summary>The next entry's slot, or -1.</summary>
+    public int NextSlot()
+    {
+        int slot = map?.NextLive(next, limit) ?? -1;
+        next = slot < 0 ? limit : slot + 1;
+        return slot;
+    }
+
+    public (bool, TKey, TValue) Next<TKey, TValue>()
+    {
+        int slot = NextSlot();
+        return slot < 0 ? default : (true, map!.KeyAt(slot).As<TKey>(), map.ValueAt(slot).As<TValue>());
+    }
+}

@@ -1,0 +1,72 @@
+using System;
+using System.Runtime.CompilerServices;
+
+namespace go;
+
+/// <summary>One Go variable on the heap.</summary>
+public sealed class GoBox<T>
+{
+    public T V = default!;
+
+    public GoPtr Pointer => new(this, 0);
+}
+
+/// <summary>Any Go pointer: an object that the collector knows, and a byte offset into its data.</summary>
+public readonly struct GoPtr(object? owner, nint offset) : IEquatable<GoPtr>
+{
+    public readonly object? Owner = owner;
+    public readonly nint Offset = offset;
+
+    public bool IsNil => Owner is null;
+
+    /// <summary>The variable pointed at. The caller vouches for its type.</summary>
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public ref T As<T>() => ref Unsafe.As<byte, T>(ref Unsafe.Add(ref Unsafe.As<RawObject>(Owner)!.Data, Offset));
+
+    /// <summary>A pointer to a part of the same object.</summary>
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public GoPtr Inner<T>(ref T part) =>
+        new(Owner, Unsafe.ByteOffset(ref Unsafe.As<RawObject>(Owner)!.Data, ref Unsafe.As<T, byte>(ref part)));
+
+    /// <summary>An element of the array pointed at.</summary>
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public ref T At<T>(long index, long length) => ref Go.Element<T>(ref As<byte>(), index, length);
+
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public GoPtr Address<T>(long index, long length) => Inner(ref At<T>(index, length));
+
+    /// <summary>All of the array pointed at.</summary>
+    public GoSlice Slice(long length)
+    {
+        if (Owner is null)
+        {
+            throw GoErrors.NilDereference();
+        }
+        int held = (int)Math.Min(length, int.MaxValue);
+        return new GoSlice(Owner, NarrowOffset, held, held);
+    }
+
+    public GoPtr Add(long bytes) => Owner is null ? GoAddress.ToPointer((ulong)bytes) : new(Owner, Offset + (nint)bytes);
+
+    internal int NarrowOffset =>
+        Offset == (int)Offset ? (int)Offset : Go.Unsupported<int>("a slice or string over memory that Go did not allocate");
+
+    public static bool operator ==(GoPtr a, GoPtr b) => a.Owner == b.Owner && a.Offset == b.Offset;
+
+    public static bool operator !=(GoPtr a, GoPtr b) => a.Owner != b.Owner || a.Offset != b.Offset;
+
+    public bool Equals(GoPtr other) => this == other;
+
+    public override bool Equals(object? obj) => obj is GoPtr other && this == other;
+
+    public override int GetHashCode() => RuntimeHelpers.GetHashCode(Owner) + (int)Offset;
+}
+
+/// <summary>A view of any object that gives the start of its data. Never instantiated.</summary>
+internal sealed class RawObject
+{
+    /// <summary>A CLR array's elements come after its length.</summary>
+    public const int ArrayStart = 8;
+
+    public byte Data = 0;
+}
