@@ -1,0 +1,54 @@
+package main
+
+import (
+	"runtime"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	"heddle/catalog"
+	"heddle/convert"
+	"heddle/load"
+	"heddle/toolchain"
+)
+
+func runConvert(r *request, g *toolchain.Go) error {
+	var paths, tested []string
+	for _, job := range r.Jobs {
+		paths = append(paths, job.Path)
+		if job.Tests {
+			tested = append(tested, job.Path)
+		}
+	}
+	patterns := r.Patterns
+	if len(tested) > 0 && slices.ContainsFunc(patterns, catalog.IsWildcard) {
+		patterns = tested // after an edit, that is far fewer packages to list
+	}
+	portable, native, err := catalog.Portable(g, patterns, len(tested) > 0)
+	if err != nil {
+		return err
+	}
+	loader := load.New(portable, r.DataDir, func(path string) bool { return slices.Contains(paths, path) })
+	if err := loader.Resolve(paths); err != nil {
+		return err
+	}
+	converter := &convert.Converter{Loader: loader, Native: native}
+	workers := newWorkers()
+	for _, job := range r.Jobs {
+		workers.Go(func() error {
+			result := converter.Package(job)
+			if result.OK && !slices.Contains(portable.Roots, job.Path) {
+				// What a dependency lacks matters only if a test reaches it, and the host reports that.
+				result.Diagnostics = result.Diagnostics[:0]
+			}
+			return reply(result)
+		})
+	}
+	return workers.Wait()
+}
+
+func newWorkers() *errgroup.Group {
+	var workers errgroup.Group
+	workers.SetLimit(runtime.GOMAXPROCS(0))
+	return &workers
+}

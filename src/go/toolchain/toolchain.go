@@ -1,0 +1,95 @@
+// Package toolchain finds the user's Go and decides whether heddle can work with it.
+package toolchain
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"go/build"
+	"go/version"
+	"io"
+	"os"
+	"os/exec"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// The library overlays are written against these releases.
+var supported = []string{"go1.26", "go1.27"}
+
+// Options say what is being built.
+type Options struct {
+	Tags   []string `json:"tags"`
+	GOOS   string   `json:"goos"`
+	GOARCH string   `json:"goarch"`
+}
+
+// Go is the go command that the current folder selects, with the user's options.
+type Go struct {
+	Version    string `json:"GOVERSION"`
+	Root       string `json:"GOROOT"`
+	OS         string `json:"GOOS"`
+	Arch       string `json:"GOARCH"`
+	ModFile    string `json:"GOMOD"`
+	WorkFile   string `json:"GOWORK"`
+	CgoEnabled string `json:"CGO_ENABLED"`
+
+	Tags []string `json:"-"`
+	Env  []string `json:"-"`
+}
+
+// Find asks the go command about itself.
+func Find(options Options) (*Go, error) {
+	// An outside driver would answer for another build system than the go command's.
+	g := &Go{Tags: options.Tags, Env: append(os.Environ(), "GOPACKAGESDRIVER=off")}
+	if options.GOOS != "" {
+		g.Env = append(g.Env, "GOOS="+options.GOOS)
+	}
+	if options.GOARCH != "" {
+		g.Env = append(g.Env, "GOARCH="+options.GOARCH)
+	}
+	var complaint bytes.Buffer
+	command := exec.Command("go", "env", "-json", "GOVERSION", "GOROOT", "GOOS", "GOARCH", "GOMOD", "GOWORK", "CGO_ENABLED")
+	command.Env, command.Stderr = g.Env, &complaint
+	reply, err := command.Output()
+	if err != nil {
+		return nil, fmt.Errorf("cannot run the go command: %w %s", err, &complaint)
+	}
+	if err := json.Unmarshal(reply, g); err != nil {
+		return nil, fmt.Errorf("cannot read the reply of go env: %w", err)
+	}
+	if !slices.Contains(supported, g.Language()) {
+		return nil, fmt.Errorf("the go command is %s, and heddle works with %s: put one of them on PATH or name it in GOTOOLCHAIN",
+			g.Version, strings.Join(supported, " and "))
+	}
+	return g, nil
+}
+
+// Language is the release without its patch number, such as go1.26.
+func (g *Go) Language() string {
+	return language(g.Version)
+}
+
+func language(release string) string {
+	release, _, _ = strings.Cut(release, " ") // experiments follow a space
+	return version.Lang(release)
+}
+
+// Context matches files as the go command does with cgo off and these extra tags.
+func (g *Go) Context(extraTags ...string) *build.Context {
+	context := &build.Context{GOOS: g.OS, GOARCH: g.Arch, Compiler: "gc", BuildTags: slices.Concat(g.Tags, extraTags)}
+	newest, _ := strconv.Atoi(strings.TrimPrefix(g.Language(), "go1."))
+	for minor := 1; minor <= newest; minor++ {
+		context.ReleaseTags = append(context.ReleaseTags, "go1."+strconv.Itoa(minor))
+	}
+	return context
+}
+
+// MatchesName reports whether a file's GOOS and GOARCH suffixes, if it has any, allow the target.
+func (g *Go) MatchesName(name string) bool {
+	context := g.Context()
+	context.OpenFile = func(string) (io.ReadCloser, error) { return io.NopCloser(strings.NewReader("package p")), nil }
+	matches, _ := context.MatchFile(".", name)
+	return matches
+}
