@@ -52,7 +52,9 @@ struct weave_result {
 	uint64_t schedules;
 	bool sampled;
 	char *seed;
-	struct log trace;
+	struct log trace;     /* JSON, for trace_parse */
+	const char *strategy; /* while the search runs: "dpor", "pct", "random" or "shrink" */
+	float rate;           /* schedules a second, while it runs */
 };
 
 struct attribute {
