@@ -22,6 +22,8 @@ public abstract class GoStorage(int size, bool holdsReferences)
 
     public abstract void Clear(GoSlice slice, int count);
 
+    public abstract void Swap(GoSlice slice, long i, long j);
+
     public GoSlice Resized(GoSlice slice, int length)
     {
         GoSlice resized = MakeSlice(length, length);
@@ -43,4 +45,6 @@ internal sealed class GoStorage<T>() : GoStorage(Unsafe.SizeOf<T>(), RuntimeHelp
     public override long CopySlice(GoSlice to, GoSlice from) => Go.Copy<T>(to, from);
 
     public override void Clear(GoSlice slice, int count) => slice.Span<T>()[..count].Clear();
+
+    public override void Swap(GoSlice slice, long i, long j) => (slice.At<T>(i), slice.At<T>(j)) = (slice.At<T>(j), slice.At<T>(i));
 }

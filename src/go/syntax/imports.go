@@ -22,6 +22,9 @@ func WithoutImports(file *ast.File, drop func(*ast.ImportSpec) bool) *ast.File {
 		if decl, ok := decl.(*ast.GenDecl); ok && decl.Tok == token.IMPORT {
 			group := *decl
 			group.Specs = slices.DeleteFunc(slices.Clone(decl.Specs), func(spec ast.Spec) bool { return drop(spec.(*ast.ImportSpec)) })
+			if len(group.Specs) == 0 && !group.Rparen.IsValid() {
+				group.Lparen, group.Rparen = decl.Pos(), decl.End()-1 // only a parenthesised group can be empty
+			}
 			edited.Decls[i] = &group
 		}
 	}

@@ -1,0 +1,58 @@
+namespace go;
+
+public static partial class internal_abi_package
+{
+    public static partial GoPtr Unpack(GoAny value) => GoAny.UnboxPointer(value.Data);
+
+    public static partial GoAny pack(GoPtr d, GoPtr data, bool mayChange) => TypeIn(d).Kind switch
+    {
+        GoKind.Pointer or GoKind.UnsafePointer or GoKind.Map or GoKind.Chan or GoKind.Func => GoAny.OfPointer(TypeIn(d), data),
+        _ => mayChange || data.Offset != 0 ? TypeIn(d).Box(data) : new GoAny(TypeIn(d), data.Owner),
+    };
+
+    public static partial GoPtr loadObject(GoPtr variable) => new(variable.As<object?>(), 0);
+
+    public static partial void storeWord(GoPtr d, GoPtr to, GoPtr word)
+    {
+        if (TypeIn(d).Kind is GoKind.Pointer or GoKind.UnsafePointer)
+        {
+            to.As<GoPtr>() = word;
+        }
+        else
+        {
+            to.As<object?>() = word.Owner;
+        }
+    }
+
+    public static partial GoPtr allocate(GoPtr d) => TypeIn(d).Storage.New();
+
+    public static partial void move(GoPtr d, GoPtr to, GoPtr from) => TypeIn(d).Storage.Copy(ref to.As<byte>(), ref from.As<byte>());
+
+    public static partial void erase(GoPtr d, GoPtr variable) => TypeIn(d).Storage.Zero(ref variable.As<byte>());
+
+    public static partial ulong hash(GoPtr d, GoPtr variable, ulong seed) => GoHash.Value(TypeIn(d), ref variable.As<byte>(), seed);
+
+    public static partial long storedOffset(GoPtr d, long field) => TypeIn(d).FieldOffsets[field];
+
+    public static partial long storedSize(GoPtr d) => TypeIn(d).Storage.Size;
+
+    public static partial GoSlice makeSlice(GoPtr d, long length, long capacity) => TypeIn(d).Storage.MakeSlice(length, capacity);
+
+    public static partial long copySlice(GoPtr d, GoSlice to, GoSlice from) => TypeIn(d).Storage.CopySlice(to, from);
+
+    public static partial void clearSlice(GoPtr d, GoSlice slice) => TypeIn(d).Storage.Clear(slice, slice.Length);
+
+    public static partial GoSlice growSlice(GoPtr d, GoSlice slice, long needed, ulong goSize)
+    {
+        GoStorage storage = TypeIn(d).Storage;
+        long capacity = GoMemory.GrownCapacity(slice.Capacity, needed, (long)goSize, storage.HoldsReferences);
+        GoSlice grown = storage.MakeSlice(slice.Capacity, capacity);
+        storage.CopySlice(grown, slice.Sub(0, slice.Capacity, storage.Size));
+        return grown.Sub(0, slice.Length, storage.Size);
+    }
+
+    public static partial void swap(GoPtr d, GoSlice slice, long i, long j) => TypeIn(d).Storage.Swap(slice, i, j);
+
+    public static partial bool Overlap(GoPtr firstA, GoPtr lastA, GoPtr firstB, GoPtr lastB) =>
+        firstA.Owner == firstB.Owner && firstA.Offset <= lastB.Offset && firstB.Offset <= lastA.Offset;
+}

@@ -1,0 +1,6 @@
+namespace go;
+
+public static partial class maps_package
+{
+    public static partial GoAny clone(GoAny m) => new(m.Type, m.Value<GoMap>().Clone());
+}

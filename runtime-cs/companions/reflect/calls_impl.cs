@@ -1,0 +1,140 @@
+using System;
+using System.Collections.Concurrent;
+using System.Reflection;
+using System.Reflection.Emit;
+using static go.internal_abi_package;
+using ClrType = System.Type;
+
+namespace go;
+
+public static partial class reflect_package
+{
+    public static partial void callFunction(GoPtr t, GoPtr function, GoSlice variables) =>
+        Adapters.Caller(TypeIn(t), ofMethod: false)(function.Owner, 0, variables);
+
+    public static partial void callMethodOf(GoPtr t, GoPtr declarer, long index, GoAny receiver, GoSlice variables) =>
+        Adapters.Caller(TypeIn(t), ofMethod: true)(receiver.Data, receiver.Type!.Code(TypeIn(declarer).Methods[index].Selector), variables);
+
+    public static partial GoPtr newFunction(GoPtr t, Delegate? body) => new(Adapters.Function(TypeIn(t), (Action<GoSlice>)body!), 0);
+
+    public static partial GoPtr codeOf(GoPtr function) => function.Owner is Delegate held ? new(Adapters.Lasting(held.Method), 0) : default;
+
+    /// <summary>Code made at run time, once for each signature, between a typed call and a frame of variables.</summary>
+    private static class Adapters
+    {
+        private static readonly ConcurrentDictionary<(GoType, bool), Action<object?, nint, GoSlice>> Callers = new();
+        private static readonly ConcurrentDictionary<GoType, DynamicMethod> Functions = new();
+        private static readonly ConcurrentDictionary<MethodInfo, MethodInfo> Methods = new();
+
+        public static Action<object?, nint, GoSlice> Caller(GoType signature, bool ofMethod) =>
+            Callers.GetOrAdd((signature, ofMethod), key => MakeCaller(key.Item1, key.Item2));
+
+        public static Delegate Function(GoType signature, Action<GoSlice> body) =>
+            Functions.GetOrAdd(signature, MakeFunction).CreateDelegate(DelegateType(signature), body);
+
+        // The CLR may drop a method's object and make another, which would have another address.
+        public static MethodInfo Lasting(MethodInfo method) => Methods.GetOrAdd(method, method);
+
+        public static T Load<T>(GoSlice frame, int index) => frame.At<GoPtr>(index).As<T>();
+
+        public static void Store<T>(T value, GoSlice frame, int index) => frame.At<GoPtr>(index) = Go.New(value);
+
+        public static GoSlice NewFrame(int length) => Go.Make<GoPtr>(length);
+
+        // (target, code, frame): the target is a delegate, or the receiver of the method at code.
+        private static Action<object?, nint, GoSlice> MakeCaller(GoType signature, bool ofMethod)
+        {
+            ClrType[] parameters = ClrTypes(signature.Parameters);
+            ClrType[] results = ClrTypes(signature.Results);
+            var caller = new DynamicMethod("call", null, [typeof(object), typeof(nint), typeof(GoSlice)], typeof(Adapters), skipVisibility: true);
+            ILGenerator il = caller.GetILGenerator();
+            LocalBuilder frame = il.DeclareLocal(typeof(GoSlice));
+            il.Emit(OpCodes.Ldarg_2);
+            il.Emit(OpCodes.Stloc, frame);
+            il.Emit(OpCodes.Ldarg_0);
+            for (int i = 0; i < parameters.Length; i++)
+            {
+                EmitAccess(il, nameof(Load), parameters[i], frame, i);
+            }
+            if (ofMethod)
+            {
+                il.Emit(OpCodes.Ldarg_1);
+                il.EmitCalli(OpCodes.Calli, CallingConventions.Standard, GoCarriers.Results(results), [typeof(object), .. parameters], null);
+            }
+            else
+            {
+                il.Emit(OpCodes.Callvirt, DelegateType(signature).GetMethod("Invoke")!);
+            }
+            if (results.Length > 0)
+            {
+                LocalBuilder returned = il.DeclareLocal(GoCarriers.Results(results));
+                il.Emit(OpCodes.Stloc, returned);
+                for (int i = 0; i < results.Length; i++)
+                {
+                    EmitResultAddress(il, returned, i, results.Length);
+                    il.Emit(OpCodes.Ldobj, results[i]);
+                    EmitAccess(il, nameof(Store), results[i], frame, parameters.Length + i);
+                }
+            }
+            il.Emit(OpCodes.Ret);
+            return caller.CreateDelegate<Action<object?, nint, GoSlice>>();
+        }
+
+        // (body, arguments...)
+        private static DynamicMethod MakeFunction(GoType signature)
+        {
+            ClrType[] parameters = ClrTypes(signature.Parameters);
+            ClrType[] results = ClrTypes(signature.Results);
+            var function = new DynamicMethod("made", GoCarriers.Results(results), [typeof(Action<GoSlice>), .. parameters], typeof(Adapters), skipVisibility: true);
+            ILGenerator il = function.GetILGenerator();
+            LocalBuilder frame = il.DeclareLocal(typeof(GoSlice));
+            il.Emit(OpCodes.Ldc_I4, parameters.Length + results.Length);
+            il.Emit(OpCodes.Call, typeof(Adapters).GetMethod(nameof(NewFrame))!);
+            il.Emit(OpCodes.Stloc, frame);
+            for (int i = 0; i < parameters.Length; i++)
+            {
+                il.Emit(OpCodes.Ldarg, (short)(i + 1));
+                EmitAccess(il, nameof(Store), parameters[i], frame, i);
+            }
+            il.Emit(OpCodes.Ldarg_0);
+            il.Emit(OpCodes.Ldloc, frame);
+            il.Emit(OpCodes.Callvirt, typeof(Action<GoSlice>).GetMethod("Invoke")!);
+            if (results.Length > 0)
+            {
+                LocalBuilder returned = il.DeclareLocal(GoCarriers.Results(results));
+                for (int i = 0; i < results.Length; i++)
+                {
+                    EmitResultAddress(il, returned, i, results.Length);
+                    EmitAccess(il, nameof(Load), results[i], frame, parameters.Length + i);
+                    il.Emit(OpCodes.Stobj, results[i]);
+                }
+                il.Emit(OpCodes.Ldloc, returned);
+            }
+            il.Emit(OpCodes.Ret);
+            return function;
+        }
+
+        private static void EmitAccess(ILGenerator il, string accessor, ClrType type, LocalBuilder frame, int index)
+        {
+            il.Emit(OpCodes.Ldloc, frame);
+            il.Emit(OpCodes.Ldc_I4, index);
+            il.Emit(OpCodes.Call, typeof(Adapters).GetMethod(accessor)!.MakeGenericMethod(type));
+        }
+
+        // A tuple holds seven items, and another tuple with the rest.
+        private static void EmitResultAddress(ILGenerator il, LocalBuilder returned, int index, int count)
+        {
+            il.Emit(OpCodes.Ldloca, returned);
+            for (ClrType tuple = returned.LocalType; count > 1 && index >= 0; index -= 7)
+            {
+                FieldInfo item = tuple.GetField(index < 7 ? $"Item{index + 1}" : "Rest")!;
+                il.Emit(OpCodes.Ldflda, item);
+                tuple = item.FieldType;
+            }
+        }
+
+        private static ClrType[] ClrTypes(GoType[] types) => Array.ConvertAll(types, type => type.Clr);
+
+        private static ClrType DelegateType(GoType signature) => GoCarriers.Function(ClrTypes(signature.Parameters), ClrTypes(signature.Results));
+    }
+}

@@ -1,0 +1,62 @@
+using static go.internal_abi_package;
+
+namespace go;
+
+// A map or channel reaches Go as a pointer whose owner it is.
+public static partial class reflect_package
+{
+    public static partial GoPtr newMap(GoPtr t, long hint) => new(new GoMap(TypeIn(t), hint), 0);
+
+    public static partial long maplen(GoPtr m) => Go.Len((GoMap?)m.Owner);
+
+    public static partial void clearMap(GoPtr m) => Go.Clear((GoMap?)m.Owner);
+
+    public static partial GoPtr mapaccess(GoPtr t, GoPtr m, GoPtr key) =>
+        MapToSearch(t, m, key) is { } map && map.Find(ref key.As<byte>()) is >= 0 and int slot ? map.ValueAt(slot) : default;
+
+    public static partial void mapdelete(GoPtr t, GoPtr m, GoPtr key) => MapToSearch(t, m, key)?.Remove(ref key.As<byte>());
+
+    public static partial GoPtr mapassign(GoPtr m, GoPtr key)
+    {
+        GoMap map = (GoMap?)m.Owner ?? throw GoErrors.Plain("assignment to entry in nil map");
+        return map.ValueAt(map.Insert(ref key.As<byte>()));
+    }
+
+    public static partial GoPtr startRange(GoPtr m) => Go.New(((GoMap?)m.Owner, new GoMapRange((GoMap?)m.Owner)));
+
+    public static partial (GoPtr, GoPtr) nextEntry(GoPtr entries)
+    {
+        ref (GoMap Map, GoMapRange Range) state = ref entries.As<(GoMap, GoMapRange)>();
+        int slot = state.Range.NextSlot();
+        return slot < 0 ? default : (state.Map.KeyAt(slot), state.Map.ValueAt(slot));
+    }
+
+    public static partial GoPtr newChannel(long capacity, ulong goSize) => new(new GoChan(capacity, (long)goSize), 0);
+
+    public static partial long chanlen(GoPtr channel) => Go.Len((GoChan?)channel.Owner);
+
+    public static partial long chancap(GoPtr channel) => Go.Cap((GoChan?)channel.Owner);
+
+    public static partial void chanclose(GoPtr channel) => Go.Close((GoChan?)channel.Owner);
+
+    public static partial (long, GoPtr) choose(GoSlice channels, GoSlice parcels, bool wait)
+    {
+        var cases = new GoCase[channels.Length];
+        for (int i = 0; i < cases.Length; i++)
+        {
+            cases[i] = new GoCase((GoChan?)channels.At<GoPtr>(i).Owner, parcels.At<GoPtr>(i).Owner);
+        }
+        (int chosen, object? received) = GoChan.Select(cases, wait);
+        return (chosen, new GoPtr(received, 0));
+    }
+
+    // A key that cannot be hashed panics even when the map is nil.
+    private static GoMap? MapToSearch(GoPtr t, GoPtr m, GoPtr key)
+    {
+        if (m.IsNil)
+        {
+            GoHash.Value(TypeIn(t).Key, ref key.As<byte>(), 0);
+        }
+        return (GoMap?)m.Owner;
+    }
+}

@@ -1,0 +1,19 @@
+using System;
+using System.Collections.Concurrent;
+using System.Runtime.CompilerServices;
+
+namespace go;
+
+public static partial class weak_package
+{
+    // Weak pointers to one variable are equal, so each variable has one handle.
+    private static readonly ConditionalWeakTable<object, ConcurrentDictionary<nint, WeakHandle>> Handles = new();
+
+    public static partial GoPtr runtime_registerWeakPointer(GoPtr target) =>
+        new(Handles.GetOrCreateValue(target.Owner!).GetOrAdd(target.Offset, offset => new WeakHandle(new(target.Owner!), offset)), 0);
+
+    public static partial GoPtr runtime_makeStrongFromWeak(GoPtr handle) =>
+        handle.Owner is WeakHandle weak && weak.Owner.TryGetTarget(out object? owner) ? new GoPtr(owner, weak.Offset) : default;
+
+    private sealed record WeakHandle(WeakReference<object> Owner, nint Offset);
+}
