@@ -7,6 +7,15 @@ namespace go;
 /// <summary>One case of a select. A value travels in a GoBox of the element type; a case with none receives.</summary>
 public readonly record struct GoCase(GoChan? Channel, object? Sent = null);
 
+/// <summary>A timer, which sends to its channel only when someone looks or waits.</summary>
+public interface IGoChanFeeder
+{
+    /// <summary>Sends what is due.</summary>
+    void Feed();
+
+    void CountWaiter(int change);
+}
+
 /// <summary>Any Go channel; null is the nil channel. One lock guards them all, which makes select simple.</summary>
 public sealed class GoChan
 {
@@ -31,11 +40,17 @@ public sealed class GoChan
     public long Count => buffer.Count;
 
     /// <summary>A timer's channel has a buffer, but len and cap do not show it.</summary>
-    public bool HidesBuffer { get; set; }
+    public bool HidesBuffer => Feeder is not null;
+
+    public IGoChanFeeder? Feeder { get; set; }
 
     /// <summary>The case taken, or -1 for the default, and the box received, which is null from a closed channel.</summary>
     public static (int Index, object? Received) Select(ReadOnlySpan<GoCase> cases, bool block)
     {
+        foreach (GoCase receive in cases)
+        {
+            (receive.Sent is null ? receive.Channel?.Feeder : null)?.Feed();
+        }
         Wait wait;
         lock (Gate)
         {
@@ -50,7 +65,9 @@ public sealed class GoChan
             }
             wait = new Wait(cases);
         }
+        CountWaiter(cases, 1);
         wait.Goroutine.Park(cases.Length != 1 ? "select" : cases[0].Sent is null ? "chan receive" : "chan send");
+        CountWaiter(cases, -1);
         return wait.SentOnClosed ? throw SendOnClosed() : (wait.Chosen, wait.Received);
     }
 
@@ -72,6 +89,25 @@ public sealed class GoChan
                 sender.Value.Wait.SentOnClosed = true;
                 sender.Value.Finish(null);
             }
+        }
+    }
+
+    /// <summary>Returns whether there was anything to discard.</summary>
+    public bool DiscardBuffer()
+    {
+        lock (Gate)
+        {
+            bool held = buffer.Count > 0;
+            buffer.Clear();
+            return held;
+        }
+    }
+
+    private static void CountWaiter(ReadOnlySpan<GoCase> cases, int change)
+    {
+        foreach (GoCase waited in cases)
+        {
+            waited.Channel?.Feeder?.CountWaiter(change);
         }
     }
 

@@ -18,6 +18,12 @@ public static unsafe class GoProgram
     /// <summary>The command line, without the program's name.</summary>
     public static string[] Arguments { get; private set; } = [];
 
+    /// <summary>The working folder before the program could change it.</summary>
+    public static string StartingFolder { get; private set; } = "";
+
+    /// <summary>The GODEBUG settings that the go command would build into the program.</summary>
+    public static string DefaultGodebug { get; set; } = "";
+
     public static GoOutputSink? OutputSink { get; set; }
 
     /// <summary>Told why a goroutine cannot go on, before it ends as by Goexit. With none, the program ends.</summary>
@@ -32,6 +38,7 @@ public static unsafe class GoProgram
     public static void Run(string[] arguments, Action main)
     {
         Arguments = arguments;
+        StartingFolder = System.IO.Directory.Exists(".") ? Environment.CurrentDirectory : "";
         GoType.CheckLayoutAssumptions();
         Goroutine.Start(() =>
         {

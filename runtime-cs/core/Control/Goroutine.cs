@@ -45,6 +45,12 @@ public sealed class Goroutine
     /// <summary>What the goroutine is parked for, in the words of Go's stack dumps.</summary>
     public string? WaitReason { get; private set; }
 
+    /// <summary>Calls of runtime.LockOSThread not yet undone. With any, the thread ends with the goroutine.</summary>
+    public int ThreadLocks { get; set; }
+
+    /// <summary>Called once the goroutine has ended and is no longer counted.</summary>
+    public Action? AfterExit { get; set; }
+
     internal GoUnwinding? Unwinding { get; set; }
 
     public static Goroutine[] All()
@@ -73,6 +79,9 @@ public sealed class Goroutine
         (worker ?? new Worker()).Take(started, body);
         return started;
     }
+
+    /// <summary>Lets a thread of the runtime's own, such as the timers', call Go code that never blocks. It is not counted.</summary>
+    public static Goroutine Serve() => current = new Goroutine();
 
     /// <summary>Counts something that may yet wake a goroutine, such as a timer, so that waiting for it is no deadlock.</summary>
     public static void KeepAwake() => Interlocked.Increment(ref awake);
@@ -151,18 +160,20 @@ public sealed class Goroutine
 
         private bool ServeOne()
         {
-            goroutine!.Run(body!);
+            Goroutine served = goroutine!;
+            served.Run(body!);
             bool wanted;
             lock (Alive)
             {
-                Alive.Remove(goroutine);
+                Alive.Remove(served);
                 (goroutine, body) = (null, null);
-                wanted = Idle.Count < MaxIdleThreads;
+                wanted = Idle.Count < MaxIdleThreads && served.ThreadLocks == 0;
                 if (wanted)
                 {
                     Idle.Push(this);
                 }
             }
+            served.AfterExit?.Invoke();
             LetSleep();
             return wanted;
         }

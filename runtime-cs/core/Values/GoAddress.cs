@@ -45,6 +45,9 @@ public static unsafe class GoAddress
         return Tag + ((ulong)Numbers.GetValue(pointer.Owner, Register).Value << 32) + (ulong)pointer.Offset;
     }
 
+    /// <summary>For runtime.GC, whose caller has no address on its way anywhere.</summary>
+    public static void ForgetRecent() => recent = null;
+
     public static GoPtr ToPointer(ulong address)
     {
         if (address == 0)

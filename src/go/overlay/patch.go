@@ -4,6 +4,8 @@ import (
 	"go/ast"
 	"go/token"
 	"path/filepath"
+	"strconv"
+	"strings"
 
 	"heddle/syntax"
 )
@@ -24,4 +26,17 @@ func (o *Overlay) Patch(fset *token.FileSet, originals []*ast.File) []*ast.File 
 		}))
 	}
 	return patched
+}
+
+// Expand replaces each string literal of the overlay that is exactly a key of facts.
+func (o *Overlay) Expand(facts map[string]string) {
+	for _, file := range o.Files {
+		for node := range ast.Preorder(file) {
+			if literal, ok := node.(*ast.BasicLit); ok && literal.Kind == token.STRING {
+				if fact, known := facts[strings.Trim(literal.Value, `"`)]; known {
+					literal.Value = strconv.Quote(fact)
+				}
+			}
+		}
+	}
 }

@@ -1,0 +1,79 @@
+using System;
+using System.Collections.Generic;
+using System.Threading;
+
+namespace go;
+
+public static partial class runtime_package
+{
+    public static partial void LockOSThread() => Goroutine.Current.ThreadLocks++;
+
+    public static partial void UnlockOSThread() => Goroutine.Current.ThreadLocks = Math.Max(0, Goroutine.Current.ThreadLocks - 1);
+
+    public static partial void Goexit() => throw Go.Goexit();
+
+    public static partial void Gosched() => Thread.Yield();
+
+    public static partial long NumCPU() => Environment.ProcessorCount;
+
+    public static partial long NumGoroutine() => Goroutine.Count;
+
+    public static partial void @lock() => ShortLock.Gate.Enter();
+
+    public static partial void unlock() => ShortLock.Gate.Exit();
+
+    public static partial void semacquire(GoPtr count, bool first, GoString reason) => GoSemaphore.Acquire(count, first, reason.ToString());
+
+    public static partial void semrelease(GoPtr count) => GoSemaphore.Release(count);
+
+    private static class ShortLock
+    {
+        public static readonly Lock Gate = new();
+    }
+}
+
+/// <summary>A semaphore is any uint32. A release goes straight to the goroutine that has waited longest.</summary>
+public static class GoSemaphore
+{
+    private static readonly Lock Gate = new();
+    private static readonly Dictionary<GoPtr, LinkedList<Goroutine>> Waiting = [];
+
+    public static void Acquire(GoPtr count, bool first, string reason)
+    {
+        Goroutine self = Goroutine.Current;
+        lock (Gate)
+        {
+            if (count.As<uint>() > 0)
+            {
+                count.As<uint>()--;
+                return;
+            }
+            if (!Waiting.TryGetValue(count, out LinkedList<Goroutine>? queue))
+            {
+                Waiting[count] = queue = new();
+            }
+            _ = first ? queue.AddFirst(self) : queue.AddLast(self);
+        }
+        self.Park(reason);
+    }
+
+    public static void Release(GoPtr count)
+    {
+        Goroutine woken;
+        lock (Gate)
+        {
+            if (!Waiting.TryGetValue(count, out LinkedList<Goroutine>? queue))
+            {
+                count.As<uint>()++;
+                return;
+            }
+            woken = queue.First!.Value;
+            queue.RemoveFirst();
+            if (queue.Count == 0)
+            {
+                Waiting.Remove(count);
+            }
+        }
+        woken.Ready();
+    }
+}

@@ -1,0 +1,66 @@
+using System;
+using System.Collections.Generic;
+using System.Diagnostics;
+using System.Runtime.InteropServices;
+
+namespace go;
+
+public static unsafe partial class runtime_package
+{
+    /// <summary>What stands for the program's executable file: its assembly, which syscall knows how to start.</summary>
+    public static string ProgramPath => System.Reflection.Assembly.GetEntryAssembly()?.Location ?? Environment.ProcessPath!;
+
+    /// <summary>Carries argv[0] to a copy of this program, past the dotnet command.</summary>
+    public const string NameVariable = "HEDDLE_ARGV0";
+
+    // .NET's own view has lost the order, and any bytes that are not UTF-8.
+    public static partial GoSlice startingEnvironment()
+    {
+        var entries = new List<GoString>();
+        GoString hidden = NameVariable + "=";
+        for (byte** next = *(byte***)NativeLibrary.GetExport(NativeLibrary.GetMainProgramHandle(), "environ"); *next != null; next++)
+        {
+            ReadOnlySpan<byte> entry = MemoryMarshal.CreateReadOnlySpanFromNullTerminated(*next);
+            if (!entry.StartsWith(hidden.Span))
+            {
+                entries.Add(GoString.Copy(entry));
+            }
+        }
+        return GoSlice.Of(entries.ToArray());
+    }
+
+    public static partial GoString defaultGodebug() => GoProgram.DefaultGodebug;
+
+    public static partial GoSlice arguments()
+    {
+        var all = new GoString[GoProgram.Arguments.Length + 1];
+        all[0] = Environment.GetEnvironmentVariable(NameVariable) ?? ProgramPath;
+        for (int i = 1; i < all.Length; i++)
+        {
+            all[i] = GoProgram.Arguments[i - 1];
+        }
+        return GoSlice.Of(all);
+    }
+
+    public static partial void exit(long status) => GoProgram.Exit((int)status);
+
+    public static partial void fatal(GoString cause) => throw GoProgram.Fatal(cause.ToString());
+
+    public static partial void unsupported(GoString what) => throw GoProgram.Abandon(what.ToString());
+
+    // On Linux this is the monotonic clock, in nanoseconds.
+    public static partial long nanotime() => Stopwatch.GetTimestamp();
+
+    public static partial ulong rand()
+    {
+        ulong bits = 0;
+        Random.Shared.NextBytes(new Span<byte>(&bits, sizeof(ulong)));
+        return bits;
+    }
+
+    public static partial void setErrorMakers(Delegate assertion, Delegate nilPanic)
+    {
+        GoErrors.MakeAssertionError = (Func<GoString, GoAny>)assertion;
+        GoErrors.MakeNilPanicError = (Func<GoAny>)nilPanic;
+    }
+}

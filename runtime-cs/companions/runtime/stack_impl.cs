@@ -1,0 +1,152 @@
+using System;
+using System.Collections.Generic;
+using System.Reflection;
+using System.Text;
+
+namespace go;
+
+public static partial class runtime_package
+{
+    public static partial (ulong, GoString, long, bool) Caller(long skip)
+    {
+        List<GoFrame> frames = CallersOfRuntime();
+        if (skip < 0 || skip >= frames.Count)
+        {
+            return default;
+        }
+        GoFrame frame = frames[(int)skip];
+        return (CodeRange.Counter(frame), SourcePath(frame), frame.Line, true);
+    }
+
+    public static partial long Callers(long skip, GoSlice pc)
+    {
+        List<GoFrame> frames = [RuntimeFrame("Callers"), .. CallersOfRuntime()];
+        int count = (int)Math.Clamp(frames.Count - skip, 0, pc.Length);
+        for (int i = 0; i < count; i++)
+        {
+            pc.At<ulong>(i) = CodeRange.Counter(frames[(int)skip + i]) + 1;
+        }
+        return count;
+    }
+
+    public static partial long Stack(GoSlice buf, bool all)
+    {
+        var text = new StringBuilder($"goroutine {Goroutine.Current.Id} [running]:\n");
+        foreach (GoFrame frame in CallersOfRuntime()[..^1])
+        {
+            string name = frame.Function.FullName;
+            text.Append($"{(name == "runtime.gopanic" ? "panic" : name)}(...)\n\t{SourcePath(frame)}:{frame.Line}\n");
+        }
+        foreach (Goroutine other in all ? Goroutine.All() : [])
+        {
+            if (other != Goroutine.Current)
+            {
+                text.Append($"\ngoroutine {other.Id} [{other.WaitReason ?? "runnable"}]:\nunknown(...)\n\tthe CLR does not show another thread's stack:0\n");
+            }
+        }
+        return Go.Copy<byte>(buf, Go.View(text.ToString()));
+    }
+
+    // Package reflect gives the address of a function's MethodInfo as its code pointer.
+    public static partial GoPtr findFunction(ulong pc) => GoAddress.TryFind(pc, out GoPtr code) && code.Owner is MethodInfo method
+        ? new(CodeRange.Named(method.GetCustomAttribute<GoFuncAttribute>()?.FullName ?? $"{method.DeclaringType}.{method.Name}"), 0)
+        : new(CodeRange.Holding(pc), 0);
+
+    public static partial GoString functionName(GoPtr f) => ((CodeRange)f.Owner!).Name;
+
+    public static partial ulong functionEntry(GoPtr f) => ((CodeRange)f.Owner!).Entry;
+
+    public static partial (GoString, long) functionLine(GoPtr f, ulong pc) => ((CodeRange)f.Owner!).LineAt(pc);
+
+    private static GoFrame RuntimeFrame(string name) => new(new GoFuncAttribute("runtime", name), "proc.go", 0, null);
+
+    private static List<GoFrame> CallersOfRuntime()
+    {
+        List<GoFrame> frames = GoStack.Current();
+        if (frames is [{ Function: { Package: "runtime", Name: nameof(Caller) or nameof(Callers) or nameof(Stack) } }, ..])
+        {
+            frames.RemoveAt(0);
+        }
+        if (frames is [.., { Function.FullName: "main.main" }])
+        {
+            frames.Add(RuntimeFrame("main"));
+        }
+        frames.Add(RuntimeFrame("goexit"));
+        return frames;
+    }
+
+    // Converted code names no folder. Tests start in their package's, and other packages appear as under -trimpath.
+    private static string SourcePath(GoFrame frame)
+    {
+        string package = frame.Function.Package;
+        string standard = $"{GOROOT()}/src/{package}";
+        string folder = frame.Method?.DeclaringType?.Assembly == Assembly.GetEntryAssembly() && System.IO.File.Exists($"{GoProgram.StartingFolder}/{frame.File}")
+            ? GoProgram.StartingFolder
+            : System.IO.Directory.Exists(standard) ? standard : package;
+        return $"{folder}/{frame.File}";
+    }
+
+    /// <summary>The program counters of one function: a few for each line that a stack has shown.</summary>
+    private sealed class CodeRange(string name, ulong entry)
+    {
+        private const int RangeBits = 20;
+        private const int CountersPerLine = 4;
+
+        private static readonly List<CodeRange> All = [];
+        private static readonly Dictionary<string, CodeRange> ByName = [];
+
+        private readonly List<GoFrame> lines = [];
+
+        public GoString Name { get; } = name;
+
+        public ulong Entry => entry;
+
+        public static CodeRange Named(string name)
+        {
+            lock (All)
+            {
+                if (!ByName.TryGetValue(name, out CodeRange? range))
+                {
+                    All.Add(ByName[name] = range = new CodeRange(name, (ulong)(All.Count + 1) << RangeBits));
+                }
+                return range;
+            }
+        }
+
+        public static CodeRange? Holding(ulong pc)
+        {
+            lock (All)
+            {
+                ulong index = (pc >> RangeBits) - 1;
+                return index < (ulong)All.Count ? All[(int)index] : null;
+            }
+        }
+
+        /// <summary>The counter is in the middle of its line's, since callers add and subtract one.</summary>
+        public static ulong Counter(GoFrame frame)
+        {
+            lock (All)
+            {
+                CodeRange range = Named(frame.Function.FullName);
+                int index = range.lines.FindIndex(line => line.Line == frame.Line && line.File == frame.File);
+                if (index < 0)
+                {
+                    index = range.lines.Count;
+                    range.lines.Add(frame);
+                }
+                return range.Entry + (ulong)((index + 1) * CountersPerLine) + 1;
+            }
+        }
+
+        public (GoString, long) LineAt(ulong pc)
+        {
+            lock (All)
+            {
+                ulong index = ((pc - entry) / CountersPerLine) - 1;
+                return index < (ulong)lines.Count
+                    ? (SourcePath(lines[(int)index]), lines[(int)index].Line)
+                    : Go.Unsupported<(GoString, long)>("the file and line of a function value");
+            }
+        }
+    }
+}

@@ -1,0 +1,80 @@
+using System.Runtime.CompilerServices;
+using System.Threading;
+
+namespace go;
+
+public static partial class sync_atomic_package
+{
+    public static partial GoPtr LoadPointer(GoPtr addr) => Pairs.Load(ref addr.As<GoPtr>());
+
+    public static partial void StorePointer(GoPtr addr, GoPtr val) => Exchange(ref addr.As<GoPtr>(), val);
+
+    public static partial GoPtr SwapPointer(GoPtr addr, GoPtr @new) => Exchange(ref addr.As<GoPtr>(), @new);
+
+    public static partial bool CompareAndSwapPointer(GoPtr addr, GoPtr old, GoPtr @new)
+    {
+        ref GoPtr place = ref addr.As<GoPtr>();
+        Pairs.BeginWrite();
+        bool same = place == old;
+        place = same ? @new : place;
+        Pairs.EndWrite();
+        return same;
+    }
+
+    public static partial bool sameType(GoAny a, GoAny b) => a.Type == b.Type;
+
+    public static partial GoAny loadInterface(GoPtr addr) => Pairs.Load(ref addr.As<GoAny>());
+
+    public static partial bool replaceInterface(GoPtr addr, GoAny loaded, GoAny next)
+    {
+        ref GoAny place = ref addr.As<GoAny>();
+        Pairs.BeginWrite();
+        bool same = place.Type == loaded.Type && place.Data == loaded.Data;
+        place = same ? next : place;
+        Pairs.EndWrite();
+        return same;
+    }
+
+    private static GoPtr Exchange(ref GoPtr place, GoPtr next)
+    {
+        Pairs.BeginWrite();
+        (GoPtr old, place) = (place, next);
+        Pairs.EndWrite();
+        return old;
+    }
+
+    /// <summary>A sequence lock for values of two words: the version is odd during a write, and a reader that saw it change tries again.</summary>
+    private static class Pairs
+    {
+        private static long version;
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public static T Load<T>(ref T place)
+        {
+            for (SpinWait spin = default; ; spin.SpinOnce())
+            {
+                long before = Volatile.Read(ref version);
+                T value = place;
+                Volatile.ReadBarrier();
+                if ((before & 1) == 0 && Volatile.Read(ref version) == before)
+                {
+                    return value;
+                }
+            }
+        }
+
+        public static void BeginWrite()
+        {
+            for (SpinWait spin = default; ; spin.SpinOnce())
+            {
+                long even = Volatile.Read(ref version) & ~1L;
+                if (Interlocked.CompareExchange(ref version, even + 1, even) == even)
+                {
+                    return;
+                }
+            }
+        }
+
+        public static void EndWrite() => Volatile.Write(ref version, version + 1);
+    }
+}

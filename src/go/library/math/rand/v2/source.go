@@ -1,0 +1,5 @@
+//go:build heddle
+
+package rand
+
+import _ "runtime" // for the link to runtime.rand

@@ -1,0 +1,57 @@
+//go:build heddle
+
+package runtime
+
+import "unsafe"
+
+// MemStats has the figures that the CLR keeps, in its own bytes. It counts no objects.
+type MemStats struct {
+	Alloc        uint64
+	TotalAlloc   uint64
+	Sys          uint64
+	HeapAlloc    uint64
+	HeapSys      uint64
+	HeapInuse    uint64
+	PauseTotalNs uint64
+	NumGC        uint32
+	NumForcedGC  uint32
+}
+
+func ReadMemStats(m *MemStats)
+func GC()
+func KeepAlive(x any)
+func SetFinalizer(obj any, finalizer any)
+
+type Cleanup struct{ watch unsafe.Pointer }
+
+func AddCleanup[T, S any](ptr *T, cleanup func(S), arg S) Cleanup {
+	if ptr == nil {
+		panic("runtime.AddCleanup: ptr is nil")
+	}
+	if same, _ := any(arg).(*T); same == ptr {
+		panic("runtime.AddCleanup: ptr is equal to arg, cleanup will never run")
+	}
+	return Cleanup{addCleanup(unsafe.Pointer(ptr), func() { cleanup(arg) })}
+}
+
+func (c Cleanup) Stop() {
+	if c.watch != nil {
+		stopCleanup(c.watch)
+	}
+}
+
+func addCleanup(object unsafe.Pointer, run func()) unsafe.Pointer
+func stopCleanup(watch unsafe.Pointer)
+
+// onCollection has age called, with the lock held, at each full collection.
+func onCollection(age func())
+
+var gcPercent int32 = 100
+
+func setGCPercent(percent int32) int32 {
+	lock()
+	previous := gcPercent
+	gcPercent = max(percent, -1)
+	unlock()
+	return previous
+}
