@@ -29,7 +29,16 @@ type MapType struct {
 	Hasher    func(key unsafe.Pointer, seed uintptr) uintptr
 }
 
-func (t *Type) Fields() []StructField { return t.fields }
+type StructType struct{ Fields []StructField }
+
+type ArrayType struct {
+	Elem *Type
+	Len  uintptr
+}
+
+func (t *Type) Fields() []StructField   { return t.fields }
+func (t *Type) StructType() *StructType { return &StructType{t.fields} }
+func (t *Type) ArrayType() *ArrayType   { return &ArrayType{t.Elem(), uintptr(t.Len())} }
 
 // Methods lists all of an interface's methods, and the exported ones of any other type.
 func (t *Type) Methods() []Method {

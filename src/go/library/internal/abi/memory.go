@@ -55,6 +55,20 @@ func (t *Type) ElementAt(first unsafe.Pointer, i int) unsafe.Pointer {
 	return unsafe.Add(first, i*storedSize(t.Descriptor))
 }
 
+// Locate finds the innermost field or element that Go would put at an offset in the variable.
+func (t *Type) Locate(variable unsafe.Pointer, offset uintptr) unsafe.Pointer {
+	if t.kind == Array {
+		elem := t.Elem()
+		return elem.Locate(elem.ElementAt(variable, int(offset/elem.Size_)), offset%elem.Size_)
+	}
+	for i, field := range t.fields {
+		if field.Offset <= offset && offset < field.Offset+field.Typ.Size_ {
+			return field.Typ.Locate(t.FieldAt(variable, i), offset-field.Offset)
+		}
+	}
+	return variable
+}
+
 // An AnySlice is a slice of any type: every slice is stored alike, with its length and capacity counted in elements.
 // It may be measured, and cut at its end; all else takes the element's type.
 type AnySlice = []byte
