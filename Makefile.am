@@ -22,7 +22,9 @@ UNIT_LDADD = $(LDADD) $(CMOCKA_LIBS)
 include src/base/local.mk
 include src/model/local.mk
 include src/weave/local.mk
+include src/events/local.mk
 include src/run/local.mk
+include src/report/local.mk
 include src/cli/local.mk
 include tests/local.mk
 

@@ -15,8 +15,11 @@ struct model *model_new(void)
 static void package_free(struct package *package)
 {
 	tests_free(package);
-	for (enum side side = 0; side < SIDE_COUNT; side++)
+	for (enum side side = 0; side < SIDE_COUNT; side++) {
 		package_clear_diagnostics(package, side);
+		free(package->sides[side].fault);
+		free(package->sides[side].inputs);
+	}
 	package_clear_exclusions(package);
 	package_clear_waivers(package);
 	package_clear_externals(package);
@@ -157,10 +160,26 @@ const struct diagnostic *package_find_diagnostic(const struct package *package,
 
 const struct waiver *package_find_waiver(const struct package *package, const struct test *test)
 {
-	for (size_t i = 0; i < package->waiver_count; i++)
-		if (text_equal(package->waivers[i].test, test->name))
-			return &package->waivers[i];
+	for (; test; test = test->parent)
+		for (size_t i = 0; i < package->waiver_count; i++)
+			if (text_equal(package->waivers[i].test, test->name))
+				return &package->waivers[i];
 	return NULL;
+}
+
+static void walk(const struct branch *branch, void (*visit)(void *, struct test *), void *context)
+{
+	for (size_t i = 0; branch && i < branch->count; i++) {
+		if (!test_is_absent(branch->tests[i]))
+			visit(context, branch->tests[i]);
+		walk(branch->tests[i]->children, visit, context);
+	}
+}
+
+void package_walk(const struct package *package, void (*visit)(void *context, struct test *test),
+                  void *context)
+{
+	walk(&package->top, visit, context);
 }
 
 void package_clear_diagnostics(struct package *package, enum side side)
@@ -204,7 +223,7 @@ void package_clear_waivers(struct package *package)
 
 		free(waiver->test);
 		free(waiver->class_name);
-		free(waiver->signature);
+		strlist_free(&waiver->signatures);
 		free(waiver->reason);
 		free(waiver->file);
 	}

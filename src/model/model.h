@@ -50,7 +50,7 @@ enum waiver_use {
 struct waiver {
 	char *test;
 	char *class_name;
-	char *signature;
+	struct strlist signatures;
 	char *reason;
 	char *file;
 	int line;
@@ -80,6 +80,8 @@ struct package_side {
 	float elapsed;
 	struct log log; /* build output, and whatever was printed outside a test */
 	uint64_t run;   /* the run that last changed this side; equal for sides that ran together */
+	char *fault;    /* how the process failed, when failing tests do not explain it */
+	char *inputs;   /* a digest of the files that the results came from */
 	bool filtered;  /* that run left tests out */
 	bool stale;     /* an input has changed since */
 };
@@ -153,8 +155,12 @@ void package_complain(struct package *package, enum side side, const char *categ
                       const char *format, ...);
 const struct diagnostic *package_find_diagnostic(const struct package *package,
                                                  const char *category);
-/* The waiver that names the test, whether or not it applied, or NULL. */
+/* The waiver that names the test or its nearest ancestor, whether or not it applied, or NULL. */
 const struct waiver *package_find_waiver(const struct package *package, const struct test *test);
+
+/* Visits each test that is not absent, a parent before its children. */
+void package_walk(const struct package *package, void (*visit)(void *context, struct test *test),
+                  void *context);
 
 void package_clear_diagnostics(struct package *package, enum side side);
 void package_clear_exclusions(struct package *package);

@@ -265,6 +265,15 @@ bool test_differs(const struct test *test)
 	       test->kind != KIND_BENCHMARK;
 }
 
+bool test_is_bad_itself(const struct test *test, enum side side)
+{
+	for (enum verdict verdict = VERDICT_FAIL; test->children && verdict < VERDICT_COUNT;
+	     verdict++)
+		if (test->children->tally.verdicts[side][verdict] > 0)
+			return false;
+	return verdict_is_bad(test->results[side].verdict);
+}
+
 void tally_add(struct tally *sum, const struct tally *more)
 {
 	sum->tests += more->tests;

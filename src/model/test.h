@@ -128,6 +128,9 @@ bool test_is_failing(const struct test *test);
 /* Both sides have ended, with different verdicts, and no waiver covers it. */
 bool test_differs(const struct test *test);
 
+/* Its verdict on this side is bad, and no subtest's is. */
+bool test_is_bad_itself(const struct test *test, enum side side);
+
 void tally_add(struct tally *sum, const struct tally *more);
 /* Frees the package's tests; for the model's own use. */
 void tests_free(struct package *package);

@@ -1,0 +1,198 @@
+#include "events/go_json.h"
+
+#include "base/json.h"
+#include "base/lines.h"
+#include "base/text.h"
+#include "events/build_log.h"
+#include "events/tracker.h"
+#include "model/status.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+struct go_json {
+	struct model *model;
+	struct line_splitter lines;
+	struct map trackers;     /* by package, while it is open */
+	struct map build_output; /* buffers, by ImportPath */
+	struct buffer output;
+	size_t events;
+};
+
+static struct tracker *tracker_of(struct go_json *reader, const char *path)
+{
+	struct tracker *tracker = map_get(&reader->trackers, path);
+
+	if (!tracker) {
+		tracker = xmalloc(sizeof(*tracker));
+		tracker_start(tracker, model_get(reader->model, path), SIDE_GO);
+		map_put(&reader->trackers, path, tracker);
+	}
+	struct package_side *side = &tracker->package->sides[SIDE_GO];
+	if (side->stage != STAGE_RUN) {
+		side->previous = side->verdict;
+		side->verdict = VERDICT_RUNNING;
+		side->stage = STAGE_RUN;
+		tracker->package->status = STATUS_NONE;
+		package_touch(tracker->package);
+	}
+	return tracker;
+}
+
+/* The tracker is kept, so that a package's second run in the stream cannot hide a failure. */
+static void end_package(struct tracker *tracker, const struct ending *ending)
+{
+	struct package_side *side = &tracker->package->sides[SIDE_GO];
+
+	tracker_finish(tracker, ending);
+	if (verdict_is_bad(side->previous) && !verdict_is_bad(side->verdict))
+		side->verdict = side->previous;
+	tracker->summary = VERDICT_NONE;
+	tracker->timed_out = false;
+	buffer_free(&tracker->crash);
+	package_judge(tracker->package);
+}
+
+static void read_package_verdict(struct go_json *reader, struct tracker *tracker,
+                                 const cJSON *object, enum action action)
+{
+	struct ending ending = {.kind = ENDED_BY_EXIT, .code = action == ACTION_FAIL};
+	const char *failed_build = json_string(object, "FailedBuild");
+
+	if (failed_build) {
+		const struct buffer *output = map_get(&reader->build_output, failed_build);
+
+		if (output)
+			build_log_read_go(tracker->package, buffer_text(output));
+		ending.kind = ENDED_UNBUILT;
+	} else if (action == ACTION_PASS && tracker->started && !tracker->summary) {
+		tracker_apply(tracker, &(struct event){.action = ACTION_PASS});
+	}
+	tracker->package->sides[SIDE_GO].elapsed = (float)json_number(object, "Elapsed");
+	end_package(tracker, &ending);
+}
+
+/* go repeats each of a test's events as a line of its output. */
+static bool is_echo_of_event(const char *output, const char *test)
+{
+	static const char *const prefixes[] = {
+		"=== RUN ",   "--- PASS: ", "=== PAUSE ", "=== CONT ",
+		"--- FAIL: ", "--- SKIP: ", "=== NAME ",  "=== ATTR "};
+
+	output += strspn(output, " ");
+	for (size_t i = 0; i < COUNT_OF(prefixes); i++) {
+		const char *rest = text_after(output, prefixes[i]);
+
+		if (rest) {
+			rest = text_after(rest + strspn(rest, " "), test);
+			return rest && (*rest == ' ' || *rest == '\n');
+		}
+	}
+	return false;
+}
+
+static bool read_output(struct go_json *reader, const char *output, struct event *event)
+{
+	if (event->test && is_echo_of_event(output, event->test))
+		return false;
+	if (!event->test && (text_equal(output, "PASS\n") || text_equal(output, "FAIL\n"))) {
+		event->action = *output == 'P' ? ACTION_PASS : ACTION_FAIL;
+		return true;
+	}
+	buffer_truncate(&reader->output, 0);
+	json_append_bytes(&reader->output, output);
+	event->text = reader->output.data;
+	event->length = reader->output.length;
+	return true;
+}
+
+static void read_test_event(struct go_json *reader, const cJSON *object, const char *name)
+{
+	const char *path = json_string(object, "Package");
+	struct tracker *tracker = tracker_of(reader, path ? path : "(unnamed package)");
+	struct event event = {.test = json_string(object, "Test")};
+
+	if (!action_parse(name, &event.action))
+		return;
+	if (event.action == ACTION_OUTPUT) {
+		if (!read_output(reader, json_text(object, "Output"), &event))
+			return;
+	} else if (event.action == ACTION_ATTR) {
+		event.key = json_text(object, "Key");
+		event.text = json_text(object, "Value");
+	} else if (!event.test && event.action >= ACTION_PASS && event.action <= ACTION_SKIP) {
+		read_package_verdict(reader, tracker, object, event.action);
+		return;
+	} else {
+		event.elapsed = json_number(object, "Elapsed");
+	}
+	tracker_apply(tracker, &event);
+}
+
+static void read_build_output(struct go_json *reader, const cJSON *object)
+{
+	const char *path = json_text(object, "ImportPath");
+	struct buffer *output = map_get(&reader->build_output, path);
+
+	if (!output) {
+		output = xcalloc(1, sizeof(*output));
+		map_put(&reader->build_output, path, output);
+	}
+	buffer_puts(output, json_text(object, "Output"));
+}
+
+static void read_line(void *context, const char *text, size_t length)
+{
+	struct go_json *reader = context;
+	cJSON *object = json_parse_object(text, length, NULL);
+	const char *action = json_string(object, "Action");
+
+	reader->events += action != NULL;
+	if (text_equal(action, "build-output"))
+		read_build_output(reader, object);
+	else if (action && !text_equal(action, "build-fail"))
+		read_test_event(reader, object, action);
+	cJSON_Delete(object);
+}
+
+struct go_json *go_json_new(struct model *model)
+{
+	struct go_json *reader = xcalloc(1, sizeof(*reader));
+
+	reader->model = model;
+	reader->lines = (struct line_splitter){.line = read_line, .context = reader};
+	return reader;
+}
+
+void go_json_feed(struct go_json *reader, const char *bytes, size_t length)
+{
+	lines_feed(&reader->lines, bytes, length);
+}
+
+static void close_tracker(void *value)
+{
+	struct tracker *tracker = value;
+
+	if (tracker->package->sides[SIDE_GO].stage == STAGE_RUN)
+		end_package(tracker, &(struct ending){.kind = ENDED_CUT_OFF});
+	tracker_free(tracker);
+	free(tracker);
+}
+
+static void free_output(void *output)
+{
+	buffer_free(output);
+	free(output);
+}
+
+bool go_json_finish(struct go_json *reader)
+{
+	lines_finish(&reader->lines);
+	bool any = reader->events > 0;
+
+	map_free(&reader->trackers, close_tracker);
+	map_free(&reader->build_output, free_output);
+	buffer_free(&reader->output);
+	free(reader);
+	return any;
+}

@@ -1,0 +1,51 @@
+#include "report/history.h"
+
+#include "base/digest.h"
+#include "base/files.h"
+#include "base/json.h"
+#include "base/places.h"
+#include "model/waiver.h"
+#include "report/results.h"
+
+#include <stdlib.h>
+#include <sys/stat.h>
+
+static char *history_path(const struct package *package)
+{
+	struct hasher hasher;
+
+	hasher_start(&hasher);
+	hasher_add(&hasher, package->path);
+	hasher_add(&hasher, package->dir);
+	char *name = xasprintf("history/%.32s.json", hasher_finish(&hasher).hex);
+	char *path = place_in_state(name);
+
+	free(name);
+	return path;
+}
+
+void history_save(const struct package *package)
+{
+	char *path = history_path(package), *folder = path_parent(path);
+
+	/* Logs may hold secrets. */
+	if (folder_make(folder, NULL) && chmod(folder, 0700) == 0)
+		results_write_package(package, path, NULL);
+	free(folder);
+	free(path);
+}
+
+bool history_restore(struct package *package)
+{
+	char *path = history_path(package);
+	cJSON *results = json_read_file(path, NULL);
+	const cJSON *saved = cJSON_GetArrayItem(json_member(results, "packages"), 0);
+	bool restored = saved && json_int(results, "format") == RESULTS_FORMAT &&
+	                results_read_outcome(package, saved, NULL);
+
+	if (restored)
+		waivers_apply(package);
+	cJSON_Delete(results);
+	free(path);
+	return restored;
+}

@@ -1,0 +1,6 @@
+libheddle_a_SOURCES += \
+	src/report/history.c src/report/history.h \
+	src/report/json_writer.c src/report/json_writer.h \
+	src/report/results.h \
+	src/report/results_read.c \
+	src/report/results_write.c
