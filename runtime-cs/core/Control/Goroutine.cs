@@ -1,6 +1,7 @@
 using System;
 using System.Collections.Generic;
 using System.Threading;
+using System.Threading.Tasks;
 
 namespace go;
 
@@ -22,6 +23,7 @@ public sealed class Goroutine
     private static Goroutine? current;
 
     private readonly SemaphoreSlim wakeUp = new(0);
+    private TaskCompletionSource<List<GoFrame>>? stackRequest;
 
     /// <summary>A thread that Go did not start, such as a .NET caller's, becomes a goroutine when it first needs to.</summary>
     public static Goroutine Current => current ?? Adopt();
@@ -100,7 +102,24 @@ public sealed class Goroutine
         WaitReason = reason;
         LetSleep();
         wakeUp.Wait();
+        while (Interlocked.Exchange(ref stackRequest, null) is { } request)
+        {
+            request.SetResult(GoStack.Current());
+            wakeUp.Wait();
+        }
         WaitReason = null;
+    }
+
+    /// <summary>Another goroutine's frames, or null unless it is parked: only a thread itself can read its stack.</summary>
+    public List<GoFrame>? ParkedStack()
+    {
+        var request = new TaskCompletionSource<List<GoFrame>>();
+        if (WaitReason is null || Interlocked.CompareExchange(ref stackRequest, request, null) is not null)
+        {
+            return null;
+        }
+        wakeUp.Release();
+        return request.Task.Wait(TimeSpan.FromSeconds(2)) ? request.Task.Result : null;
     }
 
     public void Ready()

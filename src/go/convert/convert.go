@@ -127,9 +127,22 @@ func (c *conversion) tests(productionCompanions []string) error {
 	}
 	tests.SetCompanions(slices.Concat(productionCompanions, texts))
 	c.manifest.TestSources = append(c.take(emit.Tests(tests.Augmented, tests.External, tests.Host)), names...)
+	c.files[hostFile] = fmt.Appendf(c.files[hostFile], hostAttachment, c.unit.Path)
 	c.describeTests(tests)
 	return nil
 }
+
+const hostFile = "go2cs_test_host.cs"
+
+// The event channel has to be open before the first Go initialiser can print or fail.
+const hostAttachment = `
+#line default
+internal static class TestHostAttachment
+{
+    [System.Runtime.CompilerServices.ModuleInitializer]
+    internal static void Attach() => global::go.TestHost.Attach(%q);
+}
+`
 
 // take keeps the emitter's output and returns the names of its files.
 func (c *conversion) take(output emit.Output) []string {

@@ -28,6 +28,9 @@ type Exclusion struct {
 	State  State    `json:"state"`
 	Reason string   `json:"reason"`
 	Tests  []string `json:"tests"`
+
+	// ByPurego is set if only the tags that heddle adds leave the file out.
+	ByPurego bool `json:"by_purego"`
 }
 
 // TestFiles returns p's same-package test files, then its external ones.
@@ -45,7 +48,9 @@ func Exclusions(g *toolchain.Go, native, portable *catalog.Package) []Exclusion 
 	found := []Exclusion{}
 	for _, file := range native.IgnoredFiles {
 		if strings.HasSuffix(file, "_test.go") {
-			found = append(found, exclusion(file, PlatformExcluded, whyIgnored(g, file)))
+			excluded := exclusion(file, PlatformExcluded, whyIgnored(g, file))
+			excluded.ByPurego = matchesWithoutPurego(g, file)
+			found = append(found, excluded)
 		}
 	}
 	converted := TestFiles(portable)
@@ -66,6 +71,14 @@ func exclusion(file string, state State, reason string) Exclusion {
 		}
 	}
 	return e
+}
+
+func matchesWithoutPurego(g *toolchain.Go, file string) bool {
+	context := g.Context()
+	context.CgoEnabled = g.CgoEnabled == "1"
+	context.BuildTags = slices.DeleteFunc(context.BuildTags, func(tag string) bool { return tag == "purego" || tag == "math_big_pure_go" })
+	matches, _ := context.MatchFile(filepath.Split(file))
+	return matches
 }
 
 func whyIgnored(g *toolchain.Go, file string) string {

@@ -17,7 +17,7 @@ func (b *testBuild) checkHost(registered map[string][]discover.Declaration) *Che
 	if registered[b.tested.Path] == nil {
 		registered[b.tested.Path] = nil // its initialisers run all the same
 	}
-	file, err := parser.ParseFile(b.fset, hostFile, hostSource(b.tested.Path, registered), parser.SkipObjectResolution)
+	file, err := parser.ParseFile(b.fset, hostFile, hostSource(registered), parser.SkipObjectResolution)
 	if err != nil {
 		return failed([]source.Diagnostic{{Category: source.ConverterFault, Message: err.Error()}})
 	}
@@ -33,7 +33,7 @@ func (b *testBuild) checkHost(registered map[string][]discover.Declaration) *Che
 	return b.check(&variant{unit: host, files: files, withBodies: true, importer: b.importPackage})
 }
 
-func hostSource(tested string, registered map[string][]discover.Declaration) string {
+func hostSource(registered map[string][]discover.Declaration) string {
 	var imports strings.Builder
 	entries := map[discover.Kind]string{discover.Main: "nil"}
 	for i, path := range slices.Sorted(maps.Keys(registered)) {
@@ -51,7 +51,7 @@ func hostSource(tested string, registered map[string][]discover.Declaration) str
 			}
 		}
 	}
-	return fmt.Sprintf(hostTemplate, &imports, tested, entries[discover.Main],
+	return fmt.Sprintf(hostTemplate, &imports, entries[discover.Main],
 		entries[discover.Test], entries[discover.Benchmark], entries[discover.Fuzz], entries[discover.Example])
 }
 
@@ -64,7 +64,7 @@ import (
 %s)
 
 func main() {
-	testmain.Run(%q, %s,
+	testmain.Run(%s,
 		[]testing.InternalTest{
 %s		},
 		[]testing.InternalBenchmark{

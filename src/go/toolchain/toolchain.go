@@ -79,6 +79,7 @@ func language(release string) string {
 // Context matches files as the go command does with cgo off and these extra tags.
 func (g *Go) Context(extraTags ...string) *build.Context {
 	context := &build.Context{GOOS: g.OS, GOARCH: g.Arch, Compiler: "gc", BuildTags: slices.Concat(g.Tags, extraTags)}
+	context.ToolTags = build.Default.ToolTags
 	newest, _ := strconv.Atoi(strings.TrimPrefix(g.Language(), "go1."))
 	for minor := 1; minor <= newest; minor++ {
 		context.ReleaseTags = append(context.ReleaseTags, "go1."+strconv.Itoa(minor))

@@ -1,0 +1,6 @@
+namespace go;
+
+public static partial class internal_testenv_package
+{
+    public static partial void abandon(GoString reason) => throw GoProgram.Abandon(reason.ToString());
+}

@@ -1,0 +1,94 @@
+using System;
+using System.Globalization;
+using System.Runtime.InteropServices;
+using System.Text;
+using System.Threading;
+
+namespace go;
+
+/// <summary>
+/// The host's channel of JSON events, which doc/protocols.md describes. It writes the lines itself,
+/// because loading System.Text.Json would take longer than most packages' tests.
+/// </summary>
+public static unsafe class TestEvents
+{
+    private const int Interrupted = 4;
+
+    private static readonly Lock Writing = new();
+    private static int descriptor = -1;
+    private static string package = "";
+
+    public static bool IsOpen => descriptor >= 0;
+
+    /// <summary>Sends an event whose other fields are given as names and values in turn.</summary>
+    public static void Send(string action, TestRecord? test, params ReadOnlySpan<string> fields)
+    {
+        StringBuilder line = Begin(action, test);
+        for (int i = 0; i < fields.Length; i += 2)
+        {
+            AppendField(line, fields[i], fields[i + 1]);
+        }
+        End(line);
+    }
+
+    public static void SendVerdict(string action, TestRecord? test, double seconds) =>
+        End(Begin(action, test).Append(",\"elapsed\":").Append(seconds.ToString("F6", CultureInfo.InvariantCulture)));
+
+    public static void SendOutput(TestRecord? test, string text, string file = "", long line = 0)
+    {
+        StringBuilder json = AppendField(Begin("output", test), "output", text);
+        End(file == "" ? json : AppendField(json, "file", file).Append(",\"line\":").Append(line));
+    }
+
+    internal static void Open(int channel, string importPath) => (descriptor, package) = (channel, importPath);
+
+    private static StringBuilder Begin(string action, TestRecord? test)
+    {
+        StringBuilder line = AppendField(new StringBuilder("{\"action\":\"").Append(action).Append('"'), "package", package);
+        return test?.Name is { } name ? AppendField(line, "test", name) : line;
+    }
+
+    private static StringBuilder AppendField(StringBuilder line, string name, string value)
+    {
+        line.Append(",\"").Append(name).Append("\":\"");
+        foreach (char character in value)
+        {
+            _ = character switch
+            {
+                '"' or '\\' => line.Append('\\').Append(character),
+                '\n' => line.Append("\\n"),
+                < ' ' => line.Append("\\u").Append(((int)character).ToString("x4", CultureInfo.InvariantCulture)),
+                _ => line.Append(character),
+            };
+        }
+        return line.Append('"');
+    }
+
+    private static void End(StringBuilder line)
+    {
+        if (!IsOpen)
+        {
+            return;
+        }
+        byte[] bytes = Encoding.UTF8.GetBytes(line.Append("}\n").ToString());
+        lock (Writing)
+        {
+            fixed (byte* start = bytes)
+            {
+                for (nint done = 0; done < bytes.Length;)
+                {
+                    nint written = Write(descriptor, start + done, bytes.Length - done);
+                    if (written < 0 && Marshal.GetLastPInvokeError() != Interrupted)
+                    {
+                        // A lost event could be a failure, and nobody is left to read the rest.
+                        GoProgram.Exit(2);
+                    }
+                    done += Math.Max(written, 0);
+                }
+            }
+        }
+    }
+
+    [DllImport("libc", EntryPoint = "write", SetLastError = true)]
+    private static extern nint Write(int descriptor, byte* bytes, nint count);
+}

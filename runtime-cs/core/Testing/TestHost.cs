@@ -1,0 +1,120 @@
+using System;
+using System.Globalization;
+using System.Runtime.InteropServices;
+using System.Text;
+
+namespace go;
+
+/// <summary>Makes the process a test host, before any Go code has run.</summary>
+public static class TestHost
+{
+    private const string DescriptorVariable = "HEDDLE_EVENTS_FD";
+    private const int DuplicateClosedOnExec = 1030;
+    private const long MainGoroutine = 1;
+
+    // A character may be split between two writes.
+    private static readonly Decoder Printed = Encoding.UTF8.GetDecoder();
+
+    private static PosixSignalRegistration? quitting;
+
+    public static bool IsAttached { get; private set; }
+
+    public static bool HasJsonFlag { get; private set; }
+
+    public static void Attach(string importPath)
+    {
+        IsAttached = true;
+        GoProgram.OnUnsupported = Abandon;
+        if (Environment.GetEnvironmentVariable(DescriptorVariable) is { Length: > 0 } number)
+        {
+            int given = int.Parse(number, CultureInfo.InvariantCulture);
+            TestEvents.Open(PrivateCopy(given), importPath);
+            _ = Close(given);
+            Environment.SetEnvironmentVariable(DescriptorVariable, null);
+        }
+        else if (Array.IndexOf(Environment.GetCommandLineArgs(), "--json") > 0)
+        {
+            HasJsonFlag = true;
+            TestEvents.Open(PrivateCopy(1), importPath);
+            _ = Duplicate(2, 1); // so that a child process cannot write among the events
+        }
+        else
+        {
+            return;
+        }
+        GoProgram.OutputSink = Capture;
+        GoProgram.OnCrash = _ => BlameCurrentTest();
+        GoProgram.OnCompanionCall = NoteCall;
+        quitting ??= PosixSignalRegistration.Create(PosixSignal.SIGQUIT, _ => Quit());
+        TestEvents.Send("start", null, "runtime", Environment.Version.ToString());
+    }
+
+    public static void MarkUnsupported(string reason)
+    {
+        if (TestEvents.IsOpen)
+        {
+            TestEvents.Send("unsupported", TestRecord.Current, "reason", reason);
+        }
+        else
+        {
+            GoProgram.WriteError(((GoString)$"heddle does not support this: {reason}\n").Span);
+        }
+    }
+
+    // Far above the descriptors that tests expect to be free, and out of reach of child processes.
+    private static int PrivateCopy(int descriptor) => Control(descriptor, DuplicateClosedOnExec, 200) is >= 0 and var copy
+        ? copy
+        : throw GoProgram.Fatal($"descriptor {descriptor}, for the test events, is not open");
+
+    private static void Abandon(string reason)
+    {
+        MarkUnsupported(reason);
+        if (Goroutine.Current.Id == MainGoroutine)
+        {
+            GoProgram.Exit(1); // in an initialiser or TestMain, which nothing can go on from
+        }
+        TestRecord.Current?.OnUnsupported();
+    }
+
+    private static bool Capture(int descriptor, ReadOnlySpan<byte> bytes)
+    {
+        lock (Printed)
+        {
+            char[] text = new char[Encoding.UTF8.GetMaxCharCount(bytes.Length)];
+            TestEvents.SendOutput(TestRecord.Current, new string(text, 0, Printed.GetChars(bytes, text, flush: false)));
+        }
+        return true;
+    }
+
+    private static void BlameCurrentTest()
+    {
+        for (TestRecord? test = TestRecord.Current; test?.Name is not null; test = test.Parent)
+        {
+            TestEvents.SendVerdict("fail", test, 0);
+        }
+    }
+
+    private static void NoteCall(string name)
+    {
+        if (TestRecord.Current is { Name: not null } test && test.IsFirstCallOf(name))
+        {
+            TestEvents.Send("called", test, "name", name);
+        }
+    }
+
+    private static void Quit()
+    {
+        GoProgram.WriteError("SIGQUIT: quit\n"u8);
+        TestStacks.PrintAll();
+        GoProgram.Exit(2);
+    }
+
+    [DllImport("libc", EntryPoint = "fcntl")]
+    private static extern int Control(int descriptor, int command, int argument);
+
+    [DllImport("libc", EntryPoint = "dup2")]
+    private static extern int Duplicate(int from, int to);
+
+    [DllImport("libc", EntryPoint = "close")]
+    private static extern int Close(int descriptor);
+}

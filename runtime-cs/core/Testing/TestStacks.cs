@@ -1,0 +1,42 @@
+using System;
+using System.Collections.Generic;
+
+namespace go;
+
+/// <summary>The stacks that the host prints when a test panics or hangs.</summary>
+public static class TestStacks
+{
+    /// <summary>Called while the panic's frames are still on the stack, under the host's own.</summary>
+    public static string OfPanic(GoAny value)
+    {
+        List<GoFrame> frames = GoStack.Current();
+        frames.RemoveRange(0, Math.Max(frames.FindIndex(frame => frame.Function.Package != "testing"), 0));
+        return $"panic: {Go.PanicText(value)}\n\ngoroutine {Goroutine.Current.Id} [running]:\n{GoStack.Format(frames)}";
+    }
+
+    /// <summary>Each stack goes to the log of the test that its goroutine belongs to.</summary>
+    public static void PrintAll()
+    {
+        Goroutine[] all = Goroutine.All();
+        Array.Sort(all, (a, b) => a.Id.CompareTo(b.Id));
+        foreach (Goroutine goroutine in all)
+        {
+            if (goroutine == Goroutine.Current)
+            {
+                continue;
+            }
+            string heading = $"\ngoroutine {goroutine.Id} [{goroutine.WaitReason ?? "running"}]:\n";
+            string text = heading + (goroutine.ParkedStack() is { } frames
+                ? GoStack.Format(frames)
+                : "\tthe CLR cannot read the stack of a goroutine that is running or in a system call\n");
+            if (TestEvents.IsOpen)
+            {
+                TestEvents.SendOutput((TestRecord?)goroutine.Test, text);
+            }
+            else
+            {
+                GoProgram.WriteError(((GoString)text).Span);
+            }
+        }
+    }
+}

@@ -1,0 +1,71 @@
+//go:build heddle
+
+//heddle:replace
+
+// Package testing is heddle's test host: the API of Go's package testing, reporting in events.
+package testing
+
+import (
+	"os"
+	"slices"
+	"unsafe"
+)
+
+// These are objects of the CLR, which host_impl.cs makes and reads.
+type (
+	record unsafe.Pointer // a test's name, helpers and place in the tree
+	stack  unsafe.Pointer
+)
+
+// Testing reports whether the program is a test executable.
+func Testing() bool
+
+// sendsEvents reports whether there is an event channel, and hasJSONFlag whether --json opened it.
+func sendsEvents() bool
+func hasJSONFlag() bool
+
+// newRecord makes the record of a subtest of parent. With no name, it stands in for the calling goroutine's test.
+// The runtime calls onUnsupported on a goroutine of the test that it is about to end.
+func newRecord(name string, parent record, onUnsupported func()) record
+
+// enter makes the calling goroutine, and those that it starts, the test's.
+func enter(r record)
+func isEntered(r record) bool
+
+// blameCrashOn gives the calling goroutine, which is about to panic, to the test.
+func blameCrashOn(r record)
+
+func markHelper(r record)
+func currentStack() stack
+func setCleanupOrigin(r record, origin stack)
+
+// callSite is the first line on the stack that is in neither this package nor a helper.
+func callSite(r record) (file string, line int)
+
+func sendAction(r record, action string)
+func sendVerdict(r record, action string, seconds float64)
+func sendOutput(r record, text, file string, line int)
+func sendAttr(r record, key, value string)
+func sendReason(r record, action, reason string)
+
+// markUnsupported keeps the calling goroutine's test from counting as passed, and lets it go on.
+func markUnsupported(reason string)
+
+// abandonGoroutine does the same, and ends the goroutine.
+func abandonGoroutine(reason string)
+
+// panicText is what an unrecovered panic would print. It is called by the deferred function that recovered value.
+func panicText(value any) string
+func printAllStacks()
+func allocatedBytes() uint64
+
+// The tests, and their child processes, see neither of the ways to ask for events.
+func init() {
+	if !sendsEvents() {
+		return
+	}
+	os.Unsetenv("HEDDLE_EVENTS_FD")
+	if at := slices.Index(os.Args, "--json"); at > 0 && hasJSONFlag() {
+		os.Args = slices.Delete(os.Args, at, at+1)
+	}
+}
