@@ -94,6 +94,14 @@ struct test *test_get(struct package *package, const char *name, size_t length)
 	return add_test(package, parent, name, length);
 }
 
+static bool is_passing(const struct test *test)
+{
+	enum verdict go = test->results[SIDE_GO].verdict, cs = test->results[SIDE_CS].verdict;
+
+	return go == VERDICT_PASS ? cs == VERDICT_PASS || cs == VERDICT_NONE
+	                          : go == VERDICT_NONE && cs == VERDICT_PASS;
+}
+
 /* Adds the test to every tally above it, or with -1 takes it out. */
 static void count(const struct test *test, int sign)
 {
@@ -111,6 +119,8 @@ static void count(const struct test *test, int sign)
 		tally->tests += sign;
 		tally->failing += failing;
 		tally->differing += differing;
+		tally->failing_alike += differing ? 0 : failing;
+		tally->passing += sign * is_passing(test);
 		tally->waived += sign * test->waived;
 		for (enum side side = 0; side < SIDE_COUNT; side++)
 			tally->verdicts[side][test->results[side].verdict] += sign;
@@ -279,6 +289,8 @@ void tally_add(struct tally *sum, const struct tally *more)
 	sum->tests += more->tests;
 	sum->failing += more->failing;
 	sum->differing += more->differing;
+	sum->failing_alike += more->failing_alike;
+	sum->passing += more->passing;
 	sum->waived += more->waived;
 	for (enum side side = 0; side < SIDE_COUNT; side++)
 		for (enum verdict verdict = 0; verdict < VERDICT_COUNT; verdict++)

@@ -22,6 +22,8 @@ struct tally {
 	uint32_t tests;
 	uint32_t failing;
 	uint32_t differing;
+	uint32_t failing_alike; /* failing, and not differing */
+	uint32_t passing;       /* on every side that ran */
 	uint32_t waived;
 	uint32_t verdicts[SIDE_COUNT][VERDICT_COUNT];
 };
