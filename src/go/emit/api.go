@@ -24,17 +24,21 @@ type External struct {
 
 // Library converts a production package: x.cs for each x.go, and package_info.cs.
 func Library(pkg *source.Package) Output {
-	return Output{}
+	return convert(production, []*source.Package{pkg}, func(c *conversion) {})
 }
 
 // Tests converts the test files of augmented, which is the package with its
 // same-package tests, those of external, which may be nil, and the host, a main package.
 // It adds package_test_info.cs. The result compiles together with Library's.
 func Tests(augmented, external, host *source.Package) Output {
-	return Output{}
+	own := []*source.Package{augmented}
+	if external != nil {
+		own = append(own, external)
+	}
+	return convert(tests, append(own, host), func(c *conversion) { c.writeEntryPoint(host) })
 }
 
 // Program converts a main package as Library does, and adds an entry point.
 func Program(pkg *source.Package) Output {
-	return Output{}
+	return convert(program, []*source.Package{pkg}, func(c *conversion) { c.writeEntryPoint(pkg) })
 }

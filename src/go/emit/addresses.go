@@ -1,0 +1,113 @@
+package emit
+
+import (
+	"fmt"
+
+	"golang.org/x/tools/go/ssa"
+)
+
+func boxAddress(box string) *expression {
+	e := named(box + ".Pointer")
+	e.place, e.owner, e.box = box+".V", e.text, box
+	return e
+}
+
+func localAddress(name string) *expression {
+	return &expression{place: name, inLocal: true, repeatable: true}
+}
+
+func (f *function) allocate(variable *ssa.Alloc) {
+	if parameter := f.parameterVariables[variable]; parameter != nil {
+		f.values[variable] = localAddress(f.text(parameter))
+	} else if f.values[variable] != nil || len(f.users[variable]) == 0 {
+		return
+	} else if store := f.initializingStore(variable); store != nil {
+		f.undeclared[store] = variable
+	} else {
+		f.declare(variable, f.lineOf(variable.Pos()), "")
+	}
+}
+
+// declare writes a variable's declaration. With no initial value it is zero.
+func (f *function) declare(variable *ssa.Alloc, line int, initial string) {
+	name, typeName := f.local(variable.Comment), f.elementName(variable)
+	if f.isLocal(variable) {
+		if initial == "" {
+			initial = "default"
+		}
+		f.statement(line, "%s %s = %s;", typeName, name, initial)
+		f.values[variable] = localAddress(name)
+		return
+	}
+	if initial != "" {
+		initial = " { V = " + initial + " }"
+	}
+	f.statement(line, "var %s = new GoBox<%s>()%s;", name, typeName, initial)
+	f.values[variable] = boxAddress(name)
+}
+
+// place is the variable that an address points at.
+func (f *function) place(address ssa.Value) string {
+	if e := f.use(address); e.place != "" {
+		return e.place
+	}
+	return fmt.Sprintf("%s.As<%s>()", f.operand(address), f.elementName(address))
+}
+
+func (f *function) load(address ssa.Value) *expression {
+	e := primary("%s", f.place(address))
+	if from := f.use(address); from.inLocal {
+		e.repeatable = from.repeatable
+		return e.at(readsLocal)
+	}
+	return e.at(readsMemory)
+}
+
+// ownerOfAddress is a repeatable pointer into the object that an address is in, if there is one.
+func (f *function) ownerOfAddress(address ssa.Value) string {
+	if e := f.use(address); e.owner != "" || !e.repeatable {
+		return e.owner
+	}
+	return f.operand(address)
+}
+
+// A pointer to a field mentions its object twice.
+func (f *function) nameRepeatedOperands(instruction ssa.Instruction) {
+	if field, ok := instruction.(*ssa.FieldAddr); ok && f.needsPointer(field) && f.ownerOfAddress(field.X) == "" {
+		f.settleNow(field.X)
+	}
+}
+
+// within is the address of a part of what whole points at.
+func (f *function) within(whole ssa.Value, place string) *expression {
+	outer := f.use(whole)
+	e := &expression{place: place, primary: true, inLocal: outer.inLocal, repeatable: outer.repeatable && outer.place != ""}
+	if outer.place == "" {
+		e.at(mayPanic)
+	}
+	return e
+}
+
+func (f *function) fieldAddress(field *ssa.FieldAddr) *expression {
+	e := f.within(field.X, f.place(field.X)+"."+fieldName(elementOf(field.X.Type()), field.Field))
+	if f.needsPointer(field) {
+		e.owner = f.ownerOfAddress(field.X)
+		e.text = fmt.Sprintf("%s.Inner(ref %s)", e.owner, e.place)
+	}
+	return e
+}
+
+func (f *function) elementAddress(element *ssa.IndexAddr) *expression {
+	holder, arguments := f.use(element.X).operand(), fmt.Sprintf("<%s>(%s)", f.elementName(element), f.index(element.Index))
+	if !isSlice(element.X.Type()) {
+		arguments = fmt.Sprintf("<%s>(%s, %d)", f.elementName(element), f.index(element.Index), arrayOf(elementOf(element.X.Type())).Len())
+	}
+	if f.needsPointer(element) {
+		return primary("%s.Address%s", holder, arguments).at(mayPanic)
+	}
+	e := &expression{place: holder + ".At" + arguments}
+	if array := f.use(element.X); array.place != "" {
+		e.place, e.inLocal = array.place+".At"+arguments, array.inLocal
+	}
+	return e.at(mayPanic)
+}

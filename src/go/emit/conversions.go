@@ -1,0 +1,165 @@
+package emit
+
+import (
+	"fmt"
+	"go/token"
+	"go/types"
+
+	"golang.org/x/tools/go/ssa"
+)
+
+// recast gives a struct the C# type of another with the same fields.
+func (f *function) recast(e *expression, from, to types.Type) *expression {
+	if f.typeName(from) == f.typeName(to) {
+		return e
+	}
+	return primary("Go.Cast<%s, %s>(%s)", f.typeName(from), f.typeName(to), e.text)
+}
+
+func (f *function) changeType(change *ssa.ChangeType) *expression {
+	from, to := change.X.Type(), change.Type()
+	if isPointer(from) {
+		from, to = elementOf(from), elementOf(to)
+	}
+	if fields := structOf(from); fields != nil && fields.NumFields() > maxCarrierFields && hasOwnStruct(from) != hasOwnStruct(to) {
+		return f.unsupported(change, fmt.Sprintf("a conversion between a declared and an unnamed struct of more than %d fields", maxCarrierFields))
+	}
+	return f.recast(f.same(change.X), change.X.Type(), change.Type())
+}
+
+func (f *function) convert(result *ssa.Convert, x ssa.Value) *expression {
+	from, to := x.Type(), result.Type()
+	switch {
+	case isUnsafePointer(from) || isUnsafePointer(to):
+		return f.convertUnsafely(result)
+	case isString(from) && !isString(to) || isString(to) && !isString(from):
+		return f.convertText(x, to).promptly()
+	case f.typeName(from) == f.typeName(to):
+		return f.same(x)
+	case isFloat(from) && isInteger(to):
+		return f.truncate(x, to)
+	}
+	return f.cast(to, f.variable(x))
+}
+
+// truncate follows Go on amd64, which goes through the narrowest signed type that holds the result.
+func (f *function) truncate(x ssa.Value, to types.Type) *expression {
+	switch f.typeName(to) {
+	case "ulong":
+		return primary("Go.ToUint64(%s)", f.text(x))
+	case "long":
+		return primary("Go.ToInt64(%s)", f.text(x))
+	case "uint":
+		return compound("(uint)Go.ToInt64(%s)", f.text(x))
+	}
+	return f.narrowed(to, primary("Go.ToInt32(%s)", f.text(x)))
+}
+
+func (f *function) convertText(x ssa.Value, to types.Type) *expression {
+	from := x.Type()
+	switch text, constant := constantString(x); {
+	case isInteger(from):
+		return primary("Go.FromRune(%s)", f.index(x))
+	case isSlice(from) && sizeOf(elementOf(from)) == 1:
+		return primary("Go.FromBytes(%s)", f.text(x)).at(readsMemory)
+	case isSlice(from):
+		return primary("Go.FromRunes(%s)", f.text(x)).at(readsMemory)
+	case sizeOf(elementOf(to)) != 1:
+		return primary("Go.Runes(%s)", f.text(x))
+	case constant:
+		return primary("Go.Bytes(%s)", bytesConstant(text))
+	}
+	return primary("Go.Bytes(%s)", f.text(x))
+}
+
+func (f *function) convertUnsafely(result *ssa.Convert) *expression {
+	from, to := result.X.Type(), result.Type()
+	switch {
+	case isInteger(to):
+		return primary("GoAddress.Of(%s)", f.text(result.X))
+	case isInteger(from):
+		if origin := pointerBehind(result.X); origin != nil && !liesAsInGo(elementOf(origin.Type())) && isArithmetic(result.X) {
+			return f.unsupported(result, "arithmetic on a pointer to "+goText(elementOf(origin.Type()), nil)+", which the CLR lays out differently")
+		}
+		return primary("GoAddress.ToPointer(%s)", f.text(result.X))
+	case isPointer(to):
+		if origin := pointerBehind(result.X); origin != nil && !f.canView(elementOf(origin.Type()), elementOf(to)) {
+			return f.unsupported(result, fmt.Sprintf("an unsafe conversion from %s to %s, which the CLR lays out differently",
+				goText(origin.Type(), nil), goText(to, nil)))
+		}
+	}
+	return f.same(result.X)
+}
+
+func isArithmetic(value ssa.Value) bool {
+	operation, ok := value.(*ssa.BinOp)
+	if !ok {
+		return false
+	}
+	offset, constant := constantInteger(operation.Y)
+	return !constant || offset != 0
+}
+
+// pointerBehind is the typed pointer that an unsafe.Pointer or uintptr was made from in the same expression.
+func pointerBehind(value ssa.Value) ssa.Value {
+	switch value := value.(type) {
+	case *ssa.Convert:
+		if isPointer(value.X.Type()) {
+			return value.X
+		}
+		if !isArithmetic(value.X) {
+			return pointerBehind(value.X)
+		}
+	case *ssa.BinOp:
+		if value.Op == token.ADD || value.Op == token.SUB {
+			return pointerBehind(value.X)
+		}
+	}
+	return nil
+}
+
+// liesAsInGo reports whether the CLR gives t Go's layout: it has only numbers, and nothing of size zero.
+func liesAsInGo(t types.Type) bool {
+	return !contains(t, func(part types.Type) bool {
+		if structOf(part) != nil || arrayOf(part) != nil {
+			return sizeOf(part) == 0 && part != t
+		}
+		return !hasInfo(part, types.IsNumeric|types.IsBoolean)
+	})
+}
+
+// canView reports whether a variable of one type can be read as another, with the meaning that it has in Go.
+func (c *conversion) canView(actual, view types.Type) bool {
+	return liesAsInGo(actual) && liesAsInGo(view) || isSlice(actual) && isString(view) ||
+		c.startsWith(actual, view) || c.startsWith(view, actual)
+}
+
+// startsWith reports whether whole is laid out as part, or has it first where the CLR has no choice of order.
+func (c *conversion) startsWith(whole, part types.Type) bool {
+	if c.layout(whole) == c.layout(part) {
+		return true
+	}
+	if array := arrayOf(whole); array != nil {
+		other := arrayOf(part)
+		return c.startsWith(array.Elem(), part) || other != nil && c.layout(array.Elem()) == c.layout(other.Elem())
+	}
+	fields := structOf(whole)
+	return fields != nil && fields.NumFields() == 1 && c.startsWith(fields.Field(0).Type(), part)
+}
+
+func (c *conversion) layout(t types.Type) string {
+	if array := arrayOf(t); array != nil {
+		return fmt.Sprintf("[%d]%s", array.Len(), c.layout(array.Elem()))
+	}
+	if fields := structOf(t); fields != nil {
+		var parts []string
+		for field := range fields.Fields() {
+			parts = append(parts, c.layout(field.Type()))
+		}
+		return call("", parts...)
+	}
+	if hasInfo(t, types.IsInteger|types.IsFloat|types.IsBoolean) {
+		return fmt.Sprint(sizeOf(t))
+	}
+	return c.typeName(t)
+}

@@ -1,0 +1,259 @@
+package emit
+
+import (
+	"fmt"
+	"go/ast"
+	"go/token"
+	"go/types"
+	"strings"
+
+	"golang.org/x/tools/go/ssa"
+
+	"heddle/source"
+)
+
+// A function writes one Go function as a C# method.
+type function struct {
+	*conversion
+	*body
+	fn    *ssa.Function
+	class *types.Package // whose class the method is in; nil for a private class
+
+	out         strings.Builder
+	line        int // the Go line of the last statement
+	lineFile    string
+	taken       map[string]bool
+	temporaries int
+	values      map[ssa.Value]*expression
+	waiting     []ssa.Value
+	undeclared  map[*ssa.Store]*ssa.Alloc // variables that their first assignment declares
+	inOrder     []ast.Node                // where Go reads variables strictly from left to right
+}
+
+func (c *conversion) newFunction(fn *ssa.Function, class *types.Package) *function {
+	return &function{
+		conversion: c, fn: fn, class: class,
+		taken:      map[string]bool{"defers": true, "caught": true, "recoverable": true, "_": true, "var": true},
+		values:     map[ssa.Value]*expression{},
+		undeclared: map[*ssa.Store]*ssa.Alloc{},
+	}
+}
+
+// writeFunction writes fn and the function literals in it.
+func (c *conversion) writeFunction(out *strings.Builder, fn *ssa.Function, class *types.Package) {
+	f := c.newFunction(fn, class)
+	name, captured := c.definedName(fn, class), f.declareCaptures()
+	parameters, _ := f.declareParameters()
+	result, code := c.resultName(fn.Signature.Results()), f.code()
+	if captured == "" {
+		fmt.Fprintf(out, "\n    %s\n    public static %s %s(%s)\n    {\n%s    }\n", f.attributes(), result, name, parameters, code)
+	} else {
+		fmt.Fprintf(out, "\n    internal sealed class %s(%s)\n    {\n    %s\n    public %s Invoke(%s)\n    {\n%s    }\n    }\n",
+			name, captured, f.attributes(), result, parameters, code)
+	}
+	if f.lineFile != "" {
+		out.WriteString("#line default\n")
+	}
+	for _, literal := range fn.AnonFuncs {
+		c.writeFunction(out, literal, class)
+	}
+}
+
+func outermost(fn *ssa.Function) *ssa.Function {
+	for fn.Parent() != nil {
+		fn = fn.Parent()
+	}
+	return fn
+}
+
+func (f *function) attributes() string {
+	if f.fn.Syntax() == nil && !isBoundMethod(f.fn) {
+		return "[MethodImpl(MethodImplOptions.AggressiveInlining)]"
+	}
+	path := "runtime" // for the method of the predeclared error
+	if pkg := outermost(f.fn).Object().Pkg(); pkg != nil {
+		path = f.packagePath(pkg)
+	}
+	text := call("GoFunc", quote(path), quote(goFunctionName(f.conversion, f.fn)))
+	if callsBuiltin(f.fn, "recover") || f.needsOwnFrame(f.fn) {
+		text += ", MethodImpl(MethodImplOptions.NoInlining)"
+	}
+	return "[" + text + "]"
+}
+
+// needsOwnFrame reports whether fn, or a function of its package that it calls, counts stack frames.
+// The JIT would otherwise inline it, or make its last call a jump.
+func (c *conversion) needsOwnFrame(fn *ssa.Function) bool {
+	if known, ok := c.readsStack[fn]; ok {
+		return known
+	}
+	c.readsStack[fn] = false
+	for _, block := range fn.Blocks {
+		for _, instruction := range block.Instrs {
+			if call, ok := instruction.(*ssa.Call); ok && c.looksAtCaller(call.Common(), fn) {
+				c.readsStack[fn] = true
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func (c *conversion) looksAtCaller(call *ssa.CallCommon, caller *ssa.Function) bool {
+	callee := call.StaticCallee()
+	if callee == nil || callee.Pkg == nil {
+		return call.IsInvoke() && call.Method.Name() == "Helper"
+	}
+	if callee.Pkg == caller.Pkg {
+		return c.isExternal(callee) && framesAreCountedIn(callee.Pkg) || c.needsOwnFrame(callee)
+	}
+	return framesAreCountedIn(callee.Pkg)
+}
+
+// These packages report their caller's line.
+func framesAreCountedIn(pkg *ssa.Package) bool {
+	switch pkg.Pkg.Path() {
+	case "runtime", "runtime/debug", "testing", "log", "log/slog":
+		return true
+	}
+	return false
+}
+
+// local names a variable so that it hides no member of the class, as C# locals live for the whole method.
+func (f *function) local(goName string) string {
+	name := escapeLocal(sanitize(goName))
+	if name == "" || name == "_" {
+		return f.temporary()
+	}
+	for f.class != nil && (f.class.Scope().Lookup(strings.TrimPrefix(name, "@")) != nil || namesMethod(f.class, name, len(name))) {
+		name += "_"
+	}
+	return uniqueName(f.taken, name)
+}
+
+func (f *function) temporary() string {
+	f.temporaries++
+	return f.local(fmt.Sprint("t", f.temporaries))
+}
+
+func (f *function) declareParameters() (parameters, arguments string) {
+	var declarations, names []string
+	for _, parameter := range f.fn.Params {
+		name := f.local(parameter.Name())
+		f.values[parameter] = named(name)
+		declarations, names = append(declarations, f.typeName(parameter.Type())+" "+name), append(names, name)
+	}
+	return strings.Join(declarations, ", "), strings.Join(names, ", ")
+}
+
+// A closure captures the boxes of variables; a method value captures its receiver.
+func (f *function) declareCaptures() string {
+	var declarations []string
+	for _, captured := range f.fn.FreeVars {
+		name := f.local(captured.Name())
+		if isBoundMethod(f.fn) {
+			f.values[captured] = named(name)
+			return f.typeName(captured.Type()) + " " + name
+		}
+		f.values[captured] = boxAddress(name)
+		declarations = append(declarations, fmt.Sprintf("GoBox<%s> %s", f.typeName(elementOf(captured.Type())), name))
+	}
+	return strings.Join(declarations, ", ")
+}
+
+// code is the method's statements. A fault in writing them spoils only this function, and is never silent.
+func (f *function) code() (text string) {
+	abandon := func(reason string) string { return "        throw GoProgram.Abandon(" + reason + ");\n" }
+	defer func() {
+		if fault := recover(); fault != nil {
+			text = abandon(f.refuse(source.ConverterFault, f.fn.Pos(), fmt.Sprint(fault)))
+		}
+	}()
+	if f.fn.Blocks == nil {
+		decl, _ := f.fn.Syntax().(*ast.FuncDecl)
+		if dropped, ok := f.sources[f.fn.Object().Pkg()].Unsupported[decl]; ok {
+			return abandon(quote(dropped.Message))
+		}
+		return abandon(f.refuse(source.UnsupportedLanguage, f.fn.Pos(), "a generic function with no body"))
+	}
+	f.body = newBody(f.fn)
+	f.line = f.lineOf(f.fn.Pos())
+	f.findOrderedReads()
+	f.writeBlocks()
+	return f.out.String()
+}
+
+func (f *function) refuse(category source.Category, pos token.Pos, message string) string {
+	return f.diagnose(category, pos, goFunctionName(f.conversion, outermost(f.fn)), message)
+}
+
+// unsupported stands in for a value that cannot be converted.
+func (f *function) unsupported(value ssa.Value, message string) *expression {
+	reason := f.refuse(source.UnsupportedLanguage, value.Pos(), message)
+	if isVoid(value.Type()) {
+		return primary("Go.Unsupported<bool>(%s)", reason).at(hasEffect)
+	}
+	result := ""
+	if results, ok := value.Type().(*types.Tuple); ok {
+		result = f.resultName(results)
+	} else {
+		result = f.typeName(value.Type())
+	}
+	return primary("Go.Unsupported<%s>(%s)", result, reason).at(hasEffect)
+}
+
+// The tag of a switch and the operands of a select are evaluated before any call that follows them.
+func (f *function) findOrderedReads() {
+	if f.fn.Syntax() == nil {
+		return
+	}
+	ast.Inspect(f.fn.Syntax(), func(node ast.Node) bool {
+		switch node := node.(type) {
+		case *ast.FuncLit:
+			return node == f.fn.Syntax()
+		case *ast.SwitchStmt:
+			if node.Tag != nil {
+				f.inOrder = append(f.inOrder, node.Tag)
+			}
+		case *ast.CommClause:
+			if node.Comm != nil {
+				f.inOrder = append(f.inOrder, node.Comm)
+			}
+		}
+		return true
+	})
+}
+
+func (f *function) isReadInOrder(pos token.Pos) bool {
+	for _, node := range f.inOrder {
+		if node.Pos() <= pos && pos < node.End() {
+			return true
+		}
+	}
+	return false
+}
+
+func (f *function) lineOf(pos token.Pos) int {
+	if !pos.IsValid() || f.fn.Syntax() == nil {
+		return 0
+	}
+	return f.position(pos).Line
+}
+
+// statement writes one statement. C# counts lines up from a directive, so each has its own.
+func (f *function) statement(line int, format string, arguments ...any) {
+	if line != 0 {
+		f.line = line
+	}
+	if f.line != 0 && f.lineFile == "" {
+		f.lineFile = f.position(f.fn.Pos()).Filename
+		fmt.Fprintf(&f.out, "#line %d \"%s\"\n", f.line, f.lineFile)
+	} else if f.line != 0 {
+		fmt.Fprintf(&f.out, "#line %d\n", f.line)
+	}
+	f.plain(format, arguments...)
+}
+
+func (f *function) plain(format string, arguments ...any) {
+	fmt.Fprintf(&f.out, "        "+format+"\n", arguments...)
+}
