@@ -48,6 +48,9 @@ public readonly struct GoPtr(object? owner, nint offset) : IEquatable<GoPtr>
 
     public GoPtr Add(long bytes) => Owner is null ? GoAddress.ToPointer((ulong)bytes) : new(Owner, Offset + (nint)bytes);
 
+    /// <summary>As Add, but nil stays nil.</summary>
+    public GoPtr Shifted(int bytes) => Owner is null ? default : new(Owner, Offset + bytes);
+
     internal int NarrowOffset =>
         Offset == (int)Offset ? (int)Offset : Go.Unsupported<int>("a slice or string over memory that Go did not allocate");
 

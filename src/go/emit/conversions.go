@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"go/token"
 	"go/types"
+	"strings"
 
 	"golang.org/x/tools/go/ssa"
 )
@@ -84,11 +85,41 @@ func (f *function) convertUnsafely(result *ssa.Convert) *expression {
 		return primary("GoAddress.ToPointer(%s)", f.text(result.X))
 	case isPointer(to):
 		if origin := pointerBehind(result.X); origin != nil && !f.canView(elementOf(origin.Type()), elementOf(to)) {
+			if distance := f.firstFieldDistance(elementOf(origin.Type()), elementOf(to)); distance != "" {
+				return primary("%s.Shifted(%s)", f.operand(result.X), distance)
+			}
 			return f.unsupported(result, fmt.Sprintf("an unsafe conversion from %s to %s, which the CLR lays out differently",
 				goText(origin.Type(), nil), goText(to, nil)))
 		}
 	}
 	return f.same(result.X)
+}
+
+// firstFieldDistance is how far a pointer moves between a struct and its first field, either way, or empty
+// for other types. Go gives the two one address, but the CLR may put another field first.
+func (c *conversion) firstFieldDistance(from, to types.Type) string {
+	if offsets := c.offsetsToFirst(from, to); offsets != nil {
+		return strings.Join(offsets, " + ")
+	}
+	if offsets := c.offsetsToFirst(to, from); offsets != nil {
+		return "-" + strings.Join(offsets, " - ")
+	}
+	return ""
+}
+
+func (c *conversion) offsetsToFirst(whole, part types.Type) []string {
+	var outers []types.Type
+	for !types.Identical(whole, part) {
+		if structOf(whole) == nil || structOf(whole).NumFields() == 0 {
+			return nil
+		}
+		outers, whole = append(outers, whole), structOf(whole).Field(0).Type()
+	}
+	var offsets []string
+	for _, outer := range outers {
+		offsets = append(offsets, c.descriptor(outer)+".FieldOffsets[0]")
+	}
+	return offsets
 }
 
 func isArithmetic(value ssa.Value) bool {
