@@ -3,17 +3,21 @@ using System.Collections.Generic;
 using System.Diagnostics;
 using System.IO;
 using System.Reflection;
+using System.Runtime.CompilerServices;
 using System.Text;
 
 namespace go;
 
 /// <summary>Marks a method as a Go function, under the name that Go's stacks give it.</summary>
 [AttributeUsage(AttributeTargets.Method)]
-public sealed class GoFuncAttribute(string package, string name) : Attribute
+public sealed class GoFuncAttribute(string package, string name, [CallerFilePath] string file = "", [CallerLineNumber] int line = 0) : Attribute
 {
     public string Package { get; } = package;
 
     public string Name { get; } = name;
+
+    /// <summary>Where the method's C# starts. Within it, the #line directives leave only Go's lines.</summary>
+    public string CSharpPosition => $"{Path.GetFileName(file)}:{line + 1}";
 
     /// <summary>A dot in the path's last element is escaped, so that the first dot after it ends the path.</summary>
     public string FullName
@@ -80,7 +84,8 @@ public static class GoStack
         var text = new StringBuilder();
         foreach (GoFrame frame in frames)
         {
-            text.Append($"{frame.Function.FullName}(...)\n\t{frame.Function.Package}/{frame.File}:{frame.Line}\n");
+            text.Append($"{frame.Function.FullName}(...)\n\t{frame.Function.Package}/{frame.File}:{frame.Line}");
+            text.Append(frame.Method is null ? "\n" : $" (C# {frame.Function.CSharpPosition})\n");
         }
         return text.ToString();
     }

@@ -21,9 +21,10 @@ public static class TestHost
 
     public static bool HasJsonFlag { get; private set; }
 
-    public static void Attach(string importPath)
+    public static void Attach(string importPath, string defaultGodebug)
     {
         IsAttached = true;
+        GoProgram.DefaultGodebug = defaultGodebug;
         GoProgram.OnUnsupported = Abandon;
         if (Environment.GetEnvironmentVariable(DescriptorVariable) is { Length: > 0 } number)
         {

@@ -99,11 +99,9 @@ func (c *Catalog) query(patterns []string, tests bool) ([]*packages.Package, err
 	config := &packages.Config{
 		Mode: packages.NeedName | packages.NeedFiles | packages.NeedImports | packages.NeedDeps | packages.NeedModule |
 			packages.NeedEmbedFiles | packages.NeedEmbedPatterns | packages.NeedForTest,
-		Tests: tests,
-		Env:   c.env,
-	}
-	if len(c.Go.Tags) > 0 {
-		config.BuildFlags = []string{"-tags=" + strings.Join(c.Go.Tags, ",")}
+		Tests:      tests,
+		Env:        c.env,
+		BuildFlags: c.Go.BuildFlags(),
 	}
 	return packages.Load(config, patterns...)
 }

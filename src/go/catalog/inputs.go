@@ -37,11 +37,9 @@ func (c *Catalog) Inputs(path string) (files, dirs []string) {
 
 func (c *Catalog) moduleInputs() []string {
 	files := []string{filepath.Join(c.Go.Root, "VERSION"), filepath.Join(c.Go.Root, "go.env")}
-	for _, file := range []string{c.Go.ModFile, c.Go.WorkFile} {
-		if filepath.IsAbs(file) && file != os.DevNull {
-			dir := filepath.Dir(file)
-			files = append(files, file, file+".sum", filepath.Join(dir, "go.sum"), filepath.Join(dir, "vendor", "modules.txt"))
-		}
+	for _, file := range c.Go.MainFiles() {
+		dir := filepath.Dir(file)
+		files = append(files, file, file+".sum", filepath.Join(dir, "go.sum"), filepath.Join(dir, "vendor", "modules.txt"))
 	}
 	for dir, _ := os.Getwd(); ; dir = filepath.Dir(dir) {
 		files = append(files, filepath.Join(dir, "go.mod"), filepath.Join(dir, "go.work"))

@@ -127,7 +127,11 @@ func (c *conversion) tests(productionCompanions []string) error {
 	}
 	tests.SetCompanions(slices.Concat(productionCompanions, texts))
 	c.manifest.TestSources = append(c.take(emit.Tests(tests.Augmented, tests.External, tests.Host)), names...)
-	c.files[hostFile] = fmt.Appendf(c.files[hostFile], hostAttachment, c.unit.Path)
+	godebug, err := c.Native.DefaultGodebug(c.unit.Package)
+	if err != nil {
+		return err
+	}
+	c.files[hostFile] = fmt.Appendf(c.files[hostFile], hostAttachment, c.unit.Path, godebug)
 	c.describeTests(tests)
 	return nil
 }
@@ -140,7 +144,7 @@ const hostAttachment = `
 internal static class TestHostAttachment
 {
     [System.Runtime.CompilerServices.ModuleInitializer]
-    internal static void Attach() => global::go.TestHost.Attach(%q);
+    internal static void Attach() => global::go.TestHost.Attach(%q, %q);
 }
 `
 

@@ -10,6 +10,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -74,6 +75,19 @@ func (g *Go) Language() string {
 func language(release string) string {
 	release, _, _ = strings.Cut(release, " ") // experiments follow a space
 	return version.Lang(release)
+}
+
+// MainFiles returns the go.mod and go.work that are in force, if any.
+func (g *Go) MainFiles() []string {
+	return slices.DeleteFunc([]string{g.ModFile, g.WorkFile}, func(file string) bool { return !filepath.IsAbs(file) || file == os.DevNull })
+}
+
+// BuildFlags are the go command's flags for the options.
+func (g *Go) BuildFlags() []string {
+	if len(g.Tags) == 0 {
+		return nil
+	}
+	return []string{"-tags=" + strings.Join(g.Tags, ",")}
 }
 
 // Context matches files as the go command does with cgo off and these extra tags.

@@ -64,7 +64,7 @@ func runPlan(r *request, g *toolchain.Go) error {
 		p.Packages[0].addInputs(files, dirs)
 	}
 	if r.Convertible {
-		if err := p.addUnits(load.New(portable, r.DataDir, nil), native.Roots); err != nil {
+		if err := p.addUnits(g, load.New(portable, r.DataDir, nil), native.Roots); err != nil {
 			return err
 		}
 	}
@@ -121,7 +121,7 @@ func (p *plannedPackage) addInputs(files, dirs []string) {
 	p.GoInputs, p.GoInputDirs = union(p.GoInputs, files), union(p.GoInputDirs, dirs)
 }
 
-func (p *plan) addUnits(loader *load.Loader, roots []string) error {
+func (p *plan) addUnits(g *toolchain.Go, loader *load.Loader, roots []string) error {
 	if err := loader.Resolve(roots); err != nil {
 		return err
 	}
@@ -137,6 +137,9 @@ func (p *plan) addUnits(loader *load.Loader, roots []string) error {
 		planned.addInputs(files, dirs)
 		for _, tests := range root.Tests() {
 			planned.TestInputs = union(planned.TestInputs, tests.Inputs)
+		}
+		if !root.Standard {
+			planned.TestInputs = union(planned.TestInputs, g.MainFiles()) // they set the GODEBUG defaults
 		}
 		for _, excluded := range planned.Exclusions {
 			planned.TestInputs = union(planned.TestInputs, []string{filepath.Join(planned.Dir, excluded.File)})

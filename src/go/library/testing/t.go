@@ -5,7 +5,6 @@ package testing
 import (
 	"runtime"
 	"time"
-	_ "unsafe" // for go:linkname
 )
 
 // InternalTest registers a test with the host.
@@ -48,8 +47,6 @@ func (c *common) await(subtest *T, f func(*T)) bool {
 }
 
 // runInBubble gives synctest.Test a T whose context and cleanups belong to the bubble.
-//
-//go:linkname runInBubble testing/synctest.testingSynctestTest
 func runInBubble(t *T, f func(*T)) bool {
 	if t.now().cleaningUp {
 		panic("testing: synctest.Run called during t.Cleanup")

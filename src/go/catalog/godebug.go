@@ -1,0 +1,28 @@
+package catalog
+
+import (
+	"fmt"
+	"os/exec"
+	"slices"
+	"strings"
+)
+
+// DefaultGodebug returns the settings that go test would build into p's test binary.
+// go/packages does not pass them on.
+func (c *Catalog) DefaultGodebug(p *Package) (string, error) {
+	named := []string{p.Path}
+	if p.Path == "command-line-arguments" {
+		named = nil
+		for _, variant := range p.Variants() {
+			named = append(named, variant.Files...)
+		}
+	}
+	format := fmt.Sprintf("{{if eq .ImportPath %q}}{{.DefaultGODEBUG}}{{end}}", p.Path+".test")
+	command := exec.Command("go", slices.Concat([]string{"list", "-e", "-test", "-f", format}, c.Go.BuildFlags(), []string{"--"}, named)...)
+	command.Env = c.env
+	settings, err := command.Output()
+	if err != nil {
+		return "", fmt.Errorf("asking go list for the GODEBUG defaults of %s: %w", p.Path, err)
+	}
+	return strings.TrimSpace(string(settings)), nil
+}
