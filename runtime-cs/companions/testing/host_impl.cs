@@ -11,6 +11,8 @@ public static partial class testing_package
 
     public static partial bool hasJSONFlag() => TestHost.HasJsonFlag;
 
+    public static partial bool hasUnreportedGap() => TestHost.HasUnreportedGap;
+
     public static partial GoPtr newRecord(GoString name, GoPtr parent, Delegate? onUnsupported) =>
         new(new TestRecord(name.Length == 0 ? null : name.ToString(), RecordAt(parent), (Action)onUnsupported!), 0);
 
@@ -26,7 +28,7 @@ public static partial class testing_package
 
     public static partial void setCleanupOrigin(GoPtr r, GoPtr origin) => RecordAt(r)!.CleanupOrigin = (List<GoFrame>?)origin.Owner;
 
-    public static partial (GoString, long) callSite(GoPtr r) => RecordAt(r)!.CallSite() is { } frame ? (frame.File, frame.Line) : ("???", 1);
+    public static partial (GoString, long) callSite(GoPtr r) => RecordAt(r)!.CallSite() is { } frame ? (frame.File, frame.Line) : ("", 0);
 
     public static partial void sendAction(GoPtr r, GoString action) => TestEvents.Send(action.ToString(), RecordAt(r));
 

@@ -13,6 +13,7 @@ namespace go;
 public static unsafe class TestEvents
 {
     private const int Interrupted = 4;
+    private const int AppendWithoutWaiting = 0x80c01; // O_WRONLY | O_APPEND | O_NONBLOCK | O_CLOEXEC
 
     private static readonly Lock Writing = new();
     private static int descriptor = -1;
@@ -38,6 +39,19 @@ public static unsafe class TestEvents
     {
         StringBuilder json = AppendField(Begin("output", test), "output", text);
         End(file == "" ? json : AppendField(json, "file", file).Append(",\"line\":").Append(line));
+    }
+
+    /// <summary>Sends an event down another host's channel, if that host is still there.</summary>
+    internal static void SendTo(string path, string action, string reason)
+    {
+        byte[] line = Encoding.UTF8.GetBytes(AppendField(Begin(action, null), "reason", reason).Append("}\n").ToString());
+        if (OpenPath(TestHost.CString(path), AppendWithoutWaiting) is >= 0 and var channel)
+        {
+            fixed (byte* start = line)
+            {
+                _ = Write(channel, start, line.Length);
+            }
+        }
     }
 
     internal static void Open(int channel, string importPath) => (descriptor, package) = (channel, importPath);
@@ -88,6 +102,9 @@ public static unsafe class TestEvents
             }
         }
     }
+
+    [DllImport("libc", EntryPoint = "open")]
+    private static extern int OpenPath(byte[] path, int flags);
 
     [DllImport("libc", EntryPoint = "write", SetLastError = true)]
     private static extern nint Write(int descriptor, byte* bytes, nint count);

@@ -9,17 +9,23 @@ namespace go;
 public static class TestHost
 {
     private const string DescriptorVariable = "HEDDLE_EVENTS_FD";
+    private const string AncestorVariable = "HEDDLE_ANCESTOR_EVENTS";
     private const int DuplicateClosedOnExec = 1030;
     private const long MainGoroutine = 1;
 
     // A character may be split between two writes.
     private static readonly Decoder Printed = Encoding.UTF8.GetDecoder();
 
+    private static readonly string? Ancestor = Environment.GetEnvironmentVariable(AncestorVariable);
+
     private static PosixSignalRegistration? quitting;
 
     public static bool IsAttached { get; private set; }
 
     public static bool HasJsonFlag { get; private set; }
+
+    /// <summary>Whether something unsupported was reached with no event channel to say so.</summary>
+    public static bool HasUnreportedGap { get; private set; }
 
     public static void Attach(string importPath, string defaultGodebug)
     {
@@ -29,9 +35,11 @@ public static class TestHost
         if (Environment.GetEnvironmentVariable(DescriptorVariable) is { Length: > 0 } number)
         {
             int given = int.Parse(number, CultureInfo.InvariantCulture);
-            TestEvents.Open(PrivateCopy(given), importPath);
-            _ = Close(given);
-            Environment.SetEnvironmentVariable(DescriptorVariable, null);
+            int channel = PrivateCopy(given);
+            TestEvents.Open(channel, importPath);
+            _ = given > 2 ? Close(given) : 0;
+            _ = UnsetVariable(CString(DescriptorVariable));
+            _ = SetVariable(CString(AncestorVariable), CString($"/proc/{Environment.ProcessId}/fd/{channel}"), overwrite: 1);
         }
         else if (Array.IndexOf(Environment.GetCommandLineArgs(), "--json") > 0)
         {
@@ -55,12 +63,18 @@ public static class TestHost
         if (TestEvents.IsOpen)
         {
             TestEvents.Send("unsupported", TestRecord.Current, "reason", reason);
+            return;
         }
-        else
+        HasUnreportedGap = true;
+        GoProgram.WriteError(((GoString)$"heddle does not support this: {reason}\n").Span);
+        if (Ancestor is not null)
         {
-            GoProgram.WriteError(((GoString)$"heddle does not support this: {reason}\n").Span);
+            // The test that started this process may take its failure for the one that it expected.
+            TestEvents.SendTo(Ancestor, "unsupported", "in a child process: " + reason);
         }
     }
+
+    internal static byte[] CString(string text) => Encoding.UTF8.GetBytes(text + "\0");
 
     // Far above the descriptors that tests expect to be free, and out of reach of child processes.
     private static int PrivateCopy(int descriptor) => Control(descriptor, DuplicateClosedOnExec, 200) is >= 0 and var copy
@@ -109,6 +123,13 @@ public static class TestHost
         TestStacks.PrintAll();
         GoProgram.Exit(2);
     }
+
+    // Go reads libc's environment, which .NET's own setter leaves alone.
+    [DllImport("libc", EntryPoint = "setenv")]
+    private static extern int SetVariable(byte[] name, byte[] value, int overwrite);
+
+    [DllImport("libc", EntryPoint = "unsetenv")]
+    private static extern int UnsetVariable(byte[] name);
 
     [DllImport("libc", EntryPoint = "fcntl")]
     private static extern int Control(int descriptor, int command, int argument);

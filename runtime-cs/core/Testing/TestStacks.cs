@@ -11,7 +11,7 @@ public static class TestStacks
     {
         List<GoFrame> frames = GoStack.Current();
         frames.RemoveRange(0, Math.Max(frames.FindIndex(frame => frame.Function.Package != "testing"), 0));
-        return $"panic: {Go.PanicText(value)}\n\ngoroutine {Goroutine.Current.Id} [running]:\n{GoStack.Format(frames)}";
+        return $"panic: {Go.PanicText(value)}\n\ngoroutine {Goroutine.Current.Id} [running]:\n{FormatUsersPart(frames)}";
     }
 
     /// <summary>Each stack goes to the log of the test that its goroutine belongs to.</summary>
@@ -21,13 +21,14 @@ public static class TestStacks
         Array.Sort(all, (a, b) => a.Id.CompareTo(b.Id));
         foreach (Goroutine goroutine in all)
         {
-            if (goroutine == Goroutine.Current)
+            List<GoFrame>? frames = goroutine.ParkedStack();
+            if (goroutine == Goroutine.Current || frames?.TrueForAll(IsHosts) == true)
             {
                 continue;
             }
             string heading = $"\ngoroutine {goroutine.Id} [{goroutine.WaitReason ?? "running"}]:\n";
-            string text = heading + (goroutine.ParkedStack() is { } frames
-                ? GoStack.Format(frames)
+            string text = heading + (frames is not null
+                ? FormatUsersPart(frames)
                 : "\tthe CLR cannot read the stack of a goroutine that is running or in a system call\n");
             if (TestEvents.IsOpen)
             {
@@ -39,4 +40,9 @@ public static class TestStacks
             }
         }
     }
+
+    private static bool IsHosts(GoFrame frame) =>
+        frame.Function.Package is "testing" or "internal/heddle/testmain" || frame.File == "go2cs_test_host.go";
+
+    private static string FormatUsersPart(List<GoFrame> frames) => GoStack.Format(frames[..(frames.FindLastIndex(frame => !IsHosts(frame)) + 1)]);
 }

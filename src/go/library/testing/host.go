@@ -24,6 +24,9 @@ func Testing() bool
 func sendsEvents() bool
 func hasJSONFlag() bool
 
+// hasUnreportedGap reports whether something unsupported was reached, with no channel to say so.
+func hasUnreportedGap() bool
+
 // newRecord makes the record of a subtest of parent. With no name, it stands in for the calling goroutine's test.
 // The runtime calls onUnsupported on a goroutine of the test that it is about to end.
 func newRecord(name string, parent record, onUnsupported func()) record
@@ -39,7 +42,7 @@ func markHelper(r record)
 func currentStack() stack
 func setCleanupOrigin(r record, origin stack)
 
-// callSite is the first line on the stack that is in neither this package nor a helper.
+// callSite is the first line on the stack that is in neither this package nor a helper, if there is one.
 func callSite(r record) (file string, line int)
 
 func sendAction(r record, action string)
@@ -59,12 +62,8 @@ func panicText(value any) string
 func printAllStacks()
 func allocatedBytes() uint64
 
-// The tests, and their child processes, see neither of the ways to ask for events.
+// --json is the host's own, so neither package flag nor a test sees it.
 func init() {
-	if !sendsEvents() {
-		return
-	}
-	os.Unsetenv("HEDDLE_EVENTS_FD")
 	if at := slices.Index(os.Args, "--json"); at > 0 && hasJSONFlag() {
 		os.Args = slices.Delete(os.Args, at, at+1)
 	}

@@ -36,7 +36,9 @@ func (c *common) addLog(method, text string) {
 	listener := c.listener("Log")
 	listener.flushPartialLine()
 	file, line := callSite(c.record)
-	text = file + ":" + strconv.Itoa(line) + ": " + indented(text)[len(indent):]
+	if text = indented(text)[len(indent):]; file != "" {
+		text = file + ":" + strconv.Itoa(line) + ": " + text
+	}
 	c.round.report.output(listener, indented(text), file, line)
 }
 

@@ -72,7 +72,7 @@ func (m *M) run() int {
 	defer testlog.SetPanicOnExit0(false)
 
 	s, began := newSession(m.deps.MatchString), time.Now()
-	if !m.runChecks(s) || !s.runBenchmarks(m.benchmarks) {
+	if !m.runChecks(s) || !s.runBenchmarks(m.benchmarks) || hasUnreportedGap() {
 		s.report.summary("fail", time.Since(began))
 		return 1
 	}

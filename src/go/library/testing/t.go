@@ -39,11 +39,16 @@ func (c *common) runTest(fullName string, f func(*T)) bool {
 }
 
 func (c *common) await(subtest *T, f func(*T)) bool {
-	subtest.start(func() { f(subtest) })
+	subtest.start(func() { tRunner(subtest, f) })
 	if s := subtest.now(); s.ended && !s.stopped && !s.unsupported {
 		runtime.Goexit() // it called FailNow on this test or one above
 	}
 	return !subtest.Failed()
+}
+
+// tRunner has the name at which assertion libraries stop walking up the stack.
+func tRunner(t *T, f func(*T)) {
+	f(t)
 }
 
 // runInBubble gives synctest.Test a T whose context and cleanups belong to the bubble.
