@@ -33,17 +33,27 @@ static size_t line_of(const char *text, const char *position)
 	return line;
 }
 
+cJSON *json_parse_prefix(const char *text, size_t length, const char **end)
+{
+	*end = text;
+	cJSON *value = cJSON_ParseWithLengthOpts(text, length, end, false);
+
+	if (value && memmem(text, *end - text, "\\u0000", 6)) {
+		struct buffer rewritten = {0};
+
+		hide_nuls(&rewritten, text, *end - text);
+		cJSON_Delete(value);
+		value = cJSON_ParseWithLength(rewritten.data, rewritten.length);
+		buffer_free(&rewritten);
+	}
+	return value;
+}
+
 cJSON *json_parse_object(const char *text, size_t length, struct error *err)
 {
-	struct buffer rewritten = {0};
+	const char *end;
+	cJSON *value = json_parse_prefix(text, length, &end);
 
-	if (length > 0 && memmem(text, length, "\\u0000", 6)) {
-		hide_nuls(&rewritten, text, length);
-		text = rewritten.data;
-		length = rewritten.length;
-	}
-	const char *end = text;
-	cJSON *value = cJSON_ParseWithLengthOpts(text, length, &end, false);
 	while (value && end < text + length && *end && strchr(" \t\r\n", *end))
 		end++;
 	if (!cJSON_IsObject(value) || end != text + length) {
@@ -51,7 +61,6 @@ cJSON *json_parse_object(const char *text, size_t length, struct error *err)
 		cJSON_Delete(value);
 		value = NULL;
 	}
-	buffer_free(&rewritten);
 	return value;
 }
 

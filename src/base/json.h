@@ -10,6 +10,8 @@
 
 /* One object and nothing after it, or NULL. The caller frees it with cJSON_Delete. */
 cJSON *json_parse_object(const char *text, size_t length, struct error *err);
+/* The value that text starts with, or NULL. *end is where it ended or went wrong. */
+cJSON *json_parse_prefix(const char *text, size_t length, const char **end);
 cJSON *json_read_file(const char *path, struct error *err);
 bool json_write_file(const char *path, const cJSON *value, struct error *err);
 

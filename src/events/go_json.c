@@ -1,7 +1,6 @@
 #include "events/go_json.h"
 
 #include "base/json.h"
-#include "base/lines.h"
 #include "base/text.h"
 #include "events/build_log.h"
 #include "events/tracker.h"
@@ -10,13 +9,14 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define LOOSE_TEXT_LIMIT ((size_t)64 * 1024)
+
 struct go_json {
 	struct model *model;
-	struct line_splitter lines;
 	struct map trackers;     /* by package, while it is open */
 	struct map build_output; /* buffers, by ImportPath */
 	struct buffer output;
-	size_t events;
+	struct buffer loose_text; /* between events, since the last build began */
 };
 
 static struct tracker *tracker_of(struct go_json *reader, const char *path)
@@ -58,6 +58,7 @@ static void read_package_verdict(struct go_json *reader, struct tracker *tracker
 {
 	struct ending ending = {.kind = ENDED_BY_EXIT, .code = action == ACTION_FAIL};
 	const char *failed_build = json_string(object, "FailedBuild");
+	struct package_side *side = &tracker->package->sides[SIDE_GO];
 
 	if (failed_build) {
 		const struct buffer *output = map_get(&reader->build_output, failed_build);
@@ -65,10 +66,15 @@ static void read_package_verdict(struct go_json *reader, struct tracker *tracker
 		if (output)
 			build_log_read_go(tracker->package, buffer_text(output));
 		ending.kind = ENDED_UNBUILT;
+	} else if (action == ACTION_FAIL && !tracker->started &&
+	           (log_contains(reader->model->logs, &side->log, " [build failed]\n") ||
+	            log_contains(reader->model->logs, &side->log, " [setup failed]\n"))) {
+		build_log_read_go(tracker->package, buffer_text(&reader->loose_text));
+		ending.kind = ENDED_UNBUILT;
 	} else if (action == ACTION_PASS && tracker->started && !tracker->summary) {
 		tracker_apply(tracker, &(struct event){.action = ACTION_PASS});
 	}
-	tracker->package->sides[SIDE_GO].elapsed = (float)json_number(object, "Elapsed");
+	side->elapsed = (float)json_number(object, "Elapsed");
 	end_package(tracker, &ending);
 }
 
@@ -141,18 +147,43 @@ static void read_build_output(struct go_json *reader, const cJSON *object)
 	buffer_puts(output, json_text(object, "Output"));
 }
 
-static void read_line(void *context, const char *text, size_t length)
+void go_json_event(struct go_json *reader, const cJSON *event)
 {
-	struct go_json *reader = context;
-	cJSON *object = json_parse_object(text, length, NULL);
-	const char *action = json_string(object, "Action");
+	const char *action = json_text(event, "Action");
 
-	reader->events += action != NULL;
 	if (text_equal(action, "build-output"))
-		read_build_output(reader, object);
-	else if (action && !text_equal(action, "build-fail"))
-		read_test_event(reader, object, action);
-	cJSON_Delete(object);
+		read_build_output(reader, event);
+	else if (!text_equal(action, "build-fail"))
+		read_test_event(reader, event, action);
+}
+
+static const char *failed_build_mark(const char *line)
+{
+	const char *mark = strstr(line, " [build failed]");
+
+	return mark ? mark : strstr(line, " [setup failed]");
+}
+
+/* Before Go 1.24, "FAIL\tpath [build failed]" is no event, and follows the compiler's own text. */
+bool go_json_text(struct go_json *reader, const char *line)
+{
+	const char *start = strstr(line, "FAIL"), *end = failed_build_mark(line);
+
+	if (!start || !end || !strchr(" \t", start[4]) || start + 5 >= end) {
+		if (text_starts_with(line, "# "))
+			buffer_truncate(&reader->loose_text, 0);
+		if (*line && reader->loose_text.length < LOOSE_TEXT_LIMIT)
+			buffer_printf(&reader->loose_text, "%s\n", line);
+		return false;
+	}
+	char *path = xstrndup(start + 5, end - (start + 5));
+	struct tracker *tracker = tracker_of(reader, text_trim(path));
+
+	build_log_read_go(tracker->package, buffer_text(&reader->loose_text));
+	buffer_truncate(&reader->loose_text, 0);
+	end_package(tracker, &(struct ending){.kind = ENDED_UNBUILT});
+	free(path);
+	return true;
 }
 
 struct go_json *go_json_new(struct model *model)
@@ -160,21 +191,28 @@ struct go_json *go_json_new(struct model *model)
 	struct go_json *reader = xcalloc(1, sizeof(*reader));
 
 	reader->model = model;
-	reader->lines = (struct line_splitter){.line = read_line, .context = reader};
 	return reader;
 }
 
-void go_json_feed(struct go_json *reader, const char *bytes, size_t length)
+void go_json_cut_off(struct go_json *reader)
 {
-	lines_feed(&reader->lines, bytes, length);
+	for (size_t i = 0; i < reader->model->package_count; i++) {
+		struct package *package = reader->model->packages[i];
+		struct tracker *tracker = map_get(&reader->trackers, package->path);
+
+		if (tracker && package->sides[SIDE_GO].stage == STAGE_RUN)
+			end_package(tracker, &(struct ending){.kind = ENDED_CUT_OFF});
+	}
+	buffer_truncate(&reader->loose_text, 0);
 }
 
-static void close_tracker(void *value)
+bool go_json_saw(const struct go_json *reader, const struct package *package)
 {
-	struct tracker *tracker = value;
+	return map_get(&reader->trackers, package->path) != NULL;
+}
 
-	if (tracker->package->sides[SIDE_GO].stage == STAGE_RUN)
-		end_package(tracker, &(struct ending){.kind = ENDED_CUT_OFF});
+static void free_tracker(void *tracker)
+{
 	tracker_free(tracker);
 	free(tracker);
 }
@@ -185,14 +223,11 @@ static void free_output(void *output)
 	free(output);
 }
 
-bool go_json_finish(struct go_json *reader)
+void go_json_free(struct go_json *reader)
 {
-	lines_finish(&reader->lines);
-	bool any = reader->events > 0;
-
-	map_free(&reader->trackers, close_tracker);
+	map_free(&reader->trackers, free_tracker);
 	map_free(&reader->build_output, free_output);
 	buffer_free(&reader->output);
+	buffer_free(&reader->loose_text);
 	free(reader);
-	return any;
 }

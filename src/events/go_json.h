@@ -1,14 +1,20 @@
-/* Reads `go test -json`, live or saved, into the Go side of a model. */
+/* Reads the events of `go test -json` into the Go side of a model. */
 #ifndef HEDDLE_EVENTS_GO_JSON_H
 #define HEDDLE_EVENTS_GO_JSON_H
 
 #include "model/model.h"
 
+#include <cJSON.h>
+
 struct go_json;
 
 struct go_json *go_json_new(struct model *model);
-void go_json_feed(struct go_json *reader, const char *bytes, size_t length);
-/* Ends the packages that the stream left open, and frees the reader. False if it had no event. */
-bool go_json_finish(struct go_json *reader);
+void go_json_event(struct go_json *reader, const cJSON *event);
+/* Reads a line that holds no event. True when it reports that a package did not build. */
+bool go_json_text(struct go_json *reader, const char *line);
+/* Ends the packages that the stream left open. Another stream may follow. */
+void go_json_cut_off(struct go_json *reader);
+bool go_json_saw(const struct go_json *reader, const struct package *package);
+void go_json_free(struct go_json *reader);
 
 #endif

@@ -27,20 +27,28 @@ static void apply(struct tracker *tracker, const cJSON *object, enum action acti
 	buffer_free(&output);
 }
 
-void host_events_line(struct tracker *tracker, const char *text, size_t length)
+bool host_event(struct tracker *tracker, const cJSON *event)
 {
-	cJSON *object = json_parse_object(text, length, NULL);
-	const char *name = json_string(object, "action");
+	const char *name = json_string(event, "action");
 	enum action action;
 
 	if (text_equal(name, "start"))
 		model_set_environment(tracker->package->model, "dotnet_runtime",
-		                      json_text(object, "runtime"));
+		                      json_text(event, "runtime"));
 	else if (action_parse(name, &action))
-		apply(tracker, object, action);
-	else if (length == 0 || text[length - 1] == '\n' || length > 1 << 20)
-		/* The lost event may have been a failure. A short unfinished one shows as a crash.
-		 */
+		apply(tracker, event, action);
+	else
+		return false;
+	return true;
+}
+
+void host_events_line(struct tracker *tracker, const char *text, size_t length)
+{
+	cJSON *object = json_parse_object(text, length, NULL);
+
+	/* The lost event may have been a failure. A short unfinished one shows as a crash. */
+	if (!host_event(tracker, object) &&
+	    (length == 0 || text[length - 1] == '\n' || length > 1 << 20))
 		package_complain(tracker->package, tracker->side, "infrastructure",
 		                 "the test host sent an event that is damaged or over 16 MiB");
 	cJSON_Delete(object);

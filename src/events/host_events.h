@@ -4,6 +4,10 @@
 
 #include "events/tracker.h"
 
+#include <cJSON.h>
+
+/* False when the object is none of the host's events. */
+bool host_event(struct tracker *tracker, const cJSON *event);
 void host_events_line(struct tracker *tracker, const char *text, size_t length);
 
 #endif

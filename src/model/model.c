@@ -43,6 +43,7 @@ void model_free(struct model *model)
 		free(model->environment[i].value);
 	}
 	free(model->environment);
+	strlist_free(&model->problems);
 	free(model->packages);
 	map_free(&model->packages_by_path, NULL);
 	log_store_free(model->logs);

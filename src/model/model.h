@@ -95,7 +95,8 @@ struct package {
 	char *input_digest;  /* of the sources that the results came from */
 	char *revision;      /* the module's version or commit, when it has one */
 	bool standard;
-	bool edited; /* converted files were changed by hand */
+	bool bare_logs; /* its C# host is go2cs's, whose messages do not start with file:line */
+	bool edited;    /* converted files were changed by hand */
 
 	enum status status;
 	char *status_reason; /* one line, or NULL when the status says it all */
@@ -128,6 +129,8 @@ struct model {
 	struct tally tally;
 	struct attribute *environment; /* what section "environment" of the results records */
 	size_t environment_count;
+	struct strlist
+		problems; /* why the results as a whole are incomplete; any one fails the run */
 	struct log_store *logs;
 	struct arena arena;
 	uint64_t changes;

@@ -173,7 +173,7 @@ static void read_waiver(struct package *package, const cJSON *object)
 			waiver->use = use;
 }
 
-static bool read_package(struct model *model, const cJSON *object, struct error *err)
+bool results_read_package(struct model *model, const cJSON *object, struct error *err)
 {
 	const char *path = json_text(object, "package");
 	const cJSON *waivers = json_member(object, "waivers"), *item;
@@ -195,7 +195,7 @@ static bool read_package(struct model *model, const cJSON *object, struct error 
 	return results_read_outcome(package, object, err) || error_wrap(err, "%s", path);
 }
 
-bool results_read_json(struct model *model, const cJSON *results, struct error *err)
+bool results_read_header(struct model *model, const cJSON *results, struct error *err)
 {
 	const cJSON *environment = json_member(results, "environment"), *item;
 	const cJSON *packages = json_member(results, "packages");
@@ -210,8 +210,18 @@ bool results_read_json(struct model *model, const cJSON *results, struct error *
 	cJSON_ArrayForEach (item, environment)
 		if (item->string && cJSON_IsString(item))
 			model_set_environment(model, item->string, item->valuestring);
+	json_strings(results, "problems", &model->problems);
+	return true;
+}
+
+bool results_read_json(struct model *model, const cJSON *results, struct error *err)
+{
+	const cJSON *packages = json_member(results, "packages"), *item;
+
+	if (!results_read_header(model, results, err))
+		return false;
 	cJSON_ArrayForEach (item, packages)
-		if (!read_package(model, item, err))
+		if (!results_read_package(model, item, err))
 			return false;
 	return true;
 }

@@ -223,6 +223,8 @@ static void print_results(FILE *stream, const struct model *model, const struct 
 	put_open(&writer, NULL, '{');
 	put_number(&writer, "format", RESULTS_FORMAT);
 	put_attributes(&writer, "environment", model->environment, model->environment_count);
+	if (model->problems.count > 0 && !only)
+		put_strings(&writer, "problems", &model->problems);
 	put_open(&writer, "packages", '[');
 	for (size_t i = 0; i < (only ? 1 : model->package_count); i++)
 		put_package(&writer, only ? only : model->packages[i]);

@@ -1,0 +1,240 @@
+#include "events/stream.h"
+
+#include "base/json.h"
+#include "base/lines.h"
+#include "base/text.h"
+#include "events/event_line.h"
+#include "events/go2cs_events.h"
+#include "events/go_json.h"
+#include "events/host_events.h"
+#include "model/status.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define NAME_LIMIT ((size_t)64 * 1024)
+#define MOST_DAMAGE_LISTED 5
+
+struct stream {
+	struct model *model;
+	struct go_json *go;
+	struct map hosts;          /* trackers of the C# side, by package */
+	struct tracker *last_host; /* owns the text between events; NULL after one of go's */
+	struct line_splitter lines;
+
+	/* Of the current file: */
+	const char *name;
+	size_t line;
+	bool line_goes_on; /* the splitter has delivered a piece of an overlong line */
+	size_t events;
+	size_t damaged;
+	struct strlist damage;
+};
+
+static bool is_open(const struct package *package, enum side side)
+{
+	return package->sides[side].stage == STAGE_RUN;
+}
+
+/* The lost event may have been a failure of any package that was running. */
+static void note_damage(struct stream *stream, const char *cause)
+{
+	if (stream->damaged++ < MOST_DAMAGE_LISTED)
+		strlist_addf(&stream->damage, "%s:%zu: %s", stream->name, stream->line, cause);
+	for (size_t i = 0; i < stream->model->package_count; i++) {
+		struct package *package = stream->model->packages[i];
+
+		for (enum side side = 0; side < SIDE_COUNT; side++)
+			if (is_open(package, side) &&
+			    !package_find_diagnostic(package, "infrastructure"))
+				package_complain(package, side, "infrastructure", "%s:%zu: %s",
+				                 stream->name, stream->line, cause);
+	}
+}
+
+static struct tracker *host_of(struct stream *stream, const char *path)
+{
+	struct tracker *tracker = map_get(&stream->hosts, path);
+
+	if (!tracker) {
+		tracker = xmalloc(sizeof(*tracker));
+		tracker_start(tracker, model_get(stream->model, path), SIDE_CS);
+		map_put(&stream->hosts, path, tracker);
+	}
+	struct package_side *side = &tracker->package->sides[SIDE_CS];
+	if (side->stage != STAGE_RUN) {
+		side->previous = side->verdict;
+		side->verdict = VERDICT_RUNNING;
+		side->stage = STAGE_RUN;
+		/* Nothing shows that two saved streams came from the same sources and options. */
+		side->run = tracker->package->sides[SIDE_GO].run + 1;
+		tracker->package->status = STATUS_NONE;
+		package_touch(tracker->package);
+	}
+	return tracker;
+}
+
+/* A stream has no exit status, so the host's last word stands for it. */
+static void end_host(struct tracker *tracker)
+{
+	struct package_side *side = &tracker->package->sides[SIDE_CS];
+	bool ended = tracker->summary || tracker->timed_out;
+
+	tracker_finish(tracker, &(struct ending){.kind = ended ? ENDED_BY_EXIT : ENDED_CUT_OFF,
+	                                         .code = tracker->summary != VERDICT_PASS});
+	if (verdict_is_bad(side->previous) && !verdict_is_bad(side->verdict))
+		side->verdict = side->previous;
+	tracker->summary = VERDICT_NONE;
+	tracker->timed_out = false;
+	package_judge(tracker->package);
+}
+
+void stream_event(struct stream *stream, const cJSON *event)
+{
+	bool from_go = json_string(event, "Action");
+
+	stream->events++;
+	stream->last_host = NULL;
+	if (strnlen(json_text(event, from_go ? "Test" : "test"), NAME_LIMIT) == NAME_LIMIT) {
+		note_damage(stream, "a test's name is over 64 KiB long");
+	} else if (from_go) {
+		go_json_event(stream->go, event);
+	} else {
+		stream->last_host = host_of(stream, json_text(event, "package"));
+		if (is_go2cs_event(event))
+			go2cs_event(stream->last_host, event);
+		else
+			host_event(stream->last_host, event);
+	}
+}
+
+static void read_other_text(struct stream *stream, const char *text, size_t length)
+{
+	if (stream->last_host) {
+		tracker_stray_output(stream->last_host, text, length);
+		return;
+	}
+	char *line = xstrndup(text, length);
+
+	line[strcspn(line, "\r\n")] = '\0';
+	stream->events += go_json_text(stream->go, line);
+	free(line);
+}
+
+static bool is_blank(const char *text, size_t length)
+{
+	while (length > 0 && (unsigned char)text[length - 1] <= ' ')
+		length--;
+	return length == 0;
+}
+
+static void read_line(void *context, const char *text, size_t length)
+{
+	struct stream *stream = context;
+	bool whole = text[length - 1] == '\n';
+
+	stream->line += !stream->line_goes_on;
+	stream->line_goes_on = !whole;
+	while (!is_blank(text, length)) {
+		struct event_line found = event_line_parse(text, length);
+
+		if (found.damaged)
+			note_damage(stream, whole || found.event ? "this event is damaged"
+			                    : length >= LINE_LIMIT
+			                            ? "this line is over 16 MiB long"
+			                            : "the file ends inside this event");
+		if (!found.event) {
+			read_other_text(stream, text, length);
+			return;
+		}
+		if (found.start > 0 && stream->last_host)
+			tracker_stray_output(stream->last_host, text, found.start);
+		stream_event(stream, found.event);
+		cJSON_Delete(found.event);
+		text += found.end;
+		length -= found.end;
+	}
+}
+
+struct stream *stream_new(struct model *model)
+{
+	struct stream *stream = xcalloc(1, sizeof(*stream));
+
+	stream->model = model;
+	stream->go = go_json_new(model);
+	stream->lines = (struct line_splitter){.line = read_line, .context = stream};
+	return stream;
+}
+
+void stream_begin(struct stream *stream, const char *name)
+{
+	stream->name = name;
+	stream->line = stream->events = stream->damaged = 0;
+	stream->line_goes_on = false;
+	stream->last_host = NULL;
+}
+
+void stream_feed(struct stream *stream, const char *bytes, size_t length)
+{
+	lines_feed(&stream->lines, bytes, length);
+}
+
+size_t stream_event_count(const struct stream *stream)
+{
+	return stream->events;
+}
+
+static void report_damage(struct stream *stream)
+{
+	struct strlist *problems = &stream->model->problems;
+
+	strlist_extend(problems, &stream->damage);
+	if (stream->damaged > MOST_DAMAGE_LISTED)
+		strlist_addf(problems, "%s: %zu more lines are damaged", stream->name,
+		             stream->damaged - MOST_DAMAGE_LISTED);
+}
+
+void stream_end(struct stream *stream)
+{
+	size_t cut_off = 0;
+
+	lines_finish(&stream->lines);
+	for (size_t i = 0; i < stream->model->package_count; i++) {
+		struct package *package = stream->model->packages[i];
+		struct tracker *host = map_get(&stream->hosts, package->path);
+
+		cut_off += is_open(package, SIDE_GO);
+		if (host && is_open(package, SIDE_CS)) {
+			cut_off += !host->summary && !host->timed_out;
+			end_host(host);
+		}
+	}
+	go_json_cut_off(stream->go);
+	if (stream->events > 0)
+		report_damage(stream);
+	if (cut_off > 0 && stream->line > 0)
+		strlist_addf(&stream->model->problems,
+		             "%s:%zu: the stream stops with %zu package%s unfinished", stream->name,
+		             stream->line, cut_off, text_plural(cut_off));
+	strlist_free(&stream->damage);
+}
+
+bool stream_saw(const struct stream *stream, const struct package *package)
+{
+	return map_get(&stream->hosts, package->path) || go_json_saw(stream->go, package);
+}
+
+static void free_host(void *tracker)
+{
+	tracker_free(tracker);
+	free(tracker);
+}
+
+void stream_free(struct stream *stream)
+{
+	go_json_free(stream->go);
+	map_free(&stream->hosts, free_host);
+	buffer_free(&stream->lines.pending);
+	strlist_free(&stream->damage);
+	free(stream);
+}

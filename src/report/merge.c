@@ -1,0 +1,166 @@
+#include "report/merge.h"
+
+#include "base/json.h"
+#include "base/text.h"
+#include "report/results.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define MOST_SHARDS 10000
+
+bool shard_parse(const char *text, int *shard, int *count)
+{
+	char *end;
+	long index = strtol(text, &end, 10);
+
+	if (*end != '/')
+		return false;
+	long total = strtol(end + 1, &end, 10);
+	if (*end || index < 1 || index > total || total > MOST_SHARDS)
+		return false;
+	*shard = (int)index;
+	*count = (int)total;
+	return true;
+}
+
+const char *merge_source(const struct merge *merge, const struct package *package)
+{
+	return map_get(&merge->sources, package->path);
+}
+
+/* Of two results for one package the worse is shown, so that the order of files hides nothing. */
+static bool merge_package(struct merge *merge, char *name, const cJSON *object, struct error *err)
+{
+	const char *path = json_text(object, "package");
+	const char *source = map_get(&merge->sources, path);
+	const struct package *known = model_find(merge->model, path);
+
+	if (source)
+		strlist_addf(&merge->model->problems, "%s is both in %s and in %s", path, source,
+		             name);
+	else
+		map_put(&merge->sources, path, name);
+	return (known && !status_is_good(known->status)) ||
+	       results_read_package(merge->model, object, err);
+}
+
+bool merge_results(struct merge *merge, const char *name, const cJSON *results, struct error *err)
+{
+	const cJSON *packages = json_member(results, "packages"), *package;
+
+	if (!results_read_header(merge->model, results, err))
+		return false;
+	struct merged_file *file = ARRAY_PUSH(merge->files, merge->file_count);
+	file->name = xstrdup(name);
+	file->environment = cJSON_Duplicate(json_member(results, "environment"), true);
+
+	const char *shard = json_string(file->environment, SHARD_KEY);
+	if (shard && !shard_parse(shard, &file->shard, &file->shard_count))
+		return error_set(err, "\"%s\" is not a shard such as 1/3", shard);
+	cJSON_ArrayForEach (package, packages)
+		if (!merge_package(merge, file->name, package, err))
+			return false;
+	return true;
+}
+
+static bool agree(const struct merged_file *a, const struct merged_file *b, const char *key)
+{
+	return text_equal(json_string(a->environment, key), json_string(b->environment, key));
+}
+
+static void compare_shards(struct merge *merge, const struct merged_file *a,
+                           const struct merged_file *b)
+{
+	static const char *const platform[] = {"go_version", "goos", "goarch"};
+	struct strlist *problems = &merge->model->problems;
+
+	for (size_t i = 0; i < COUNT_OF(platform); i++) {
+		if (agree(a, b, platform[i]))
+			continue;
+		strlist_addf(problems, "%s has %s %s, but %s has %s", a->name, platform[i],
+		             json_text(a->environment, platform[i]), b->name,
+		             json_text(b->environment, platform[i]));
+		return;
+	}
+	if (a->shard_count != b->shard_count)
+		strlist_addf(problems, "%s is one of %d shards, but %s is one of %d", a->name,
+		             a->shard_count, b->name, b->shard_count);
+	else if (!agree(a, b, SHARD_INPUTS_KEY))
+		strlist_addf(problems, "%s and %s come from different sources, options or heddles",
+		             a->name, b->name);
+	else if (!agree(a, b, SHARD_PLAN_KEY))
+		strlist_addf(problems,
+		             "%s and %s split the packages differently: their --timings differ",
+		             a->name, b->name);
+}
+
+static void check_shards(struct merge *merge, const struct merged_file *first)
+{
+	const char **names = xcalloc(first->shard_count + 1, sizeof(*names));
+	struct strlist *problems = &merge->model->problems;
+
+	for (const struct merged_file *file = first; file < merge->files + merge->file_count;
+	     file++) {
+		if (file->shard)
+			compare_shards(merge, first, file);
+		if (file->shard_count != first->shard_count)
+			continue;
+		if (names[file->shard])
+			strlist_addf(problems, "%s and %s are both shard %d/%d", names[file->shard],
+			             file->name, file->shard, file->shard_count);
+		names[file->shard] = file->name;
+	}
+	for (int shard = 1; shard <= first->shard_count; shard++)
+		if (!names[shard])
+			strlist_addf(problems, "shard %d/%d is missing", shard, first->shard_count);
+	free(names);
+}
+
+/* The merged results are no shard themselves. */
+static void forget_shard(struct model *model)
+{
+	size_t kept = 0;
+
+	for (size_t i = 0; i < model->environment_count; i++) {
+		struct attribute entry = model->environment[i];
+
+		if (text_starts_with(entry.key, SHARD_KEY)) {
+			free(entry.key);
+			free(entry.value);
+		} else {
+			model->environment[kept++] = entry;
+		}
+	}
+	model->environment_count = kept;
+}
+
+static int compare_paths(const void *left, const void *right)
+{
+	return strcmp((*(struct package *const *)left)->path,
+	              (*(struct package *const *)right)->path);
+}
+
+void merge_finish(struct merge *merge)
+{
+	struct model *model = merge->model;
+	size_t first = 0;
+
+	while (first < merge->file_count && !merge->files[first].shard)
+		first++;
+	if (first < merge->file_count) {
+		check_shards(merge, &merge->files[first]);
+		forget_shard(model);
+	}
+	if (merge->file_count > 1 && model->package_count > 0) {
+		qsort(model->packages, model->package_count, sizeof(*model->packages),
+		      compare_paths);
+		model->shape_changes++;
+	}
+	for (size_t i = 0; i < merge->file_count; i++) {
+		free(merge->files[i].name);
+		cJSON_Delete(merge->files[i].environment);
+	}
+	free(merge->files);
+	map_free(&merge->sources, NULL);
+}
