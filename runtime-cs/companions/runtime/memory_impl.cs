@@ -58,6 +58,8 @@ public static partial class runtime_package
 
     public static partial void stopCleanup(GoPtr watch) => watch.As<Action?>() = null;
 
+    public static partial bool awaitCleanups(long timeout) => Mourner.AwaitIdle((int)Math.Min(timeout / 1_000_000, int.MaxValue));
+
     /// <summary>Dies with an object, and then starts its finalizers and cleanups.</summary>
     private sealed class Mourner
     {
@@ -95,6 +97,17 @@ public static partial class runtime_package
         }
 
         public static Mourner Of(GoPtr pointer) => ByObject.GetValue(pointer.Owner!, _ => new Mourner());
+
+        public static bool AwaitIdle(int milliseconds)
+        {
+            lock (Due)
+            {
+                while (running && Monitor.Wait(Due, milliseconds))
+                {
+                }
+                return !running;
+            }
+        }
 
         public void SetFinalizer(nint offset, Action? finalizer)
         {
@@ -134,6 +147,7 @@ public static partial class runtime_package
             lock (Due)
             {
                 running = Due.TryDequeue(out Action? next);
+                Monitor.PulseAll(Due);
                 return next;
             }
         }

@@ -31,17 +31,16 @@ public static partial class runtime_package
 
     public static partial long Stack(GoSlice buf, bool all)
     {
-        var text = new StringBuilder($"goroutine {Goroutine.Current.Id} [running]:\n");
-        foreach (GoFrame frame in CallersOfRuntime()[..^1])
-        {
-            string name = frame.Function.FullName;
-            text.Append($"{(name == "runtime.gopanic" ? "panic" : name)}(...)\n\t{SourcePath(frame)}:{frame.Line}\n");
-        }
-        foreach (Goroutine other in all ? Goroutine.All() : [])
+        var text = new StringBuilder();
+        Describe(text, Goroutine.Current, "running", CallersOfRuntime()[..^1]);
+        Goroutine[] others = all ? Goroutine.All() : [];
+        Array.Sort(others, (a, b) => a.Id.CompareTo(b.Id));
+        foreach (Goroutine other in others)
         {
             if (other != Goroutine.Current)
             {
-                text.Append($"\ngoroutine {other.Id} [{other.WaitReason ?? "runnable"}]:\nunknown(...)\n\tthe CLR does not show another thread's stack:0\n");
+                // The CLR shows only a thread's own stack, so only a parked goroutine can be asked.
+                Describe(text.Append('\n'), other, other.WaitReason ?? "runnable", other.ParkedStack() ?? [RuntimeFrame("unknown")]);
             }
         }
         return Go.Copy<byte>(buf, Go.View(text.ToString()));
@@ -57,6 +56,16 @@ public static partial class runtime_package
     public static partial ulong functionEntry(GoPtr f) => ((CodeRange)f.Owner!).Entry;
 
     public static partial (GoString, long) functionLine(GoPtr f, ulong pc) => ((CodeRange)f.Owner!).LineAt(pc);
+
+    private static void Describe(StringBuilder text, Goroutine goroutine, string state, List<GoFrame> frames)
+    {
+        text.Append($"goroutine {goroutine.Id} [{state}]:\n");
+        foreach (GoFrame frame in frames)
+        {
+            string name = frame.Function.FullName;
+            text.Append($"{(name == "runtime.gopanic" ? "panic" : name)}(...)\n\t{SourcePath(frame)}:{frame.Line}\n");
+        }
+    }
 
     private static GoFrame RuntimeFrame(string name) => new(new GoFuncAttribute("runtime", name), "proc.go", 0, null);
 

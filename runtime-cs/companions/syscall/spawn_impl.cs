@@ -12,7 +12,8 @@ public static unsafe partial class syscall_package
         string named = Path.Combine(dir.IsNil ? "" : textAt(dir).ToString(), textAt(path).ToString());
         // .NET's own path is in the shared framework: <root>/shared/Microsoft.NETCore.App/<version>/.
         string launcher = Path.GetFullPath(RuntimeEnvironment.GetRuntimeDirectory() + "../../../dotnet");
-        return named is "/proc/self/exe" || named == assembly || IsCopy(named, assembly) ? (launcher, assembly, runtime_package.NameVariable) : default;
+        bool isOurs = named is "/proc/self/exe" || named == assembly || IsCopy(named, assembly);
+        return (isOurs ? launcher : "", assembly, runtime_package.NameVariable);
     }
 
     public static partial (long, ulong) spawn(ulong path, ulong argv, ulong envv, ulong dir, GoSlice files, bool newSession, long group)

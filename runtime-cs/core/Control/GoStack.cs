@@ -63,13 +63,20 @@ public static class GoStack
     public static List<GoFrame> Of(GoPanic panic)
     {
         List<GoFrame> frames = [new(new GoFuncAttribute("runtime", panic.IsGoexit ? "Goexit" : "gopanic"), "panic.go", 0, null)];
+        GoPanic? earlier = panic.Earlier;
         for (int i = 0; i < panic.Throws.Count; i++)
         {
             // A later throw starts in the function that caught the one before.
             bool alreadyListed = i > 0;
             foreach (StackFrame frame in new StackTrace(panic.Throws[i], fNeedFileInfo: true).GetFrames())
             {
-                if (Describe(frame) is { } described)
+                if (IsDeferredCall(frame) && earlier is not null)
+                {
+                    // A deferred call raised this panic, on top of the frames of the one before.
+                    frames.AddRange(Of(earlier));
+                    earlier = null;
+                }
+                else if (Describe(frame) is { } described)
                 {
                     frames.AddRange(alreadyListed && described.Method == frames[^1].Method ? [] : [described]);
                     alreadyListed = false;

@@ -25,6 +25,9 @@ func (f *function) changeType(change *ssa.ChangeType) *expression {
 	if fields := structOf(from); fields != nil && fields.NumFields() > maxCarrierFields && hasOwnStruct(from) != hasOwnStruct(to) {
 		return f.unsupported(change, fmt.Sprintf("a conversion between a declared and an unnamed struct of more than %d fields", maxCarrierFields))
 	}
+	if overlapsMarkers(from) != overlapsMarkers(to) {
+		return f.unsupported(change, "a conversion between a declared and an unnamed struct of numbers with a blank field of size zero")
+	}
 	return f.recast(f.same(change.X), change.X.Type(), change.Type())
 }
 
@@ -149,16 +152,6 @@ func pointerBehind(value ssa.Value) ssa.Value {
 	return nil
 }
 
-// liesAsInGo reports whether the CLR gives t Go's layout: it has only numbers, and nothing of size zero.
-func liesAsInGo(t types.Type) bool {
-	return !contains(t, func(part types.Type) bool {
-		if structOf(part) != nil || arrayOf(part) != nil {
-			return sizeOf(part) == 0 && part != t
-		}
-		return !hasInfo(part, types.IsNumeric|types.IsBoolean)
-	})
-}
-
 // canView reports whether a variable of one type can be read as another, with the meaning that it has in Go.
 func (c *conversion) canView(actual, view types.Type) bool {
 	return liesAsInGo(actual) && liesAsInGo(view) || isSlice(actual) && isString(view) ||
@@ -184,6 +177,9 @@ func (c *conversion) layout(t types.Type) string {
 	}
 	if fields := structOf(t); fields != nil {
 		var parts []string
+		if overlapsMarkers(t) {
+			parts = append(parts, "explicit")
+		}
 		for field := range fields.Fields() {
 			parts = append(parts, c.layout(field.Type()))
 		}

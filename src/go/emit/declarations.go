@@ -71,15 +71,24 @@ func (c *conversion) writeObject(out *strings.Builder, object types.Object) {
 	}
 }
 
+const interop = "global::System.Runtime.InteropServices."
+
 func (c *conversion) writeStruct(out *strings.Builder, named *types.Named) {
 	var parameters []string
 	for _, index := range storedParameters(named) {
 		parameters = append(parameters, c.typeName(named.TypeParams().At(index)))
 	}
+	explicit := overlapsMarkers(named)
+	if explicit {
+		fmt.Fprintf(out, "\n    [%sStructLayout(%[1]sLayoutKind.Explicit)]", interop)
+	}
 	fmt.Fprintf(out, "\n    public struct %s\n    {\n", generic(memberName(named.Obj()), parameters))
 	fields := structOf(named)
 	for i := range fields.NumFields() {
 		fieldType := fields.Field(i).Type()
+		if explicit {
+			fmt.Fprintf(out, "        [%sFieldOffset(%d)]\n", interop, partOffset(named, i))
+		}
 		fmt.Fprintf(out, "        public %s %s; // %s\n", c.typeName(fieldType), fieldName(named, i), goText(fieldType, named.Obj().Pkg()))
 	}
 	out.WriteString("    }\n")

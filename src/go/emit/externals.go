@@ -1,6 +1,7 @@
 package emit
 
 import (
+	"cmp"
 	"fmt"
 	"go/ast"
 	"go/types"
@@ -65,29 +66,64 @@ func implements(companions []string, name string) bool {
 	})
 }
 
-// linknameTarget finds the function that fn is another name for, among the packages that are imported.
+// linknameTarget finds the function that fn is another name for, among the packages that are imported:
+// the one that has its symbol as a name, or that a //go:linkname of its own gives that symbol.
 func (c *conversion) linknameTarget(file *source.File, fn *ssa.Function) *ssa.Function {
-	for _, group := range file.Syntax.Comments {
-		for _, comment := range group.List {
-			words := strings.Fields(comment.Text)
-			if len(words) == 3 && words[0] == "//go:linkname" && words[1] == fn.Name() {
-				return c.functionLinkedAs(words[2], fn)
+	symbol := c.packagePath(fn.Pkg.Pkg) + "." + fn.Name()
+	if linked, ok := linknames(file)[fn.Name()]; ok {
+		symbol = linked
+	}
+	var candidates []*types.Func
+	for pkg, files := range c.sources {
+		add := func(name string) {
+			target, ok := pkg.Scope().Lookup(name).(*types.Func)
+			if ok && target != fn.Object() && c.delegateName(target.Signature()) == c.delegateName(fn.Signature) {
+				candidates = append(candidates, target)
+			}
+		}
+		if name, ok := strings.CutPrefix(symbol, c.packagePath(pkg)+"."); ok {
+			add(name)
+		}
+		for _, other := range files.Files {
+			for name, linked := range linknames(other) {
+				// Two of this conversion's own that only ask for the symbol must not call each other.
+				if target, ok := pkg.Scope().Lookup(name).(*types.Func); ok && linked == symbol && !c.isExternal(c.prog.FuncValue(target)) {
+					add(name)
+				}
 			}
 		}
 	}
-	return nil
+	if len(candidates) == 0 {
+		return nil
+	}
+	// All lead to one function. The order only keeps the output the same.
+	return c.prog.FuncValue(slices.MinFunc(candidates, func(a, b *types.Func) int {
+		return cmp.Or(cmp.Compare(rank(a, symbol), rank(b, symbol)), cmp.Compare(a.FullName(), b.FullName()))
+	}))
 }
 
-func (c *conversion) functionLinkedAs(symbol string, alias *ssa.Function) *ssa.Function {
-	dot := strings.LastIndexByte(symbol, '.')
-	for pkg := range c.sources {
-		if dot < 0 || c.packagePath(pkg) != symbol[:dot] {
-			continue
-		}
-		target, ok := pkg.Scope().Lookup(symbol[dot+1:]).(*types.Func)
-		if ok && target != alias.Object() && c.delegateName(target.Signature()) == c.delegateName(alias.Signature) {
-			return c.prog.FuncValue(target)
+func rank(target *types.Func, symbol string) int {
+	if target.FullName() == symbol {
+		return 0
+	}
+	return 1
+}
+
+// linknames gives the symbol of each local name that a //go:linkname with a target mentions.
+func linknames(file *source.File) map[string]string {
+	var symbols map[string]string
+	for _, group := range file.Syntax.Comments {
+		for _, comment := range group.List {
+			if !strings.HasPrefix(comment.Text, "//go:linkname") {
+				continue
+			}
+			if words := strings.Fields(comment.Text); len(words) == 3 {
+				if symbols == nil {
+					symbols = map[string]string{}
+				}
+				symbols[words[1]] = words[2]
+			}
 		}
 	}
-	return nil
+	return symbols
 }

@@ -34,3 +34,19 @@ func unlock()
 
 func semacquire(count *uint32, first bool, reason string)
 func semrelease(count *uint32)
+
+// No profile can be read, so these rates are only kept.
+var (
+	MemProfileRate       = 512 * 1024
+	mutexProfileFraction int
+)
+
+func SetBlockProfileRate(rate int) {}
+
+func SetMutexProfileFraction(rate int) int {
+	previous := mutexProfileFraction
+	if rate >= 0 {
+		mutexProfileFraction = rate
+	}
+	return previous
+}

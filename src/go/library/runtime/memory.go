@@ -43,6 +43,15 @@ func (c Cleanup) Stop() {
 func addCleanup(object unsafe.Pointer, run func()) unsafe.Pointer
 func stopCleanup(watch unsafe.Pointer)
 
+// awaitCleanups waits until no finalizer or cleanup is due, or for timeout nanoseconds.
+func awaitCleanups(timeout int64) bool
+
+//go:linkname syncAwaitCleanups sync_test.runtime_blockUntilEmptyCleanupQueue
+func syncAwaitCleanups(timeout int64) bool { return awaitCleanups(timeout) }
+
+//go:linkname uniqueAwaitCleanups unique.runtime_blockUntilEmptyCleanupQueue
+func uniqueAwaitCleanups(timeout int64) bool { return awaitCleanups(timeout) }
+
 // onCollection has age called, with the lock held, at each full collection.
 func onCollection(age func())
 

@@ -9,9 +9,6 @@ import "unsafe"
 // kernel makes the call, with each argument that came from a pointer pinned and turned into its real address.
 func kernel(trap, a1, a2, a3, a4, a5, a6 uintptr) (result uintptr, err Errno)
 
-// divert offers a write to the test host, and reports whether it was taken.
-func divert(fd, data, length uintptr) bool
-
 func RawSyscall6(trap, a1, a2, a3, a4, a5, a6 uintptr) (r1, r2 uintptr, err Errno) {
 	switch trap {
 	case SYS_READV, SYS_WRITEV, SYS_PREADV, SYS_PWRITEV, SYS_VMSPLICE:
@@ -19,7 +16,7 @@ func RawSyscall6(trap, a1, a2, a3, a4, a5, a6 uintptr) (r1, r2 uintptr, err Errn
 	case SYS_SENDMSG, SYS_RECVMSG:
 		r1, err = callWithMessage(trap, a1, (*Msghdr)(unsafe.Pointer(a2)), a3)
 	default:
-		if trap == SYS_WRITE && (a1 == 1 || a1 == 2) && divert(a1, a2, a3) {
+		if takenByHost(trap, a1, a2, a3) {
 			return a3, 0, 0
 		}
 		r1, err = kernel(trap, a1, a2, a3, a4, a5, a6)

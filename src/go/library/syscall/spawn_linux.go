@@ -5,10 +5,7 @@
 
 package syscall
 
-import (
-	"sync"
-	"unsafe"
-)
+import "unsafe"
 
 // No managed code can run between fork and exec, so a child gets only what posix_spawn can give it.
 func forkAndExecInChild(argv0 *byte, argv, envv []*byte, chroot, dir *byte, attr *ProcAttr, sys *SysProcAttr, _ int) (pid int, err Errno) {
@@ -67,6 +64,3 @@ func throughDotnet(path *byte, argv, envv []*byte, dir *byte) (*byte, []*byte, [
 func launcherOf(path, dir *byte) (launcher, assembly, nameVariable string)
 func textAt(start *byte) string
 func spawn(path, argv, envv, dir uintptr, files []uintptr, newSession bool, group int) (pid int, err Errno)
-
-//go:linkname hasWaitingReaders sync.syscall_hasWaitingReaders
-func hasWaitingReaders(rw *sync.RWMutex) bool
