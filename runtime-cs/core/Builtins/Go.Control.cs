@@ -6,6 +6,11 @@ namespace go;
 /// <summary>Go's built-in functions and operators, as converted code calls them.</summary>
 public static partial class Go
 {
+    private static readonly object Empty = new GoBox<GoArray16<GoArray16<byte>>>();
+
+    /// <summary>The one box that variables of size zero share.</summary>
+    public static GoBox<T> EmptyBox<T>(T value) => Unsafe.As<GoBox<T>>(Empty);
+
     public static GoPtr New<T>(T value) => new GoBox<T> { V = value }.Pointer;
 
     /// <summary>Reads a value as another type with the same layout.</summary>

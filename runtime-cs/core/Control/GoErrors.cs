@@ -39,9 +39,9 @@ public static unsafe class GoErrors
             : low < 0 ? $"[{low}:]" : $"[{low}:{high}]"));
 
     [DoesNotReturn]
-    public static void ThrowSlice(long low, long high, long max, long capacity) =>
+    public static void ThrowSlice(long low, long high, long max, long limit, string limitName) =>
         throw Runtime("slice bounds out of range " + (max < 0 ? $"[::{max}]"
-            : max > capacity ? $"[::{max}] with capacity {capacity}"
+            : max > limit ? $"[::{max}] with {limitName} {limit}"
             : high < 0 ? $"[:{high}:]"
             : high > max ? $"[:{high}:{max}]"
             : low < 0 ? $"[{low}::]" : $"[{low}:{high}:]"));

@@ -54,21 +54,27 @@ public readonly struct GoSlice(object? owner, int offset, int length, int capaci
 
     public GoSlice Sub<T>(long low, long high, long max) => Sub(low, high, max, Unsafe.SizeOf<T>());
 
+    /// <summary>Slices what stands for an array, whose errors speak of its length.</summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public GoSlice Sub(long low, long high, int stride)
+    public GoSlice SubArray<T>(long low, long high) => Sub(low, high, Unsafe.SizeOf<T>(), "length");
+
+    public GoSlice SubArray<T>(long low, long high, long max) => Sub(low, high, max, Unsafe.SizeOf<T>(), "length");
+
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public GoSlice Sub(long low, long high, int stride, string limitName = "capacity")
     {
         if ((ulong)high > (uint)Capacity || (ulong)low > (ulong)high)
         {
-            GoErrors.ThrowSlice(low, high, Capacity, "capacity");
+            GoErrors.ThrowSlice(low, high, Capacity, limitName);
         }
         return Cut((int)low, (int)high, Capacity, stride);
     }
 
-    public GoSlice Sub(long low, long high, long max, int stride)
+    public GoSlice Sub(long low, long high, long max, int stride, string limitName = "capacity")
     {
         if ((ulong)max > (uint)Capacity || (ulong)high > (ulong)max || (ulong)low > (ulong)high)
         {
-            GoErrors.ThrowSlice(low, high, max, Capacity);
+            GoErrors.ThrowSlice(low, high, max, Capacity, limitName);
         }
         return Cut((int)low, (int)high, (int)max, stride);
     }

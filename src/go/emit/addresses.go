@@ -1,7 +1,9 @@
 package emit
 
 import (
+	"cmp"
 	"fmt"
+	"go/types"
 
 	"golang.org/x/tools/go/ssa"
 )
@@ -32,18 +34,38 @@ func (f *function) allocate(variable *ssa.Alloc) {
 func (f *function) declare(variable *ssa.Alloc, line int, initial string) {
 	name, typeName := f.local(variable.Comment), f.elementName(variable)
 	if f.isLocal(variable) {
-		if initial == "" {
-			initial = "default"
-		}
-		f.statement(line, "%s %s = %s;", typeName, name, initial)
+		f.statement(line, "%s %s = %s;", typeName, name, cmp.Or(initial, "default"))
 		f.values[variable] = localAddress(name)
 		return
 	}
-	if initial != "" {
-		initial = " { V = " + initial + " }"
+	switch {
+	case sharesAddress(elementOf(variable.Type())):
+		f.statement(line, "var %s = Go.EmptyBox<%s>(%s);", name, typeName, cmp.Or(initial, "default"))
+	case initial == "":
+		f.statement(line, "var %s = new GoBox<%s>();", name, typeName)
+	default:
+		f.statement(line, "var %s = new GoBox<%s> { V = %s };", name, typeName, initial)
 	}
-	f.statement(line, "var %s = new GoBox<%s>()%s;", name, typeName, initial)
 	f.values[variable] = boxAddress(name)
+}
+
+// sharesAddress reports whether variables of type t can all be one, as Go's of size zero are.
+// In the CLR each empty part still takes a byte.
+func sharesAddress(t types.Type) bool {
+	const emptyBoxBytes = 256
+	return sizeOf(t) == 0 && emptyParts(t) <= emptyBoxBytes
+}
+
+func emptyParts(t types.Type) (count float64) {
+	if array := arrayOf(t); array != nil && array.Len() > 0 {
+		return float64(array.Len()) * emptyParts(array.Elem())
+	}
+	if fields := structOf(t); fields != nil {
+		for field := range fields.Fields() {
+			count += emptyParts(field.Type())
+		}
+	}
+	return max(count, 1)
 }
 
 // place is the variable that an address points at.
@@ -102,7 +124,9 @@ func (f *function) elementAddress(element *ssa.IndexAddr) *expression {
 	if !isSlice(element.X.Type()) {
 		arguments = fmt.Sprintf("<%s>(%s, %d)", f.elementName(element), f.index(element.Index), arrayOf(elementOf(element.X.Type())).Len())
 	}
-	if f.needsPointer(element) {
+	if f.needsPointer(element) && sharesAddress(elementOf(element.Type())) {
+		return primary("Go.EmptyBox(%s.At%s).Pointer", holder, arguments).at(mayPanic)
+	} else if f.needsPointer(element) {
 		return primary("%s.Address%s", holder, arguments).at(mayPanic)
 	}
 	e := &expression{place: holder + ".At" + arguments}

@@ -34,11 +34,11 @@ func (f *function) builtin(name string, arguments []ssa.Value, result *ssa.Call)
 	case "min", "max":
 		return extreme(name, result.Type(), texts).promptly()
 	case "complex":
-		return primary("%s", call("new "+f.typeName(result.Type()), texts...))
+		return primary("%s", call("new "+f.typeName(result.Type()), texts...)).promptly()
 	case "real":
-		return primary("%s.Real", f.operand(arguments[0]))
+		return primary("%s.Real", f.operand(arguments[0])).promptly()
 	case "imag":
-		return primary("%s.Imaginary", f.operand(arguments[0]))
+		return primary("%s.Imaginary", f.operand(arguments[0])).promptly()
 	case "print", "println":
 		for i, argument := range arguments {
 			texts[i] = f.boxed(argument.Type().Underlying(), texts[i])

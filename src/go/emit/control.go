@@ -1,6 +1,7 @@
 package emit
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -129,4 +130,10 @@ func (f *function) panicking(exit *ssa.Panic) string {
 		}
 	}
 	return call("Go.Panic", f.text(exit.X))
+}
+
+// lineOfReturn is where deferred calls seem to be made: at the return statement, or the closing brace.
+func (f *function) lineOfReturn(run *ssa.RunDefers) int {
+	instructions := f.instructions[f.blockOf[run]]
+	return cmp.Or(f.lineOf(instructions[len(instructions)-1].Pos()), f.lineOf(f.fn.Syntax().End()-1))
 }

@@ -63,7 +63,11 @@ func (c *conversion) writeObject(out *strings.Builder, object types.Object) {
 	}
 	switch object := object.(type) {
 	case *types.Var:
-		fmt.Fprintf(out, "\n    public static readonly GoBox<%s> %s = new();\n", c.typeName(object.Type()), memberName(object))
+		box := "new()"
+		if sharesAddress(object.Type()) {
+			box = fmt.Sprintf("Go.EmptyBox<%s>(default)", c.typeName(object.Type()))
+		}
+		fmt.Fprintf(out, "\n    public static readonly GoBox<%s> %s = %s;\n", c.typeName(object.Type()), memberName(object), box)
 	case *types.TypeName:
 		if named, ok := object.Type().(*types.Named); ok && !object.IsAlias() && hasOwnStruct(named) {
 			c.writeStruct(out, named)

@@ -211,6 +211,7 @@ func (f *function) define(value ssa.Value, e *expression) {
 	switch {
 	case len(users) > 0:
 		f.keep(value)
+	case e.timing < hasEffect && f.unevaluated.hold(value.Pos()):
 	case isVoid(value.Type()):
 		f.statement(e.line, "%s;", e.text)
 	case e.timing >= mayPanic && e.text == "":

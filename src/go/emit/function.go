@@ -27,7 +27,8 @@ type function struct {
 	values      map[ssa.Value]*expression
 	waiting     []ssa.Value
 	undeclared  map[*ssa.Store]*ssa.Alloc // variables that their first assignment declares
-	inOrder     []ast.Node                // where Go reads variables strictly from left to right
+	inOrder     spans                     // where Go reads variables strictly from left to right
+	unevaluated spans                     // arrays of which Go takes only the length
 }
 
 func (c *conversion) newFunction(fn *ssa.Function, class *types.Package) *function {
@@ -178,7 +179,7 @@ func (f *function) code() (text string) {
 	}
 	f.body = newBody(f.fn)
 	f.line = f.lineOf(f.fn.Pos())
-	f.findOrderedReads()
+	f.findEvaluationRules()
 	f.writeBlocks()
 	return f.out.String()
 }
@@ -200,37 +201,6 @@ func (f *function) unsupported(value ssa.Value, message string) *expression {
 		result = f.typeName(value.Type())
 	}
 	return primary("Go.Unsupported<%s>(%s)", result, reason).at(hasEffect)
-}
-
-// The tag of a switch and the operands of a select are evaluated before any call that follows them.
-func (f *function) findOrderedReads() {
-	if f.fn.Syntax() == nil {
-		return
-	}
-	ast.Inspect(f.fn.Syntax(), func(node ast.Node) bool {
-		switch node := node.(type) {
-		case *ast.FuncLit:
-			return node == f.fn.Syntax()
-		case *ast.SwitchStmt:
-			if node.Tag != nil {
-				f.inOrder = append(f.inOrder, node.Tag)
-			}
-		case *ast.CommClause:
-			if node.Comm != nil {
-				f.inOrder = append(f.inOrder, node.Comm)
-			}
-		}
-		return true
-	})
-}
-
-func (f *function) isReadInOrder(pos token.Pos) bool {
-	for _, node := range f.inOrder {
-		if node.Pos() <= pos && pos < node.End() {
-			return true
-		}
-	}
-	return false
 }
 
 func (f *function) lineOf(pos token.Pos) int {

@@ -22,7 +22,7 @@ func (f *function) writeInstruction(instruction ssa.Instruction) {
 		brought := f.take(f.operands(instruction), line, false)
 		e := f.compute(value).at(brought.timing)
 		e.line = brought.line
-		e.prompt = e.prompt || brought.prompt || f.isReadInOrder(instruction.Pos())
+		e.prompt = e.prompt || brought.prompt || f.inOrder.hold(instruction.Pos())
 		f.define(value, e)
 	default:
 		f.writeStatement(instruction, f.take(f.operands(instruction), line, true).line)
@@ -43,7 +43,7 @@ func (f *function) writeStatement(instruction ssa.Instruction, line int) {
 	case *ssa.Send:
 		f.statement(line, "Go.Send<%s>(%s, %s);", f.elementName(instruction.Chan), f.text(instruction.Chan), f.text(instruction.X))
 	case *ssa.RunDefers:
-		f.statement(line, "defers.Run();")
+		f.statement(f.lineOfReturn(instruction), "defers.Run();")
 	case *ssa.Go:
 		f.writePostponed(line, instruction, "Goroutine.Start", "")
 	case *ssa.Defer:
@@ -157,8 +157,9 @@ func (f *function) element(index *ssa.Index) *expression {
 
 func (f *function) slice(slicing *ssa.Slice) *expression {
 	whole, t := f.operand(slicing.X), slicing.X.Type()
+	method := ".Sub<"
 	if isPointer(t) {
-		t = elementOf(t)
+		t, method = elementOf(t), ".SubArray<"
 		whole = fmt.Sprintf("%s.Slice(%d)", whole, arrayOf(t).Len())
 	}
 	if slicing.Low == nil && slicing.High == nil {
@@ -176,7 +177,10 @@ func (f *function) slice(slicing *ssa.Slice) *expression {
 	if isString(t) {
 		return primary("%s", call(whole+".Sub", bounds...))
 	}
-	return primary("%s", call(whole+".Sub<"+f.typeName(elementOf(t))+">", bounds...))
+	if slicing.High == nil {
+		method = ".Sub<"
+	}
+	return primary("%s", call(whole+method+f.typeName(elementOf(t))+">", bounds...))
 }
 
 func (f *function) makeSlice(made *ssa.MakeSlice) *expression {

@@ -106,7 +106,9 @@ func (f *function) literal(instruction ssa.Instruction, l *literal) *expression 
 		return f.sliceLiteral(l)
 	}
 	value := f.valueLiteral(l)
-	if _, ok := instruction.(*ssa.Alloc); ok {
+	if _, ok := instruction.(*ssa.Alloc); ok && sharesAddress(l.t) {
+		return primary("Go.EmptyBox(%s).Pointer", value.text)
+	} else if ok {
 		return primary("Go.New(%s)", value.text)
 	}
 	return value

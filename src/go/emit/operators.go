@@ -102,7 +102,7 @@ func (f *function) shift(operation *ssa.BinOp, x string) *expression {
 
 func isNil(value ssa.Value) bool {
 	constant, ok := value.(*ssa.Const)
-	return ok && constant.IsNil()
+	return ok && (constant.IsNil() || constant.Type() == types.Typ[types.UntypedNil])
 }
 
 func (f *function) equality(operation *ssa.BinOp) *expression {
@@ -111,6 +111,9 @@ func (f *function) equality(operation *ssa.BinOp) *expression {
 		x, y = y, x
 	}
 	t := x.Type()
+	if isNil(x) && isNil(y) {
+		return primary("Go.Variable(%t)", operation.Op == token.EQL)
+	}
 	var equal *expression
 	switch text, isText := constantString(y); {
 	case isNil(y) && !isClass(t):
