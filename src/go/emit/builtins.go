@@ -102,6 +102,9 @@ func (f *function) unsafeBuiltin(name string, arguments []ssa.Value, result *ssa
 	first := arguments[0]
 	switch name {
 	case "Add":
+		if whole, view, ok := fieldAtOffset(result, first); ok {
+			return primary("%s.Add(%s)", f.operand(first), f.storedOffset(whole, view, arguments[1]))
+		}
 		if origin := pointerBehind(first); origin != nil && !liesAsInGo(elementOf(origin.Type())) {
 			return f.unsupported(result, "unsafe.Add on a pointer to "+goText(elementOf(origin.Type()), nil)+", which the CLR lays out differently")
 		}

@@ -81,6 +81,8 @@ func (f *function) convertUnsafely(result *ssa.Convert) *expression {
 	switch {
 	case isInteger(to):
 		return primary("GoAddress.Of(%s)", f.text(result.X))
+	case reachesField(result.X):
+		return primary("GoAddress.ToPointer(%s)", f.text(result.X))
 	case isInteger(from):
 		if origin := pointerBehind(result.X); origin != nil && !liesAsInGo(elementOf(origin.Type())) && isArithmetic(result.X) {
 			return f.unsupported(result, "arithmetic on a pointer to "+goText(elementOf(origin.Type()), nil)+", which the CLR lays out differently")

@@ -41,6 +41,9 @@ func (f *function) negation(operation *ssa.UnOp) *expression {
 }
 
 func (f *function) binary(operation *ssa.BinOp) *expression {
+	if whole, view, ok := fieldAtOffset(operation, operation.X); ok {
+		return compound("%s + (ulong)%s", f.operand(operation.X), f.storedOffset(whole, view, operation.Y))
+	}
 	t, x, y := operation.Type(), f.operand(operation.X), f.operand(operation.Y)
 	if f.use(operation.Y).numbers != nil {
 		x = f.variable(operation.X).operand()
