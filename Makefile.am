@@ -25,8 +25,10 @@ include src/weave/local.mk
 include src/events/local.mk
 include src/run/local.mk
 include src/report/local.mk
+include ui/local.mk
 include src/cli/local.mk
 include tests/local.mk
+include tests/screen/local.mk
 
 # Trees that heddle reads at run time, installed under $(pkgdatadir) by these names.
 DATA_TREES = runtime-cs src/go

@@ -1,0 +1,179 @@
+#include "run/watch.h"
+
+#include "base/files.h"
+#include "base/text.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+	QUIET_MS = 120 /* an editor or formatter saves in several steps */
+};
+
+struct dependent {
+	struct package *package;
+	bool uses_tests; /* of this folder: they are its own */
+};
+
+/* Folders are watched, not files, since editors save by renaming. */
+struct folder {
+	uv_fs_event_t event;
+	struct watch *watch;
+	char *path;
+	struct dependent *dependents;
+	size_t dependent_count;
+};
+
+struct watch {
+	uv_timer_t timer;
+	struct watch_listener listener;
+	struct map folders;  /* by path */
+	struct map affected; /* packages by path */
+	char *last_file;
+};
+
+static bool is_source(const char *name)
+{
+	static const char *const endings[] = {".go", ".cs", ".s", ".waivers", "go.mod", "go.work"};
+
+	for (size_t i = 0; i < COUNT_OF(endings); i++)
+		if (text_ends_with(name, endings[i]))
+			return name[0] != '.' && name[0] != '_';
+	return false;
+}
+
+static void on_quiet(uv_timer_t *timer)
+{
+	struct watch *watch = timer->data;
+	struct map affected = watch->affected;
+
+	watch->affected = (struct map){0};
+	for (size_t i = 0; i < affected.capacity; i++)
+		if (affected.entries[i].key)
+			watch->listener.affected(watch->listener.context,
+			                         affected.entries[i].value);
+	map_free(&affected, NULL);
+	watch->listener.settled(watch->listener.context, watch->last_file);
+}
+
+static bool is_being_written(const struct folder *folder, const struct package *package)
+{
+	enum stage stage = package->sides[SIDE_CS].stage;
+
+	return text_equal(folder->path, package->converted_dir) && stage != STAGE_IDLE &&
+	       stage != STAGE_RUN;
+}
+
+static void on_event(uv_fs_event_t *event, const char *name, int events, int status)
+{
+	struct folder *folder = event->data;
+	struct watch *watch = folder->watch;
+
+	(void)events;
+	if (status < 0 || !name || !is_source(name))
+		return;
+	for (size_t i = 0; i < folder->dependent_count; i++) {
+		struct package *package = folder->dependents[i].package;
+
+		if (is_being_written(folder, package) ||
+		    (text_ends_with(name, "_test.go") && !folder->dependents[i].uses_tests))
+			continue;
+		map_put(&watch->affected, package->path, package);
+		replace_string(&watch->last_file, name);
+		uv_timer_start(&watch->timer, on_quiet, QUIET_MS, 0);
+	}
+}
+
+static void on_folder_closed(uv_handle_t *handle)
+{
+	struct folder *folder = handle->data;
+
+	free(folder->dependents);
+	free(folder->path);
+	free(folder);
+}
+
+static void close_folder(void *folder)
+{
+	uv_close((uv_handle_t *)&((struct folder *)folder)->event, on_folder_closed);
+}
+
+static bool add_dependent(struct watch *watch, const char *path, struct package *package,
+                          struct error *err)
+{
+	struct folder *folder = map_get(&watch->folders, path);
+	int code = 0;
+
+	if (!folder) {
+		folder = xcalloc(1, sizeof(*folder));
+		uv_fs_event_init(watch->timer.loop, &folder->event);
+		folder->event.data = folder;
+		folder->watch = watch;
+		folder->path = xstrdup(path);
+		map_put(&watch->folders, path, folder);
+		code = uv_fs_event_start(&folder->event, on_event, path, 0);
+	}
+	*ARRAY_PUSH(folder->dependents, folder->dependent_count) =
+		(struct dependent){package, text_equal(path, package->dir)};
+	if (code == UV_ENOSPC)
+		return error_set(err, "cannot watch %s: raise fs.inotify.max_user_watches", path);
+	return code == 0 || code == UV_ENOENT ||
+	       error_set(err, "cannot watch %s: %s", path, uv_strerror(code));
+}
+
+static bool add_package(struct watch *watch, struct session *session, struct package *package,
+                        unsigned sides, struct error *err)
+{
+	struct strlist files = {0}, folders = {0};
+	bool ok = true;
+
+	session_inputs(session, package, sides, &files, &folders);
+	for (size_t i = 0; i < files.count; i++)
+		strlist_add_owned(&folders, path_parent(files.items[i]));
+	if (package->dir)
+		strlist_add(&folders, package->dir);
+	if (package->converted_dir && sides & SIDE_BIT(SIDE_CS))
+		strlist_add(&folders, package->converted_dir);
+	strlist_sort_unique(&folders);
+	for (size_t i = 0; i < folders.count; i++)
+		ok &= add_dependent(watch, folders.items[i], package, err);
+	strlist_free(&files);
+	strlist_free(&folders);
+	return ok;
+}
+
+bool watch_arm(struct watch *watch, struct session *session, const struct model *model,
+               unsigned sides, struct error *err)
+{
+	struct map old = watch->folders; /* closed last, so that no save falls between the two */
+	bool ok = true;
+
+	watch->folders = (struct map){0};
+	for (size_t i = 0; i < model->package_count; i++)
+		ok &= add_package(watch, session, model->packages[i], sides, err);
+	map_free(&old, close_folder);
+	return ok;
+}
+
+struct watch *watch_new(uv_loop_t *loop, const struct watch_listener *listener)
+{
+	struct watch *watch = xcalloc(1, sizeof(*watch));
+
+	watch->listener = *listener;
+	uv_timer_init(loop, &watch->timer);
+	watch->timer.data = watch;
+	return watch;
+}
+
+static void on_watch_closed(uv_handle_t *handle)
+{
+	free(handle->data);
+}
+
+void watch_close(struct watch *watch)
+{
+	map_free(&watch->folders, close_folder);
+	map_free(&watch->affected, NULL);
+	free(watch->last_file);
+	uv_close((uv_handle_t *)&watch->timer, on_watch_closed);
+}

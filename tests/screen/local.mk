@@ -1,0 +1,13 @@
+UNIT_TESTS += tests/unit/ui_config_test tests/unit/ui_logs_test
+tests_unit_ui_config_test_LDADD = $(UNIT_LDADD)
+tests_unit_ui_logs_test_LDADD = $(UNIT_LDADD)
+
+check_PROGRAMS += tests/screen/screen-driver
+tests_screen_screen_driver_SOURCES = \
+	tests/screen/driver/commands.h \
+	tests/screen/driver/expect.c \
+	tests/screen/driver/main.c \
+	tests/screen/driver/measure.c \
+	tests/screen/driver/picture.c \
+	tests/screen/driver/screen.c tests/screen/driver/screen.h
+tests_screen_screen_driver_LDADD = $(DEPS_LIBS) -lutil

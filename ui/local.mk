@@ -1,0 +1,48 @@
+libheddle_a_SOURCES += \
+	ui/actions.c ui/actions.h \
+	ui/app.h \
+	ui/chrome.c \
+	ui/dispatch.c \
+	ui/explorer.c ui/explorer.h \
+	ui/feed.c ui/feed.h \
+	ui/log_actions.c \
+	ui/logs/causes.c ui/logs/causes.h \
+	ui/logs/diff.c ui/logs/diff.h \
+	ui/logs/document.c ui/logs/document.h \
+	ui/logs/escapes.c ui/logs/escapes.h \
+	ui/logs/failure.c ui/logs/failure.h \
+	ui/logs/line.c ui/logs/line.h \
+	ui/logs/links.c ui/logs/links.h \
+	ui/logs/notes.c ui/logs/notes.h \
+	ui/logs/pager.c ui/logs/pager.h \
+	ui/logs/pager_draw.c \
+	ui/logs/pager_rows.c \
+	ui/logs/pattern.c ui/logs/pattern.h \
+	ui/runs.c ui/runs.h \
+	ui/source/listing.c ui/source/listing.h \
+	ui/stepper/lanes.c \
+	ui/stepper/panels.c \
+	ui/stepper/stepper.c ui/stepper/stepper.h \
+	ui/stepper/stepper_keys.c \
+	ui/stepper/what_if.c \
+	ui/targets.c ui/targets.h \
+	ui/term/actions.def \
+	ui/term/config.c ui/term/config.h \
+	ui/term/draw.c ui/term/draw.h \
+	ui/term/keys.c ui/term/keys.h \
+	ui/term/prompt.c ui/term/prompt.h \
+	ui/term/scroll.c ui/term/scroll.h \
+	ui/term/terminal.c ui/term/terminal.h \
+	ui/term/theme.c ui/term/theme.h \
+	ui/tree/filter.c ui/tree/filter.h \
+	ui/tree/folders.c ui/tree/folders.h \
+	ui/tree/item.c ui/tree/item.h \
+	ui/tree/outline.c ui/tree/outline.h \
+	ui/tree/row.c ui/tree/row.h \
+	ui/views/causes_view.c \
+	ui/views/help_view.c \
+	ui/views/pty_view.c \
+	ui/views/source_view.c \
+	ui/views/tree_view.c \
+	ui/views/views.h \
+	ui/waiving.c

@@ -1,0 +1,213 @@
+#include "ui/logs/failure.h"
+
+#include "base/files.h"
+#include "base/text.h"
+#include "model/status.h"
+#include "ui/logs/escapes.h"
+#include "ui/logs/links.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define EXCERPT_SIZE ((size_t)128 * 1024)
+#define CRASH "^(?:panic: |fatal error: |Unhandled exception|WARNING: DATA RACE)"
+#define ONLY_LOGS "\\.Logf?\\("
+
+enum {
+	MOST_SITES_CHECKED = 50
+};
+
+struct reading {
+	struct strlist lines;
+	size_t chosen; /* lines.count when the log is empty */
+};
+
+static void read_lines(struct item item, enum side side, struct strlist *lines)
+{
+	struct buffer raw = {0}, text = {0};
+
+	log_excerpt(item_package(item)->model->logs, item_log(item, side), EXCERPT_SIZE, &raw);
+	escapes_strip(buffer_text(&raw), raw.length, &text);
+	strlist_split(lines, buffer_text(&text), "\n");
+	buffer_free(&raw);
+	buffer_free(&text);
+}
+
+static bool matches(struct pattern **slot, const char *source, const char *text, size_t length)
+{
+	return pattern_matches(pattern_builtin(slot, source), text, length);
+}
+
+/* Go's stream does not tell t.Log from t.Error, but the source does. */
+static bool only_logs(const struct package *package, const char *text, const struct link *link)
+{
+	static struct pattern *pattern;
+	struct location site;
+	struct buffer source = {0};
+
+	if (!package->dir || !link_resolve(package, text, link, &site))
+		return false;
+	file_read(site.file, &source, NULL);
+	const char *line = buffer_text(&source);
+	for (int number = 1; number < site.line && strchr(line, '\n'); number++)
+		line = strchr(line, '\n') + 1;
+	bool logs = matches(&pattern, ONLY_LOGS, line, strcspn(line, "\n"));
+	buffer_free(&source);
+	free(site.file);
+	return logs;
+}
+
+static size_t choose_line(const struct package *package, const struct strlist *lines)
+{
+	static struct pattern *crash;
+	size_t last_site = 0, checked = 0;
+
+	for (size_t i = 0; i < lines->count; i++)
+		if (matches(&crash, CRASH, lines->items[i], strlen(lines->items[i])))
+			return i;
+	for (size_t i = 0; i < lines->count; i++) {
+		struct link link = {0};
+
+		if (!link_next(lines->items[i], &link))
+			continue;
+		if (checked++ < MOST_SITES_CHECKED && !only_logs(package, lines->items[i], &link))
+			return i;
+		last_site = i;
+	}
+	return last_site;
+}
+
+static struct reading read_failure(struct item item)
+{
+	struct reading reading = {0};
+
+	read_lines(item, item_side_at_fault(item), &reading.lines);
+	reading.chosen = choose_line(item_package(item), &reading.lines);
+	return reading;
+}
+
+static const struct diagnostic *blocking_diagnostic(struct item item)
+{
+	const struct package *package = item_package(item);
+
+	if (item.test && item_verdict(item, item_side_at_fault(item)) != VERDICT_NOT_RUN)
+		return NULL;
+	for (size_t i = 0; i < package->diagnostic_count; i++)
+		if (diagnostic_blocks(&package->diagnostics[i]))
+			return &package->diagnostics[i];
+	return NULL;
+}
+
+static char *first_line(const char *text)
+{
+	return xstrndup(text, strcspn(text, "\n"));
+}
+
+static char *without_site(char *line)
+{
+	struct link link = {0};
+
+	line = text_trim(line);
+	if (link_next(line, &link) && link.whole.start == 0)
+		line += link.whole.end + strspn(line + link.whole.end, ": ");
+	return line;
+}
+
+static char *logged_message(struct item item)
+{
+	struct reading reading = read_failure(item);
+	const char *text = "";
+
+	/* A message may begin on the line after its site. */
+	for (size_t i = reading.chosen; !*text && i < reading.lines.count; i++)
+		text = without_site(reading.lines.items[i]);
+	char *message = *text ? xstrdup(text) : NULL;
+	strlist_free(&reading.lines);
+	return message;
+}
+
+char *failure_message(struct item item)
+{
+	enum side side = item_side_at_fault(item);
+	enum verdict verdict = item_verdict(item, side);
+	const struct diagnostic *diagnostic = blocking_diagnostic(item);
+	const char *reason = item.test ? test_peek_detail(item.test, side)->reason
+	                               : item_package(item)->status_reason;
+
+	if (diagnostic)
+		return first_line(diagnostic->message);
+	if (reason && item.test)
+		return first_line(reason);
+	char *message = verdict == VERDICT_TIMEOUT ? xstrdup("timeout") : logged_message(item);
+	if (message)
+		return message;
+	return reason ? first_line(reason) : xasprintf("%s with no message", verdict_name(verdict));
+}
+
+static bool locate(const struct package *package, const char *file, int line,
+                   struct location *location)
+{
+	*location = (struct location){file ? source_find(package, file) : NULL, line};
+	return location->file != NULL;
+}
+
+/* The frames of a crash begin in the runtime, so the first one near the package is wanted. */
+static bool is_near(const struct package *package, const struct location *location)
+{
+	char *home = source_find(package, path_base(location->file));
+	bool near = text_equal(home, location->file) ||
+	            (package->converted_dir && path_within(location->file, package->converted_dir));
+	char *here = path_absolute(".");
+
+	near |= !package->standard && path_within(location->file, here);
+	free(here);
+	free(home);
+	return near;
+}
+
+static bool locate_in_log(struct item item, struct location *location)
+{
+	const struct package *package = item_package(item);
+	struct reading reading = read_failure(item);
+	bool found = false;
+
+	for (size_t i = reading.chosen; !found && i < reading.lines.count; i++) {
+		struct link link = {0};
+
+		if (!link_next(reading.lines.items[i], &link) ||
+		    !link_resolve(package, reading.lines.items[i], &link, location))
+			continue;
+		found = is_near(package, location);
+		if (!found)
+			replace_string(&location->file, NULL);
+	}
+	strlist_free(&reading.lines);
+	return found;
+}
+
+static bool locate_declaration(struct item item, struct location *location)
+{
+	const struct package *package = item_package(item);
+	const struct test *test = item.test;
+
+	if (!test && package->top.count)
+		test = package->top.tests[0];
+	while (test && !(test->detail && test->detail->file))
+		test = test->parent;
+	return test && locate(package, test->detail->file, test->detail->line, location);
+}
+
+bool failure_location(struct item item, struct location *location)
+{
+	const struct package *package = item_package(item);
+
+	if (!package)
+		return false;
+	const struct diagnostic *diagnostic = blocking_diagnostic(item);
+	if (diagnostic && locate(package, diagnostic->file, diagnostic->line, location))
+		return true;
+	if (item_verdict(item, item_side_at_fault(item)) != VERDICT_PASS &&
+	    locate_in_log(item, location))
+		return true;
+	return locate_declaration(item, location);
+}

@@ -1,0 +1,36 @@
+/* The explorer's use of the session: what to run, in what order, again and again, or on a save. */
+#ifndef HEDDLE_UI_RUNS_H
+#define HEDDLE_UI_RUNS_H
+
+#include "run/session.h"
+#include "ui/app.h"
+
+/* Begins to discover packages, unless the explorer is showing saved results. */
+struct runs *runs_new(struct app *app);
+/* Ends every child. Free it once the loop is empty. */
+void runs_close(struct runs *runs);
+void runs_free(struct runs *runs);
+
+/* Runs the items, or everything if there are none, as soon as what is under way has ended. */
+void runs_order(struct runs *runs, const struct items *items, bool until_failure);
+void runs_order_failures(struct runs *runs);
+/* False when there was nothing to cancel. */
+bool runs_cancel(struct runs *runs);
+void runs_cycle_sides(struct runs *runs);
+void runs_toggle_watch(struct runs *runs);
+/* For when the user may have changed a file. */
+void runs_mark_stale(struct runs *runs);
+
+bool runs_are_busy(const struct runs *runs);
+/* A set of SIDE_BIT. */
+unsigned runs_sides(const struct runs *runs);
+/* Why C# cannot run on this machine, or NULL. */
+const char *runs_cs_missing(const struct runs *runs);
+const struct settings *runs_settings(struct runs *runs);
+/* The shell command that runs the items. The caller frees it. */
+char *runs_command(struct runs *runs, const struct items *items);
+
+void runs_describe_modes(const struct runs *runs, struct buffer *out);
+void runs_describe_progress(const struct runs *runs, struct buffer *out);
+
+#endif

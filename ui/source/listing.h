@@ -1,0 +1,36 @@
+/* A source file on the screen, with line numbers and a little colour. */
+#ifndef HEDDLE_UI_LISTING_H
+#define HEDDLE_UI_LISTING_H
+
+#include "base/buffer.h"
+#include "ui/term/scroll.h"
+
+#include <time.h>
+
+struct listing_row {
+	size_t offset, length;
+	int line;
+};
+
+/* Zero is no file. */
+struct listing {
+	char *path;
+	struct timespec modified;
+	struct buffer text;
+	struct listing_row *rows; /* #line directives have none */
+	size_t row_count;
+	struct scroll scroll;
+	int shift;       /* columns scrolled off to the left */
+	int marked_line; /* or 0 */
+};
+
+/* Reads the file, unless it is the one on show and unchanged. NULL is no file. */
+void listing_load(struct listing *listing, const char *path);
+void listing_free(struct listing *listing);
+/* Puts the cursor on the line, in the middle of the next window drawn. */
+void listing_go_to(struct listing *listing, int line);
+int listing_line(const struct listing *listing);
+/* A bar with the title and the file's name, then the lines. */
+void listing_draw(struct listing *listing, struct rect area, const char *title, bool focused);
+
+#endif

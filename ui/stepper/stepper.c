@@ -1,0 +1,266 @@
+#include "ui/stepper/stepper.h"
+
+#include "base/text.h"
+#include "ui/runs.h"
+#include "ui/views/views.h"
+
+#include <stdlib.h>
+#include <sys/param.h>
+
+enum {
+	ROOM_FOR_THREE_PANELS = 150
+};
+
+static const struct hint single_hints[] = {{ACTION_DOWN, "step"},
+                                           {ACTION_NEXT_SWITCH, "switch"},
+                                           {ACTION_WRITER, "writer"},
+                                           {ACTION_FAILURE, "failure"},
+                                           {ACTION_WHAT_IF, "what if"},
+                                           {ACTION_PASSING, "passing"},
+                                           {ACTION_NEXT_ACCESS, "same object"},
+                                           {ACTION_OTHER_SIDE, "Go and C#"},
+                                           {ACTION_SEARCH_ON, "search on"},
+                                           {ACTION_COPY_SEED, "copy seed"},
+                                           {ACTION_EDIT, "edit"},
+                                           {0}};
+
+static const struct hint pair_hints[] = {
+	{ACTION_DOWN, "step"},           {ACTION_FIRST_DIFFERENCE, "first difference"},
+	{ACTION_LEFT, "left"},           {ACTION_RIGHT, "right"},
+	{ACTION_FAILURE, "failure"},     {ACTION_WHAT_IF, "what if"},
+	{ACTION_COPY_SEED, "copy seed"}, {0}};
+
+const struct trace *stepper_trace(const struct stepper *stepper)
+{
+	return stepper->schedules[stepper->active].trace;
+}
+
+void stepper_go_to(struct stepper *stepper, int step)
+{
+	int last = 0;
+
+	for (int i = 0; i < stepper->count; i++)
+		last = MAX(last, (int)stepper->schedules[i].trace->step_count);
+	stepper->step = MAX(0, MIN(step, last));
+}
+
+/* The goroutine that the state is about: the one that steps, or at the end one that is stuck. */
+static int leading_goroutine(const struct trace *trace, int step)
+{
+	if (step < (int)trace->step_count)
+		return trace->steps[step].goroutine;
+	if (trace->cycle_count)
+		return trace->cycle[0];
+	for (int goroutine = 0; goroutine < (int)trace->goroutine_count; goroutine++)
+		if (trace_status_at(trace, goroutine, step)->state == GOROUTINE_BLOCKED)
+			return goroutine;
+	return TRACE_NONE;
+}
+
+static struct trace_place current_place(const struct stepper *stepper)
+{
+	const struct trace *trace = stepper_trace(stepper);
+	int count = (int)trace->step_count, step = MIN(stepper->step, count);
+	int goroutine = stepper->focus == PANEL_GOROUTINES ? (int)stepper->goroutines.cursor
+	                                                   : leading_goroutine(trace, step);
+
+	if (goroutine == TRACE_NONE || goroutine >= (int)trace->goroutine_count)
+		return count ? trace->steps[count - 1].place : (struct trace_place){"", 0};
+	if (step < count && goroutine == trace->steps[step].goroutine)
+		return trace->steps[step].place;
+	struct trace_place place = trace_status_at(trace, goroutine, step)->place;
+	return *place.file ? place : trace->goroutines[goroutine].created;
+}
+
+static void aim_panels(struct stepper *stepper)
+{
+	const struct trace *trace = stepper_trace(stepper);
+	int step = MIN(stepper->step, (int)trace->step_count);
+	int object = step < (int)trace->step_count ? trace->steps[step].object : TRACE_NONE;
+
+	if (stepper->shown_step != stepper->step) {
+		stepper->shown_step = stepper->step;
+		scroll_jump(&stepper->goroutines, MAX(0, leading_goroutine(trace, step)));
+		if (object == TRACE_NONE)
+			object = stepper->schedules[stepper->active].last_changed[step];
+		scroll_jump(&stepper->values, MAX(0, object));
+	}
+	struct trace_place place = current_place(stepper);
+	if (stepper->focus == PANEL_SOURCE || !*place.file)
+		return;
+	char *path = source_find(item_package(stepper->view.subject), place.file);
+	listing_load(&stepper->source, path);
+	listing_go_to(&stepper->source, place.line);
+	free(path);
+}
+
+static void divide(const struct stepper *stepper, struct rect area, struct rect panels[PANEL_COUNT])
+{
+	const struct trace *trace = stepper_trace(stepper);
+
+	if (stepper->zoomed) {
+		panels[stepper->focus] = area;
+		return;
+	}
+	panels[PANEL_LANES] = rect_cut_top(&area, area.height * 3 / 5);
+	panels[PANEL_SOURCE] = rect_cut_left(&area, area.width * 9 / 20);
+	draw_rule(rect_cut_left(&area, 1));
+	if (area.x + area.width >= ROOM_FOR_THREE_PANELS) {
+		panels[PANEL_GOROUTINES] = rect_cut_left(&area, area.width * 3 / 5);
+		draw_rule(rect_cut_left(&area, 1));
+	} else {
+		int most = area.height - 1 - MIN((int)trace->object_count, area.height / 3);
+
+		panels[PANEL_GOROUTINES] =
+			rect_cut_top(&area, MIN((int)trace->goroutine_count + 1, most));
+	}
+	panels[PANEL_VALUES] = area;
+}
+
+static void draw(struct view *view, struct rect area)
+{
+	struct stepper *stepper = (struct stepper *)view;
+	struct rect panels[PANEL_COUNT] = {0};
+
+	if (!stepper->count)
+		return;
+	panels_draw_outcome(stepper, &area);
+	divide(stepper, area, panels);
+	stepper->goroutines.area = panels[PANEL_GOROUTINES];
+	stepper->values.area = panels[PANEL_VALUES];
+	aim_panels(stepper);
+	lanes_draw(stepper, panels[PANEL_LANES]);
+	panels_draw_goroutines(stepper, panels[PANEL_GOROUTINES]);
+	panels_draw_values(stepper, panels[PANEL_VALUES]);
+	listing_draw(&stepper->source, panels[PANEL_SOURCE],
+	             stepper->source.path ? "Source" : "No source here",
+	             stepper->focus == PANEL_SOURCE);
+}
+
+static bool locate(struct view *view, struct location *location)
+{
+	const struct listing *source = &((struct stepper *)view)->source;
+
+	*location = (struct location){xstrdup(source->path), listing_line(source)};
+	return source->path != NULL;
+}
+
+static void close_view(struct view *view)
+{
+	struct stepper *stepper = (struct stepper *)view;
+
+	what_if_cancel(stepper);
+	for (int i = 0; i < stepper->count; i++) {
+		if (!stepper->schedules[i].borrowed)
+			trace_free(stepper->schedules[i].trace);
+		free(stepper->schedules[i].last_changed);
+	}
+	listing_free(&stepper->source);
+}
+
+struct stepper *stepper_push(struct app *app, struct item subject)
+{
+	static const struct view_ops ops = {.draw = draw,
+	                                    .handle = stepper_handle,
+	                                    .mouse = stepper_mouse,
+	                                    .locate = locate,
+	                                    .close = close_view};
+	struct stepper *stepper = app_push(app, &ops, sizeof(*stepper));
+
+	stepper->view.subject = (struct item){subject.node, subject.test, NULL};
+	stepper->view.sections = SECTION_BIT(SECTION_STEPPER);
+	stepper->difference = stepper->shown_step = TRACE_NONE;
+	stepper->folded = true;
+	return stepper;
+}
+
+static int *index_changes(const struct trace *trace)
+{
+	int *changed = xmalloc((trace->step_count + 1) * sizeof(*changed));
+
+	for (size_t step = 0; step <= trace->step_count; step++)
+		changed[step] = TRACE_NONE;
+	for (size_t object = 0; object < trace->object_count; object++) {
+		const struct trace_object *held = &trace->objects[object];
+
+		for (size_t i = 0; i < held->history_count; i++) {
+			int step = held->history[i].since - 1;
+
+			if (step >= 0 && step < (int)trace->step_count &&
+			    (i > 0 || trace->steps[step].writes))
+				changed[step] = (int)object;
+		}
+	}
+	for (size_t step = 1; step <= trace->step_count; step++)
+		if (changed[step] == TRACE_NONE)
+			changed[step] = changed[step - 1];
+	return changed;
+}
+
+void stepper_add(struct stepper *stepper, struct trace *trace, enum side side, bool borrowed)
+{
+	stepper->schedules[stepper->count++] =
+		(struct schedule){.trace = trace,
+	                          .borrowed = borrowed,
+	                          .side = side,
+	                          .last_changed = index_changes(trace)};
+	stepper->view.hints = stepper->count == 2 ? pair_hints : single_hints;
+	if (stepper->count == 2)
+		stepper->difference = trace_first_difference(stepper->schedules[0].trace, trace);
+	if (stepper->difference != TRACE_NONE)
+		stepper_go_to(stepper, stepper->difference);
+	else
+		stepper_go_to(stepper, trace->failure);
+}
+
+static void replay(struct app *app, struct item item, const char *seed)
+{
+	unsigned sides = runs_sides(app->runs);
+
+	what_if_ask(stepper_push(app, item),
+	            (struct inquiry_request){.side = sides == SIDE_BIT(SIDE_CS),
+	                                     .question = QUESTION_REPLAY,
+	                                     .seed = seed});
+}
+
+bool stepper_open(struct app *app, struct item item)
+{
+	enum side side = item.test ? item_side_at_fault(item) : SIDE_GO;
+	struct error err = {0};
+
+	if (item.seed)
+		replay(app, item, item.seed);
+	if (item.seed || !item.test)
+		return item.seed != NULL;
+	if (!test_peek_detail(item.test, side)->weave.trace.first_span)
+		side = !side;
+	if (!test_peek_detail(item.test, side)->weave.trace.first_span)
+		return false;
+	struct trace *trace = trace_of_result(item.test, side, &err);
+	if (trace)
+		stepper_add(stepper_push(app, item), trace, side, false);
+	else
+		app_complain(app, &err);
+	return trace != NULL;
+}
+
+static void accept_seed(struct app *app, const char *text)
+{
+	char *seed = xstrdup(text);
+
+	if (*text_trim(seed))
+		replay(app, app->top->subject, text_trim(seed));
+	free(seed);
+}
+
+void stepper_ask_seed(struct app *app)
+{
+	static const struct dialog dialog = {.label = " Seed: ",
+	                                     .help = "Enter replays it on this test  Esc cancels",
+	                                     .accepted = accept_seed};
+
+	if (app->top->subject.test)
+		app_ask(app, &dialog, "");
+	else
+		app_say(app, ROLE_WARNING, "To replay a seed, choose its test first.");
+}

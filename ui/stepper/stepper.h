@@ -1,0 +1,78 @@
+/* The stepper: one weave schedule, or two side by side, a step at a time. */
+#ifndef HEDDLE_UI_STEPPER_H
+#define HEDDLE_UI_STEPPER_H
+
+#include "run/inquiry.h"
+#include "ui/app.h"
+#include "ui/source/listing.h"
+
+struct schedule {
+	struct trace *trace; /* NULL while the first is being fetched */
+	bool borrowed;       /* from the stepper below */
+	enum side side;
+	int *last_changed; /* for each step, the object whose value changed last, that step included
+	                    */
+	int first_lane;
+	struct rect area; /* of its steps, as last drawn */
+};
+
+enum panel {
+	PANEL_LANES,
+	PANEL_GOROUTINES,
+	PANEL_VALUES,
+	PANEL_SOURCE,
+	PANEL_COUNT
+};
+
+struct stepper {
+	struct view view;
+	struct schedule schedules[2];
+	int count, active;
+	int difference; /* the first step at which two schedules differ, or TRACE_NONE */
+
+	int step;       /* the state shown is the one just before it */
+	int top;        /* the first step on the screen */
+	int shown_step; /* the one that the panels were last aimed at */
+	bool folded;
+
+	enum panel focus;
+	bool zoomed;
+	struct scroll goroutines, values;
+	struct listing source;
+
+	struct inquiry *inquiry;
+	struct inquiry_request asked;
+};
+
+/* stepper.c */
+struct stepper *stepper_push(struct app *app, struct item subject);
+/* The stepper frees the trace unless it is borrowed. */
+void stepper_add(struct stepper *stepper, struct trace *trace, enum side side, bool borrowed);
+const struct trace *stepper_trace(const struct stepper *stepper);
+void stepper_go_to(struct stepper *stepper, int step);
+
+/* stepper_keys.c */
+bool stepper_handle(struct view *view, enum action action);
+void stepper_mouse(struct view *view, const struct input *input);
+
+/* lanes.c */
+void lanes_draw(struct stepper *stepper, struct rect area);
+/* The step drawn at a row of the screen, or TRACE_NONE. */
+int lanes_step_at(const struct stepper *stepper, int y);
+
+/* panels.c */
+/* Cuts what it needs for the outcome off the top of the area. */
+void panels_draw_outcome(const struct stepper *stepper, struct rect *area);
+void panels_draw_goroutines(struct stepper *stepper, struct rect area);
+void panels_draw_values(struct stepper *stepper, struct rect area);
+/* Such as "write count = 1". */
+void describe_step(const struct trace_step *step, struct buffer *out);
+enum role outcome_role(enum outcome outcome);
+
+/* what_if.c: the questions that run the test again */
+void what_if_ask(struct stepper *stepper, struct inquiry_request request);
+void what_if_choose(struct stepper *stepper);
+/* False when no question was open. */
+bool what_if_cancel(struct stepper *stepper);
+
+#endif

@@ -1,0 +1,77 @@
+#include "ui/targets.h"
+
+#include <stdlib.h>
+
+void targets_add_item(struct targets *targets, struct item item)
+{
+	if (item_package(item))
+		*ARRAY_PUSH(targets->items, targets->count) =
+			(struct target){item.node->package, item.test};
+	for (size_t i = 0; i < item.node->child_count; i++)
+		targets_add_item(targets, (struct item){.node = item.node->children[i]});
+}
+
+/* A test that a crash kept from running has not passed either, so it is run again too. */
+static bool is_deepest_failure(const struct test *test)
+{
+	const struct tally *below = test->children ? &test->children->tally : NULL;
+
+	return (test_is_failing(test) || test_differs(test)) &&
+	       !(below && below->failing + below->differing);
+}
+
+void targets_add_failures(struct targets *targets, const struct model *model)
+{
+	for (size_t i = 0; i < model->package_count; i++) {
+		struct package *package = model->packages[i];
+
+		if (item_is_culprit(item_of_package(package))) {
+			targets_add_item(targets, item_of_package(package));
+			continue;
+		}
+		for (size_t j = 0; j < package->test_count; j++)
+			if (is_deepest_failure(package->tests[j]))
+				targets_add_item(targets, item_of_test(package->tests[j]));
+	}
+}
+
+static void summarize_branch(const struct branch *branch, struct summary *summary);
+
+static void summarize_test(struct test *test, struct summary *summary)
+{
+	bool culprit = item_is_culprit(item_of_test(test));
+	size_t fixed_before = summary->newly_fixed;
+
+	summary->tests += !test_is_absent(test);
+	summary->failures += culprit;
+	summary->newly_failing += culprit && test_change(test) == CHANGE_NEWLY_FAILING;
+	summarize_branch(test->children, summary);
+	if (summary->newly_fixed == fixed_before)
+		summary->newly_fixed += test_change(test) == CHANGE_NEWLY_FIXED;
+}
+
+static void summarize_branch(const struct branch *branch, struct summary *summary)
+{
+	for (size_t i = 0; branch && i < branch->count; i++)
+		summarize_test(branch->tests[i], summary);
+}
+
+static void summarize_target(struct target target, struct summary *summary)
+{
+	summary->failures += item_is_culprit(item_of_package(target.package));
+	if (target.test)
+		summarize_test(target.test, summary);
+	else
+		summarize_branch(&target.package->top, summary);
+}
+
+struct summary targets_summarize(const struct targets *targets, const struct model *model)
+{
+	struct summary summary = {0};
+
+	for (size_t i = 0; i < targets->count; i++)
+		summarize_target(targets->items[i], &summary);
+	for (size_t i = 0; !targets->count && i < model->package_count; i++)
+		summarize_target((struct target){.package = model->packages[i]}, &summary);
+	return summary;
+}

@@ -1,0 +1,74 @@
+#include "ui/term/scroll.h"
+
+#include <sys/param.h>
+
+static long clamp(long value, long highest)
+{
+	return MAX(0, MIN(value, highest));
+}
+
+void scroll_fit(struct scroll *scroll, struct rect area, long count)
+{
+	long margin = area.height >= 6;
+
+	scroll->area = area;
+	scroll->count = count;
+	scroll->cursor = clamp(scroll->cursor, count - 1);
+	scroll->top = MIN(scroll->top, scroll->cursor - margin);
+	scroll->top = MAX(scroll->top, scroll->cursor + margin + 1 - area.height);
+	scroll->top = clamp(scroll->top, count - area.height);
+}
+
+void scroll_jump(struct scroll *scroll, long row)
+{
+	scroll->cursor = row;
+	if (row < scroll->top || row >= scroll->top + scroll->area.height)
+		scroll->top = MAX(0, row - scroll->area.height / 2);
+}
+
+long scroll_distance(enum action action, int height)
+{
+	long page = MAX(1, height - 1);
+
+	if (action == ACTION_UP || action == ACTION_DOWN)
+		return action == ACTION_UP ? -1 : 1;
+	if (action == ACTION_PAGE_UP || action == ACTION_PAGE_DOWN)
+		return action == ACTION_PAGE_UP ? -page : page;
+	return 0;
+}
+
+static void slide(struct scroll *scroll, long rows)
+{
+	scroll->top = clamp(scroll->top + rows, scroll->count - scroll->area.height);
+	scroll->cursor = clamp(scroll->cursor + rows, scroll->count - 1);
+}
+
+bool scroll_handle(struct scroll *scroll, enum action action)
+{
+	long rows = scroll_distance(action, scroll->area.height);
+
+	if (action == ACTION_TOP || action == ACTION_BOTTOM)
+		slide(scroll, action == ACTION_TOP ? -scroll->count : scroll->count);
+	else if (rows == 1 || rows == -1)
+		scroll->cursor = clamp(scroll->cursor + rows, scroll->count - 1);
+	else if (rows)
+		slide(scroll, rows);
+	else
+		return false;
+	return true;
+}
+
+bool scroll_mouse(struct scroll *scroll, const struct input *input)
+{
+	long row = scroll->top + input->y - scroll->area.y;
+
+	if (!rect_contains(scroll->area, input->x, input->y))
+		return false;
+	if (input->kind == INPUT_WHEEL)
+		slide(scroll, input->notches * ROWS_PER_NOTCH);
+	else if (row < scroll->count)
+		scroll->cursor = row;
+	else
+		return false;
+	return true;
+}

@@ -1,0 +1,190 @@
+#include "ui/tree/row.h"
+
+#include "base/text.h"
+#include "ui/tree/outline.h"
+
+#include <inttypes.h>
+#include <sys/param.h>
+
+enum {
+	COLUMN_WIDTH = 15,
+	NARROW_COLUMN_WIDTH = 8,
+	NARROW_ROW = 64,
+	SHORTEST_NAME = 18,
+	DEEPEST_INDENT = 10,
+};
+
+void row_split_columns(struct pen *pen, struct pen columns[SIDE_COUNT])
+{
+	int width = pen->end - pen->x < NARROW_ROW ? NARROW_COLUMN_WIDTH : COLUMN_WIDTH;
+
+	columns[SIDE_CS] = pen_split(pen, width);
+	columns[SIDE_GO] = pen_split(pen, width);
+	columns[SIDE_GO].end--;
+	pen->end -= 2;
+}
+
+int row_fold_column(struct item item)
+{
+	int depth = 0;
+
+	while ((item = outline_parent(item)).node)
+		depth++;
+	return 2 + 2 * MIN(depth, DEEPEST_INDENT);
+}
+
+void row_draw_result(struct pen *pen, struct item item, enum side side)
+{
+	const struct package_side *state = &item.node->package->sides[side];
+	enum verdict verdict = item_verdict(item, side);
+	struct standing standing = verdict_standing(verdict);
+	float elapsed = item.test ? item.test->results[side].elapsed : state->elapsed;
+
+	if (!item.test && state->stage != STAGE_IDLE) {
+		standing = verdict_standing(state->stage == STAGE_QUEUED ? VERDICT_QUEUED
+		                                                         : VERDICT_RUNNING);
+		pen_printf(pen, standing.role, "%s %s", symbol(standing.symbol),
+		           stage_name(state->stage));
+		return;
+	}
+	if (verdict == VERDICT_NONE || item.seed)
+		return;
+	if (item.test && item.test->waived && side == SIDE_CS)
+		standing = (struct standing){SYMBOL_WAIVED, ROLE_WARNING};
+	pen_printf(pen, state->stale ? ROLE_FAINT : standing.role, "%s %s", symbol(standing.symbol),
+	           verdict == VERDICT_INFRASTRUCTURE_ERROR ? "infra-error" : verdict_name(verdict));
+	if ((verdict == VERDICT_PASS || verdict == VERDICT_FAIL) && pen->end - pen->x >= 7)
+		pen_printf(pen, ROLE_FAINT, " %6s", format_seconds(elapsed));
+}
+
+static void draw_folder_result(struct pen *pen, const struct tally *tally, enum side side)
+{
+	const uint32_t *verdicts = tally->verdicts[side];
+
+	if (verdicts[VERDICT_NONE] < tally->tests)
+		pen_printf(pen, ROLE_FAINT, "%u/%u", verdicts[VERDICT_PASS], tally->tests);
+}
+
+/* Each of these writes leftwards from the pen's end, while there is room. */
+static void add_remark(struct pen *pen, enum role role, const char *text)
+{
+	if (text_columns(text) + 1 > pen->end - pen->x)
+		return;
+	pen_right(pen, role, text);
+	pen->end--;
+}
+
+static void add_count(struct pen *pen, enum symbol sign, enum role role, uint32_t count)
+{
+	char text[32];
+
+	snprintf(text, sizeof(text), "%s%u", symbol(sign), count);
+	if (count)
+		add_remark(pen, role, text);
+}
+
+static void add_tally(struct pen *pen, const struct tally *tally)
+{
+	add_count(pen, SYMBOL_WAIVED, ROLE_WARNING, tally->waived);
+	add_count(pen, SYMBOL_DIFFER, ROLE_DIFFER, tally->differing);
+	add_count(pen, SYMBOL_FAIL, ROLE_FAIL, tally->failing_alike);
+	add_count(pen, SYMBOL_PASS, ROLE_PASS, tally->passing);
+	if (tally->passing + tally->failing + tally->differing + tally->waived == 0)
+		add_count(pen, SYMBOL_NONE, ROLE_FAINT, tally->tests);
+}
+
+static void add_package_remarks(struct pen *pen, const struct package *package)
+{
+	if (package_is_busy(package))
+		return;
+	if (package_is_stale(package))
+		add_remark(pen, ROLE_WARNING, "stale");
+	if (package->status != STATUS_NONE)
+		add_remark(pen,
+		           package_is_stale(package) ? ROLE_FAINT
+		                                     : item_standing(item_of_package(package)).role,
+		           status_name(package->status));
+}
+
+static void add_search(struct pen *pen, const struct weave_result *weave, enum role role)
+{
+	char text[96];
+
+	if (weave->outcome)
+		snprintf(text, sizeof(text), "%s %" PRIu64, weave->outcome, weave->schedules);
+	else if (weave->strategy)
+		snprintf(text, sizeof(text), "%s %" PRIu64 " %.0f/s", weave->strategy,
+		         weave->schedules, weave->rate);
+	else
+		return;
+	add_remark(pen, role, text);
+}
+
+static void add_test_remarks(struct pen *pen, struct item item)
+{
+	const struct test *test = item.test;
+	enum change change = test_change(test);
+
+	add_search(pen, &test_peek_detail(test, item_side_at_fault(item))->weave,
+	           item_standing(item).role);
+	if (change != CHANGE_NONE)
+		add_remark(pen, change == CHANGE_NEWLY_FIXED ? ROLE_PASS : ROLE_FAIL,
+		           change == CHANGE_NEWLY_FIXED ? "fixed" : "new");
+	if (test->results[SIDE_GO].flaky || test->results[SIDE_CS].flaky)
+		add_remark(pen, ROLE_WARNING, "flaky");
+}
+
+static void draw_name(struct pen pen, struct item item, enum role role)
+{
+	const char *name = item.test ? test_short_name(item.test) : node_label(item.node);
+	struct pen remarks = pen;
+
+	remarks.x += MIN(text_columns(name), SHORTEST_NAME);
+	if (item.test)
+		add_test_remarks(&remarks, item);
+	else if (item_package(item))
+		add_package_remarks(&remarks, item_package(item));
+	if (item_tally(item))
+		add_tally(&remarks, item_tally(item));
+	pen.end = remarks.end;
+	if (item.test)
+		pen_fit(&pen, role, name);
+	else
+		pen_fit_tail(&pen, role == ROLE_TEXT ? ROLE_STRONG : role, name);
+}
+
+static enum symbol fold_sign(struct item item)
+{
+	if (!outline_has_children(item))
+		return SYMBOL_NONE;
+	return *item_flags(item) & FLAG_OPEN ? SYMBOL_UNFOLDED : SYMBOL_FOLDED;
+}
+
+void row_draw(struct pen pen, struct item item, bool has_cursor)
+{
+	struct standing standing = item_standing(item);
+	bool alarming = standing.role == ROLE_FAIL || standing.role == ROLE_DIFFER;
+	struct pen columns[SIDE_COUNT];
+	int start = pen.x;
+
+	row_split_columns(&pen, columns);
+	pen_text(&pen, ROLE_ACCENT, symbol(has_cursor ? SYMBOL_CURSOR : SYMBOL_NONE));
+	if (*item_flags(item) & FLAG_MARKED && !item.seed)
+		pen_text(&pen, ROLE_WARNING, symbol(SYMBOL_MARK));
+	pen.x = start + row_fold_column(item);
+	if (item.seed) {
+		pen_text(&pen, ROLE_FAINT, "  seed ");
+		pen.end = columns[SIDE_CS].end;
+		pen_fit(&pen, ROLE_TEXT, item.seed);
+		return;
+	}
+	pen_printf(&pen, ROLE_FAINT, "%s ", symbol(fold_sign(item)));
+	pen_printf(&pen, standing.role, "%s ", symbol(standing.symbol));
+	draw_name(pen, item, alarming ? standing.role : ROLE_TEXT);
+	for (enum side side = 0; side < SIDE_COUNT; side++) {
+		if (item_package(item))
+			row_draw_result(&columns[side], item, side);
+		else
+			draw_folder_result(&columns[side], &item.node->tally, side);
+	}
+}

@@ -1,0 +1,16 @@
+/* Draws the rows of the tree. */
+#ifndef HEDDLE_UI_ROW_H
+#define HEDDLE_UI_ROW_H
+
+#include "ui/term/draw.h"
+#include "ui/tree/item.h"
+
+/* Takes the Go and C# columns from the right of a pen. */
+void row_split_columns(struct pen *pen, struct pen columns[SIDE_COUNT]);
+void row_draw(struct pen pen, struct item item, bool has_cursor);
+/* A side's verdict and time, or its stage. */
+void row_draw_result(struct pen *pen, struct item item, enum side side);
+/* The column of the row's fold sign. */
+int row_fold_column(struct item item);
+
+#endif

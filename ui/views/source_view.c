@@ -1,0 +1,158 @@
+/* A line of Go beside the C# that it became. Moving in either moves the other. */
+#include "base/text.h"
+#include "ui/logs/failure.h"
+#include "ui/source/listing.h"
+#include "ui/views/views.h"
+
+#include <stdlib.h>
+#include <sys/param.h>
+
+enum {
+	ROOM_FOR_TWO = 120, /* columns; with fewer, one goes above the other */
+	SHIFT_COLUMNS = 16,
+};
+
+struct source_view {
+	struct view view;
+	struct source_map map;
+	struct listing listings[SIDE_COUNT];
+	enum side side;
+	bool zoomed;
+	char *message; /* of the failure, or NULL */
+};
+
+static const struct hint hints[] = {
+	{ACTION_EDIT, "edit here"},   {ACTION_SWITCH, "other side"},         {ACTION_RUN, "run"},
+	{ACTION_ZOOM, "full screen"}, {ACTION_SCROLL_RIGHT, "scroll right"}, {0}};
+
+static void bring_other_side(struct source_view *source)
+{
+	int line = source_map_translate(&source->map, source->side,
+	                                listing_line(&source->listings[source->side]));
+
+	if (line)
+		listing_go_to(&source->listings[!source->side], line);
+}
+
+static void draw_message(const struct source_view *source, struct rect *area)
+{
+	struct standing standing = item_standing(source->view.subject);
+	struct pen pen = pen_at(rect_cut_top(area, 1), 0);
+
+	pen_printf(&pen, standing.role, " %s ", symbol(standing.symbol));
+	pen_fit(&pen, ROLE_TEXT, source->message);
+}
+
+static void draw(struct view *view, struct rect area)
+{
+	struct source_view *source = (struct source_view *)view;
+	struct rect areas[SIDE_COUNT] = {0};
+
+	if (source->message && item_is_culprit(view->subject))
+		draw_message(source, &area);
+	if (source->zoomed || !source->map.files[!source->side]) {
+		areas[source->side] = area;
+	} else if (area.width >= ROOM_FOR_TWO) {
+		areas[SIDE_GO] = rect_cut_left(&area, area.width * 9 / 20);
+		draw_rule(rect_cut_left(&area, 1));
+		areas[SIDE_CS] = area;
+	} else {
+		areas[SIDE_GO] = rect_cut_top(&area, area.height / 2);
+		areas[SIDE_CS] = area;
+	}
+	for (enum side side = 0; side < SIDE_COUNT; side++) {
+		const char *file = source->map.files[side];
+		bool named = file && text_ends_with(file, side == SIDE_GO ? ".go" : ".cs");
+
+		listing_load(&source->listings[side], file);
+		source->listings[side].scroll.area = (struct rect){0};
+		if (areas[side].height)
+			listing_draw(&source->listings[side], areas[side],
+			             named ? side_label(side) : "", side == source->side);
+	}
+}
+
+static void take_side(struct source_view *source, enum side side)
+{
+	if (source->map.files[side])
+		source->side = side;
+	else
+		app_say(source->view.app, ROLE_TEXT, "No %s is known for this file.",
+		        side_label(side));
+}
+
+static bool handle(struct view *view, enum action action)
+{
+	struct source_view *source = (struct source_view *)view;
+	struct listing *listing = &source->listings[source->side];
+
+	if (scroll_handle(&listing->scroll, action))
+		bring_other_side(source);
+	else if (action == ACTION_SWITCH)
+		take_side(source, !source->side);
+	else if (action == ACTION_LEFT || action == ACTION_RIGHT)
+		take_side(source, action == ACTION_LEFT ? SIDE_GO : SIDE_CS);
+	else if (action == ACTION_SCROLL_LEFT || action == ACTION_SCROLL_RIGHT)
+		listing->shift =
+			MAX(0, listing->shift + (action == ACTION_SCROLL_LEFT ? -SHIFT_COLUMNS
+		                                                              : SHIFT_COLUMNS));
+	else if (action == ACTION_ZOOM)
+		source->zoomed = !source->zoomed;
+	else
+		return action == ACTION_SOURCE;
+	return true;
+}
+
+static void mouse(struct view *view, const struct input *input)
+{
+	struct source_view *source = (struct source_view *)view;
+
+	for (enum side side = 0; side < SIDE_COUNT; side++) {
+		if (scroll_mouse(&source->listings[side].scroll, input)) {
+			source->side = side;
+			bring_other_side(source);
+		}
+	}
+}
+
+static bool locate(struct view *view, struct location *location)
+{
+	const struct source_view *source = (struct source_view *)view;
+
+	*location = (struct location){xstrdup(source->map.files[source->side]),
+	                              listing_line(&source->listings[source->side])};
+	return true;
+}
+
+static void close_view(struct view *view)
+{
+	struct source_view *source = (struct source_view *)view;
+
+	for (enum side side = 0; side < SIDE_COUNT; side++)
+		listing_free(&source->listings[side]);
+	source_map_free(&source->map);
+	free(source->message);
+}
+
+void source_view_open(struct app *app, const struct location *location)
+{
+	static const struct view_ops ops = {.draw = draw,
+	                                    .handle = handle,
+	                                    .mouse = mouse,
+	                                    .locate = locate,
+	                                    .close = close_view};
+	struct source_view *source = app_push(app, &ops, sizeof(*source));
+	struct item subject = source->view.subject;
+
+	source->view.hints = hints;
+	source->view.sections = SECTION_BIT(SECTION_LOG);
+	source->side = source_map_open(&source->map, item_package(subject), location);
+	if (item_is_culprit(subject))
+		source->message = failure_message(subject);
+	for (enum side side = 0; side < SIDE_COUNT; side++)
+		listing_load(&source->listings[side], source->map.files[side]);
+	listing_go_to(&source->listings[source->side], location->line);
+	bring_other_side(source);
+	for (enum side side = 0; side < SIDE_COUNT; side++)
+		source->listings[side].marked_line = listing_line(&source->listings[side]);
+}
