@@ -37,6 +37,18 @@ char *text_trim(char *text)
 	return text + strspn(text, space);
 }
 
+char *text_replace(const char *text, const char *from, const char *to)
+{
+	struct buffer out = {0};
+
+	for (const char *found; (found = strstr(text, from)); text = found + strlen(from)) {
+		buffer_append(&out, text, found - text);
+		buffer_puts(&out, to);
+	}
+	buffer_puts(&out, text);
+	return buffer_take(&out);
+}
+
 const char *text_plural(size_t count)
 {
 	return count == 1 ? "" : "s";

@@ -17,6 +17,8 @@ bool text_ends_with(const char *text, const char *suffix);
 const char *text_after(const char *text, const char *prefix);
 /* Cuts trailing ASCII white space in place, and returns the first byte that is not white space. */
 char *text_trim(char *text);
+/* A copy with every `from`, which is not empty, replaced. The caller frees it. */
+char *text_replace(const char *text, const char *from, const char *to);
 /* "s" unless count is 1. */
 const char *text_plural(size_t count);
 uint64_t text_hash(const char *text, size_t length);

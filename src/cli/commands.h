@@ -4,4 +4,13 @@
 
 #include "cli/cli.h"
 
+int command_batch(struct invocation *invocation);
+int command_capabilities(struct invocation *invocation);
+int command_clean(struct invocation *invocation);
+int command_convert(struct invocation *invocation);
+int command_doctor(struct invocation *invocation);
+int command_exec(struct invocation *invocation);
+int command_list(struct invocation *invocation);
+int command_run(struct invocation *invocation);
+
 #endif

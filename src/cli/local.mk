@@ -1,5 +1,9 @@
 heddle_SOURCES += \
+	src/cli/batch.c \
 	src/cli/cli.h \
 	src/cli/commands.h \
+	src/cli/convert.c \
+	src/cli/driver.c src/cli/driver.h \
+	src/cli/exec.c \
 	src/cli/main.c \
 	src/cli/options.c

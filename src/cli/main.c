@@ -1,13 +1,16 @@
 #include "base/text.h"
 #include "cli/commands.h"
+#include "run/toolchain.h"
 
+#include <signal.h>
+#include <uv.h>
 #include <stdlib.h>
 #include <string.h>
 
 static int command_default(struct invocation *invocation)
 {
 	if (invocation->batch)
-		return cli_fail("this build has no batch mode");
+		return command_batch(invocation);
 	return cli_fail("this build has no explorer; use --batch");
 }
 
@@ -18,6 +21,21 @@ static const struct command commands[] = {
          .summary = "explore the tests, or with --batch run and compare them",
          .options = OPTIONS_MODE | OPTIONS_BUILD | OPTIONS_TEST | OPTIONS_REPORT,
          .run = command_default},
+        {.name = "convert",
+         .operands = "[PACKAGES]",
+         .summary = "convert packages and their tests, and run nothing",
+         .options = OPTIONS_BUILD | OPTIONS_CONVERT,
+         .run = command_convert},
+        {.name = "run",
+         .operands = "[PACKAGES]",
+         .summary = "as --batch, on what is already converted; refuses stale output",
+         .options = OPTIONS_BUILD | OPTIONS_TEST | OPTIONS_REPORT,
+         .run = command_run},
+        {.name = "exec",
+         .operands = "PACKAGE",
+         .summary = "run one side's tests on this terminal",
+         .options = OPTIONS_BUILD | OPTIONS_TEST,
+         .run = command_exec},
 };
 
 int cli_fail(const char *format, ...)
@@ -57,6 +75,19 @@ static const struct command *find_command(const char *name)
 	return commands;
 }
 
+static void ignore_signal(int signal)
+{
+	(void)signal;
+}
+
+static void prepare_process(void)
+{
+	/* A write to a closed pipe fails instead. Unlike SIG_IGN, children do not inherit this. */
+	sigaction(SIGPIPE, &(struct sigaction){.sa_handler = ignore_signal, .sa_flags = SA_RESTART}, NULL);
+	uv_disable_stdio_inheritance();
+	go_prefer_installed();
+}
+
 int main(int argc, char **argv)
 {
 	const struct command *command = find_command(argc > 1 ? argv[1] : NULL);
@@ -64,6 +95,7 @@ int main(int argc, char **argv)
 	struct error err = {0};
 	int status = EXIT_GOOD;
 
+	prepare_process();
 	if (!options_parse(command, argv + (command == commands ? 1 : 2), &invocation, &err))
 		status = cli_fail("%s", err.message);
 	else if (invocation.help)

@@ -131,12 +131,20 @@ static void blame_listed_tests(struct tracker *tracker)
 
 static void blame_running_tests(struct tracker *tracker, const struct test *within)
 {
+	struct test **culprits = NULL;
+	size_t count = 0;
+
 	for (size_t i = 0; i < tracker->state_count; i++) {
 		struct test *test = tracker->package->tests[i];
 
 		if (is_running(tracker, test) && (!within || test_is_within(test, within)))
-			tracker_settle(tracker, test, VERDICT_TIMEOUT);
+			*ARRAY_PUSH(culprits, count) = test;
 	}
+	/* Subtests come last, and blaming one settles its parents. */
+	while (count-- > 0)
+		if (is_running(tracker, culprits[count]))
+			blame(tracker, culprits[count], VERDICT_TIMEOUT);
+	free(culprits);
 }
 
 /* A test can print the same words, so they count only with stacks and before any summary. */
@@ -223,6 +231,8 @@ static enum verdict judge(struct tracker *tracker, const struct ending *ending, 
 		return VERDICT_NOT_RUN;
 	case ENDED_BY_TIMEOUT:
 		blame_running_tests(tracker, ending->hung);
+		if (ending->hung) /* it may have ended as the signal was sent */
+			tracker_settle(tracker, tracker->package->tests[ending->hung->index], VERDICT_TIMEOUT);
 		*fault = ending->hung ? xasprintf("%s passed --test-timeout", ending->hung->name)
 		                      : xstrdup("timed out");
 		return VERDICT_TIMEOUT;

@@ -186,7 +186,7 @@ static void pass_benchmarks(struct tracker *tracker, const char *next)
 static void watch_for_crash(struct tracker *tracker, struct test *test, const char *text,
                             size_t length)
 {
-	static const char *const headers[] = {"panic: ", "fatal error: "};
+	static const char *const headers[] = {"panic: ", "fatal error: ", "SIGQUIT: "};
 
 	for (size_t i = 0; i < COUNT_OF(headers); i++) {
 		const char *header = memmem(text, length, headers[i], strlen(headers[i]));

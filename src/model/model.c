@@ -239,6 +239,7 @@ void package_clear_externals(struct package *package)
 
 		free(external->name);
 		free(external->file);
+		free(external->class_name);
 		free(external->signature);
 		strlist_free(&external->callers);
 	}

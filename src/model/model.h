@@ -68,7 +68,8 @@ struct external {
 	char *name;
 	char *file;
 	int line;
-	char *signature; /* in C# */
+	char *class_name; /* these two in C# */
+	char *signature;
 	enum external_state state;
 	struct strlist callers; /* the tests that called it */
 };

@@ -42,7 +42,7 @@ static enum external_state read_state(const cJSON *object)
 	for (enum external_state state = EXTERNAL_IMPLEMENTED; state <= EXTERNAL_PROVEN; state++)
 		if (text_equal(json_string(object, "state"), external_state_name(state)))
 			return state;
-	return *json_text(object, "companion") ? EXTERNAL_IMPLEMENTED : EXTERNAL_MISSING;
+	return json_bool(object, "implemented") ? EXTERNAL_IMPLEMENTED : EXTERNAL_MISSING;
 }
 
 void package_read_externals(struct package *package, const cJSON *array)
@@ -57,6 +57,7 @@ void package_read_externals(struct package *package, const cJSON *array)
 		external->file = xstrdup(json_text(object, "file"));
 		external->line = json_int(object, "line");
 		external->signature = xstrdup(json_text(object, "signature"));
+		external->class_name = xstrdup(json_text(object, "class"));
 		external->state = read_state(object);
 		json_strings(object, "callers", &external->callers);
 	}

@@ -169,9 +169,11 @@ static bool has_no_tests(struct package *package)
 	for (enum side side = 0; side < SIDE_COUNT; side++) {
 		if (was_asked(package, side) && package->sides[side].verdict != VERDICT_SKIP)
 			return false;
+		if (package->top.tally.failing > 0)
+			return false;
 		filtered |= package->sides[side].filtered;
 	}
-	return decide(package, STATUS_NOT_APPLICABLE,
+	return tests_are_excluded(package) || decide(package, STATUS_NOT_APPLICABLE,
 	              filtered && package->top.tally.tests ? "no test was selected" : "no tests");
 }
 
@@ -244,10 +246,8 @@ static bool is_undecided(const struct package *package)
 void package_judge(struct package *package)
 {
 	static bool (*const rules[])(struct package *) = {
-		go_does_not_build,  tests_fail,     blocked_by_diagnostic,
-		tests_are_blocked,  process_failed, tests_are_missing_or_differ,
-		tests_are_excluded, has_no_tests,   proves_less,
-	};
+go_does_not_build, tests_fail, has_no_tests, blocked_by_diagnostic, tests_are_blocked, process_failed, tests_are_missing_or_differ, tests_are_excluded, proves_less,
+};
 
 	replace_string(&package->status_reason, NULL);
 	package->status = STATUS_NONE;

@@ -1,4 +1,5 @@
 libheddle_a_SOURCES += \
+	src/report/console.c src/report/console.h \
 	src/report/history.c src/report/history.h \
 	src/report/json_writer.c src/report/json_writer.h \
 	src/report/merge.c src/report/merge.h \

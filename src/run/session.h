@@ -28,8 +28,8 @@ enum goal {
 	GOAL_DISCOVER,      /* packages, declared tests, exclusions and waivers */
 	GOAL_INSPECT,       /* and diagnostics and externals, leaving the converted folder alone */
 	GOAL_CONVERT,       /* and the converted folder, with its lib/ */
-	GOAL_BUILD,         /* and the test programs */
-	GOAL_TEST,          /* and run them */
+	GOAL_TEST,          /* and the tests' verdicts */
+	GOAL_ATTACH, /* as GOAL_TEST, but on our own terminal, with no verdict for each test */
 	GOAL_TEST_CONVERTED /* as GOAL_TEST, but refuse stale output instead of converting */
 };
 

@@ -32,4 +32,12 @@ struct settings {
 	struct strlist repeatable;
 };
 
+/* The import path that Go gives a package named by its files. */
+#define FILES_PACKAGE "command-line-arguments"
+
+/* Adds the build tags: the user's, and with a C# side those that select pure Go. */
+void settings_tags(const struct settings *settings, struct strlist *tags);
+/* --out, or a folder in the cache for the current module. The caller frees it. */
+char *settings_output_root(const struct settings *settings);
+
 #endif

@@ -28,6 +28,7 @@ type Job struct {
 // A Result is OK if the folder can be compiled. Its diagnostics then name the parts that cannot run.
 type Result struct {
 	Path        string              `json:"path"`
+	Dir         string              `json:"dir"`
 	OK          bool                `json:"ok"`
 	Diagnostics []source.Diagnostic `json:"diagnostics"`
 }
@@ -69,7 +70,7 @@ func (c *Converter) Program(u *load.Unit, dir string) Result {
 
 func (c *Converter) run(u *load.Unit, job Job, steps func(*conversion) error) (result Result) {
 	work := &conversion{Converter: c, unit: u, dir: job.Dir, files: project.Files{},
-		result: Result{Path: job.Path, OK: true, Diagnostics: []source.Diagnostic{}}}
+		result: Result{Path: job.Path, Dir: job.Dir, OK: true, Diagnostics: []source.Diagnostic{}}}
 	defer func() {
 		// One package's fault does not stop the others.
 		if fault := recover(); fault != nil {

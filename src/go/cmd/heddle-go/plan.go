@@ -44,6 +44,7 @@ type plannedModule struct {
 
 type plannedUnit struct {
 	Path     string   `json:"path"`
+	Dir      string   `json:"dir"`
 	Assembly string   `json:"assembly"`
 	Language string   `json:"language"`
 	Inputs   []string `json:"inputs"`
@@ -153,7 +154,7 @@ func (p *plan) addUnits(g *toolchain.Go, loader *load.Loader, roots []string) er
 			return fmt.Errorf("%s and %s would both become the assembly %s: rename one, or use --side go", other, u.Path, assembly)
 		}
 		owners[strings.ToLower(assembly)] = u.Path
-		p.Units = append(p.Units, plannedUnit{u.Path, assembly, loader.Language(u), union(u.Inputs, nil), union(u.Needs, nil)})
+		p.Units = append(p.Units, plannedUnit{u.Path, u.Dir, assembly, loader.Language(u), union(u.Inputs, nil), union(u.Needs, nil)})
 	}
 	return nil
 }

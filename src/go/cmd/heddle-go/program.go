@@ -16,11 +16,6 @@ type program struct {
 	Dir   string   `json:"dir"`
 }
 
-type programResult struct {
-	convert.Result
-	Dir string `json:"dir"`
-}
-
 func runProgram(r *request, g *toolchain.Go) error {
 	portable, native, err := catalog.Portable(g, nil, false)
 	if err != nil {
@@ -37,22 +32,22 @@ func runProgram(r *request, g *toolchain.Go) error {
 		return err
 	}
 	converter := &convert.Converter{Loader: loader, Native: native}
-	var steps []func() programResult
+	var steps []func() convert.Result
 	for _, u := range loader.Closure(needs) {
 		job := convert.Job{Path: u.Path, Dir: filepath.Join(r.LibraryDir, project.Assembly(u.Path))}
 		if r.LibraryDir != "" {
-			steps = append(steps, func() programResult { return programResult{converter.Package(job), job.Dir} })
+			steps = append(steps, func() convert.Result { return converter.Package(job) })
 		}
 	}
 	for i, p := range r.Programs {
-		steps = append(steps, func() programResult { return programResult{converter.Program(units[i], p.Dir), p.Dir} })
+		steps = append(steps, func() convert.Result { return converter.Program(units[i], p.Dir) })
 	}
 	return replyInOrder(steps)
 }
 
 // replyInOrder keeps dependencies first, so that a script can compile line by line.
-func replyInOrder(steps []func() programResult) error {
-	results := make([]programResult, len(steps))
+func replyInOrder(steps []func() convert.Result) error {
+	results := make([]convert.Result, len(steps))
 	workers := newWorkers()
 	for i, step := range steps {
 		workers.Go(func() error {

@@ -1,0 +1,28 @@
+/* Drives a session to its end for the commands that have no screen. */
+#ifndef HEDDLE_CLI_DRIVER_H
+#define HEDDLE_CLI_DRIVER_H
+
+#include "cli/cli.h"
+#include "report/console.h"
+
+struct driver {
+	struct invocation *invocation;
+	uv_loop_t loop;
+	struct model *model;
+	struct session *session;
+	struct console console;
+	uv_signal_t signals[3];
+	void (*package_done)(struct driver *driver, struct package *package); /* or NULL */
+	void *context;
+	bool quiet_while_running; /* a test has the terminal */
+	char *failure; /* why the latest request could not be carried out in full */
+	int signal;    /* that cancelled it, or 0 */
+};
+
+void driver_open(struct driver *driver, struct invocation *invocation);
+/* Returns when the request has ended. False after a failure or a signal. */
+bool driver_run(struct driver *driver, const struct request *request);
+/* Prints the failure, if any, frees all, and returns the exit status that fits. */
+int driver_close(struct driver *driver, int status);
+
+#endif

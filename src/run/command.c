@@ -1,0 +1,96 @@
+/* Commands that repeat what a session was asked. */
+#include "base/places.h"
+#include "base/text.h"
+#include "run/selection.h"
+#include "run/session.h"
+
+#include <stdlib.h>
+
+static void add_option(struct strlist *argv, const char *name, const char *value)
+{
+	if (value)
+		strlist_add_all(argv, name, value, NULL);
+}
+
+static void add_selection(struct strlist *argv, const struct settings *settings,
+                          const struct request *request)
+{
+	struct test **tests = NULL;
+	size_t count = 0;
+
+	for (size_t i = 0; i < request->target_count; i++)
+		if (request->targets[i].test)
+			*ARRAY_PUSH(tests, count) = request->targets[i].test;
+	if (count == 0 || count < request->target_count) {
+		add_option(argv, "--run", settings->run);
+		add_option(argv, "--bench", settings->bench);
+	} else {
+		char *run = selection_pattern(tests, count, false);
+		char *bench = selection_pattern(tests, count, true);
+
+		add_option(argv, "--run", run ? run : "^$");
+		add_option(argv, "--bench", bench);
+		free(bench);
+		free(run);
+	}
+	free(tests);
+}
+
+/* A run of the Go side alone would otherwise leave out the tags that both sides were built with. */
+static void add_tags_of_both_sides(struct strlist *argv, const struct settings *settings)
+{
+	struct strlist tags = {0};
+
+	settings_tags(settings, &tags);
+	strlist_add(argv, "--tags");
+	strlist_add_owned(argv, strlist_join(&tags, ","));
+	strlist_free(&tags);
+}
+
+static void add_request(struct strlist *argv, const struct settings *settings,
+                        const struct request *request)
+{
+	unsigned sides = request->sides ? request->sides : settings->sides;
+	struct strlist packages = {0};
+
+	strlist_extend(argv, &settings->repeatable);
+	if (sides != SIDES_BOTH)
+		add_option(argv, "--side", side_name(sides == SIDE_BIT(SIDE_GO) ? SIDE_GO : SIDE_CS));
+	if (sides == SIDE_BIT(SIDE_GO) && settings->sides != sides)
+		add_tags_of_both_sides(argv, settings);
+	add_selection(argv, settings, request);
+	for (size_t i = 0; i < request->target_count; i++)
+		strlist_add(&packages, request->targets[i].package->path);
+	strlist_sort_unique(&packages);
+	bool by_pattern = !packages.count || strlist_contains(&packages, FILES_PACKAGE);
+	strlist_extend(argv, by_pattern ? &settings->patterns : &packages);
+	if (settings->test_arguments.count > 0)
+		strlist_add(argv, "--");
+	strlist_extend(argv, &settings->test_arguments);
+	strlist_free(&packages);
+}
+
+char *session_command(const struct settings *settings, const struct request *request)
+{
+	struct strlist argv = {0};
+	struct buffer command = {0};
+
+	strlist_add_all(&argv, "heddle", request->goal == GOAL_TEST_CONVERTED ? "run" : "--batch", NULL);
+	add_request(&argv, settings, request);
+	for (size_t i = 0; i < argv.count; i++) {
+		if (i > 0)
+			buffer_putc(&command, ' ');
+		text_append_shell_word(&command, argv.items[i]);
+	}
+	strlist_free(&argv);
+	return buffer_take(&command);
+}
+
+void session_terminal_command(const struct settings *settings, const struct target *target,
+                              enum side side, struct strlist *argv)
+{
+	strlist_add_owned(argv, place_of_self());
+	strlist_add(argv, "exec");
+	add_request(argv, settings,
+	            &(struct request){.sides = SIDE_BIT(side), .targets = target, .target_count = 1});
+}

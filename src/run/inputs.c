@@ -1,0 +1,125 @@
+/* Which files a package's verdicts depend on, for watching them and for telling stale results. */
+#include "base/files.h"
+#include "base/json.h"
+#include "base/places.h"
+#include "base/text.h"
+#include "run/run.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+bool session_is_fixed_source(const struct session *session, const char *path)
+{
+	const char *cached = strstr(path, "/pkg/mod/");
+
+	return path_within(path, session->plan.goroot) || (cached && strchr(cached, '@'));
+}
+
+void package_fixtures(const struct package *package, struct strlist *names)
+{
+	char *folder = path_join(package->dir, "testdata");
+	struct strlist inside = {0};
+
+	tree_list(folder, &inside);
+	for (size_t i = 0; i < inside.count; i++)
+		strlist_addf(names, "testdata/%s", inside.items[i]);
+	strlist_free(&inside);
+	free(folder);
+}
+
+static void add_planned(struct session *session, const struct package *package, const char *list,
+                        unsigned sides, struct strlist *out)
+{
+	const cJSON *paths = json_member(map_get(&session->plan.packages, package->path), list), *item;
+
+	cJSON_ArrayForEach (item, paths) {
+		const char *path = cJSON_GetStringValue(item);
+
+		if (!path || (session_is_fixed_source(session, path) && !path_within(path, package->dir)))
+			continue;
+		if ((sides & SIDE_BIT(SIDE_CS)) ||
+		    (!session_is_library(session, path) && !text_ends_with(path, "_impl.cs")))
+			strlist_add(out, path);
+	}
+}
+
+bool session_is_library(const struct session *session, const char *path)
+{
+	const char *shipped = path_within(path, session->data_dir);
+
+	return shipped && (path_within(shipped, "runtime-cs") || path_within(shipped, "src/go/library"));
+}
+
+void session_inputs(struct session *session, const struct package *package, unsigned sides,
+                    struct strlist *files, struct strlist *folders)
+{
+	struct strlist fixtures = {0};
+
+	if (!session->plan.root || !package->dir)
+		return;
+	add_planned(session, package, "go_inputs", sides, files);
+	add_planned(session, package, "go_input_dirs", sides, folders);
+	package_fixtures(package, &fixtures);
+	for (size_t i = 0; i < fixtures.count; i++) {
+		char *path = path_join(package->dir, fixtures.items[i]);
+
+		strlist_add_owned(folders, path_parent(path));
+		strlist_add_owned(files, path);
+	}
+	strlist_free(&fixtures);
+	if (sides & session->settings->sides & SIDE_BIT(SIDE_CS)) {
+		strlist_add(files, package->waiver_file);
+		session->backend->inputs(session, package, files, folders);
+	}
+	strlist_sort_unique(files);
+	strlist_sort_unique(folders);
+}
+
+struct digest session_digest_inputs(struct session *session, const struct package *package,
+                                    unsigned sides)
+{
+	struct strlist files = {0}, folders = {0}, lines = {0};
+	struct hasher hasher;
+
+	session_inputs(session, package, sides, &files, &folders);
+	/* Base names only, so that a checkout gives the same digest wherever it is. */
+	for (size_t i = 0; i < files.count; i++) {
+		const char *path = files.items[i];
+		const char *digest = path_within(path, session->output_root)
+		                             ? digest_now(session->digests, path)
+		                             : digest_sighted(session->digests, path);
+
+		if (!text_equal(digest, DIGEST_OF_NOTHING))
+			strlist_addf(&lines, "%s %s", path_base(path), digest);
+	}
+	strlist_sort_unique(&lines);
+	hasher_start(&hasher);
+	hasher_add(&hasher, plan_go(&session->plan, "version"));
+	hasher_add(&hasher, model_environment(session->model, "tags"));
+	for (size_t i = 0; i < lines.count; i++)
+		hasher_add(&hasher, lines.items[i]);
+	strlist_free(&lines);
+	strlist_free(&folders);
+	strlist_free(&files);
+	return hasher_finish(&hasher);
+}
+
+void session_mark_stale(struct session *session)
+{
+	if (!session->run)
+		digests_forget_sightings(session->digests);
+	for (size_t i = 0; session->plan.root && i < session->model->package_count; i++) {
+		struct package *package = session->model->packages[i];
+
+		for (enum side side = 0; side < SIDE_COUNT; side++) {
+			struct package_side *state = &package->sides[side];
+
+			if (!verdict_is_final(state->verdict))
+				continue;
+			struct digest now = session_digest_inputs(session, package, SIDE_BIT(side));
+
+			state->stale = !text_equal(state->inputs, now.hex);
+			package_touch(package);
+		}
+	}
+}
