@@ -24,6 +24,7 @@ include src/model/local.mk
 include src/weave/local.mk
 include src/events/local.mk
 include src/run/local.mk
+include src/logs/local.mk
 include src/report/local.mk
 include ui/local.mk
 include src/cli/local.mk

@@ -2,7 +2,7 @@
 
 #include "base/files.h"
 #include "base/text.h"
-#include "ui/logs/failure.h"
+#include "logs/failure.h"
 #include "ui/runs.h"
 
 #include <stdlib.h>
@@ -16,7 +16,7 @@ bool locate_subject(struct app *app, struct location *location)
 {
 	struct item subject = app->top->subject;
 
-	if (failure_location(subject, location))
+	if (failure_location(item_package(subject), subject.test, location))
 		return true;
 	if (item_package(subject))
 		app_say(app, ROLE_WARNING, "No source of %s is known here.",

@@ -6,18 +6,14 @@ libheddle_a_SOURCES += \
 	ui/explorer.c ui/explorer.h \
 	ui/feed.c ui/feed.h \
 	ui/log_actions.c \
+	ui/logs/alignment.c ui/logs/alignment.h \
 	ui/logs/causes.c ui/logs/causes.h \
-	ui/logs/diff.c ui/logs/diff.h \
 	ui/logs/document.c ui/logs/document.h \
-	ui/logs/escapes.c ui/logs/escapes.h \
-	ui/logs/failure.c ui/logs/failure.h \
 	ui/logs/line.c ui/logs/line.h \
-	ui/logs/links.c ui/logs/links.h \
 	ui/logs/notes.c ui/logs/notes.h \
 	ui/logs/pager.c ui/logs/pager.h \
 	ui/logs/pager_draw.c \
 	ui/logs/pager_rows.c \
-	ui/logs/pattern.c ui/logs/pattern.h \
 	ui/runs.c ui/runs.h \
 	ui/source/listing.c ui/source/listing.h \
 	ui/stepper/lanes.c \

@@ -1,8 +1,8 @@
 /* The log pane's actions that need more than the pane: searching, following links, copying, saving.
  */
 #include "base/text.h"
+#include "logs/escapes.h"
 #include "ui/actions.h"
-#include "ui/logs/escapes.h"
 #include "ui/runs.h"
 #include "ui/views/views.h"
 

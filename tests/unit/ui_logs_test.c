@@ -1,8 +1,8 @@
 #include "base/text.h"
+#include "logs/escapes.h"
+#include "logs/links.h"
 #include "tests/unit/unit.h"
-#include "ui/logs/diff.h"
-#include "ui/logs/escapes.h"
-#include "ui/logs/links.h"
+#include "ui/logs/alignment.h"
 
 #include <stdlib.h>
 #include <string.h>

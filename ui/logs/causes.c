@@ -1,7 +1,7 @@
 #include "ui/logs/causes.h"
 
-#include "ui/logs/diff.h"
-#include "ui/logs/failure.h"
+#include "logs/diff.h"
+#include "logs/failure.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -61,7 +61,8 @@ static void add_failure(struct causes *causes, struct map *by_key, struct item i
 {
 	if (!item_is_culprit(item))
 		return;
-	char *message = failure_message(item), *key = key_of(item, message);
+	char *message = failure_message(item_package(item), item.test),
+	     *key = key_of(item, message);
 	struct cause *cause = map_get(by_key, key);
 
 	if (!cause) {

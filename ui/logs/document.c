@@ -1,6 +1,6 @@
 #include "ui/logs/document.h"
 
-#include "ui/logs/escapes.h"
+#include "logs/escapes.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 #include "ui/logs/line.h"
 
 #include "base/text.h"
-#include "ui/logs/escapes.h"
+#include "logs/escapes.h"
 
 #include <stdlib.h>
 #include <string.h>

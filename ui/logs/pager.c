@@ -1,6 +1,6 @@
 #include "ui/logs/pager.h"
 
-#include "ui/logs/links.h"
+#include "logs/links.h"
 #include "ui/logs/notes.h"
 
 #include <stdlib.h>

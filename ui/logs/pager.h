@@ -3,7 +3,7 @@
 #define HEDDLE_UI_PAGER_H
 
 #include "run/sources.h"
-#include "ui/logs/diff.h"
+#include "ui/logs/alignment.h"
 #include "ui/term/scroll.h"
 #include "ui/tree/item.h"
 

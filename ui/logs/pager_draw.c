@@ -1,5 +1,5 @@
 #include "base/text.h"
-#include "ui/logs/links.h"
+#include "logs/links.h"
 #include "ui/logs/pager.h"
 #include "ui/tree/row.h"
 

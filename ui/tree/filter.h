@@ -2,7 +2,7 @@
 #ifndef HEDDLE_UI_FILTER_H
 #define HEDDLE_UI_FILTER_H
 
-#include "ui/logs/pattern.h"
+#include "logs/pattern.h"
 #include "ui/tree/item.h"
 
 /* In the order of the show- actions. */

@@ -1,5 +1,6 @@
 #include "ui/tree/item.h"
 
+#include "logs/failure.h"
 #include <sys/param.h>
 
 struct item item_of_test(struct test *test)
@@ -70,11 +71,7 @@ static bool is_own_fault(enum verdict verdict)
 
 enum side item_side_at_fault(struct item item)
 {
-	enum verdict go = item_verdict(item, SIDE_GO), cs = item_verdict(item, SIDE_CS);
-
-	if (is_own_fault(go) || cs == VERDICT_NONE)
-		return SIDE_GO;
-	return cs != go ? SIDE_CS : SIDE_GO;
+	return item_package(item) ? failure_side(item_package(item), item.test) : SIDE_GO;
 }
 
 static bool went_wrong(const struct test *test)

@@ -1,6 +1,6 @@
 /* A line of Go beside the C# that it became. Moving in either moves the other. */
 #include "base/text.h"
-#include "ui/logs/failure.h"
+#include "logs/failure.h"
 #include "ui/source/listing.h"
 #include "ui/views/views.h"
 
@@ -148,7 +148,7 @@ void source_view_open(struct app *app, const struct location *location)
 	source->view.sections = SECTION_BIT(SECTION_LOG);
 	source->side = source_map_open(&source->map, item_package(subject), location);
 	if (item_is_culprit(subject))
-		source->message = failure_message(subject);
+		source->message = failure_message(item_package(subject), subject.test);
 	for (enum side side = 0; side < SIDE_COUNT; side++)
 		listing_load(&source->listings[side], source->map.files[side]);
 	listing_go_to(&source->listings[source->side], location->line);

@@ -1,9 +1,9 @@
 /* The file:line references in a line of text: Go's, the C# compiler's and the CLR's. */
-#ifndef HEDDLE_UI_LINKS_H
-#define HEDDLE_UI_LINKS_H
+#ifndef HEDDLE_LOGS_LINKS_H
+#define HEDDLE_LOGS_LINKS_H
 
+#include "logs/pattern.h"
 #include "run/sources.h"
-#include "ui/logs/pattern.h"
 
 /* Begin with a zeroed link. */
 struct link {

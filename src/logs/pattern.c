@@ -1,4 +1,4 @@
-#include "ui/logs/pattern.h"
+#include "logs/pattern.h"
 
 #define PCRE2_CODE_UNIT_WIDTH 8
 #include <ctype.h>

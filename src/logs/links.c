@@ -1,4 +1,4 @@
-#include "ui/logs/links.h"
+#include "logs/links.h"
 
 #include "base/files.h"
 

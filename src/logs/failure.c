@@ -1,10 +1,10 @@
-#include "ui/logs/failure.h"
+#include "logs/failure.h"
 
 #include "base/files.h"
 #include "base/text.h"
+#include "logs/escapes.h"
+#include "logs/links.h"
 #include "model/status.h"
-#include "ui/logs/escapes.h"
-#include "ui/logs/links.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -22,11 +22,30 @@ struct reading {
 	size_t chosen; /* lines.count when the log is empty */
 };
 
-static void read_lines(struct item item, enum side side, struct strlist *lines)
+static enum verdict verdict_of(const struct package *package, const struct test *test,
+                               enum side side)
+{
+	return test ? test->results[side].verdict : package->sides[side].verdict;
+}
+
+enum side failure_side(const struct package *package, const struct test *test)
+{
+	enum verdict go = verdict_of(package, test, SIDE_GO),
+		     cs = verdict_of(package, test, SIDE_CS);
+
+	if (go >= VERDICT_FAIL || cs == VERDICT_NONE || (verdict_is_bad(go) && !verdict_is_bad(cs)))
+		return SIDE_GO;
+	return cs != go ? SIDE_CS : SIDE_GO;
+}
+
+static void read_lines(const struct package *package, const struct test *test, enum side side,
+                       struct strlist *lines)
 {
 	struct buffer raw = {0}, text = {0};
 
-	log_excerpt(item_package(item)->model->logs, item_log(item, side), EXCERPT_SIZE, &raw);
+	log_excerpt(package->model->logs,
+	            test ? &test->results[side].log : &package->sides[side].log, EXCERPT_SIZE,
+	            &raw);
 	escapes_strip(buffer_text(&raw), raw.length, &text);
 	strlist_split(lines, buffer_text(&text), "\n");
 	buffer_free(&raw);
@@ -77,20 +96,19 @@ static size_t choose_line(const struct package *package, const struct strlist *l
 	return last_site;
 }
 
-static struct reading read_failure(struct item item)
+static struct reading read_failure(const struct package *package, const struct test *test)
 {
 	struct reading reading = {0};
 
-	read_lines(item, item_side_at_fault(item), &reading.lines);
-	reading.chosen = choose_line(item_package(item), &reading.lines);
+	read_lines(package, test, failure_side(package, test), &reading.lines);
+	reading.chosen = choose_line(package, &reading.lines);
 	return reading;
 }
 
-static const struct diagnostic *blocking_diagnostic(struct item item)
+static const struct diagnostic *blocking_diagnostic(const struct package *package,
+                                                    const struct test *test)
 {
-	const struct package *package = item_package(item);
-
-	if (item.test && item_verdict(item, item_side_at_fault(item)) != VERDICT_NOT_RUN)
+	if (test && verdict_of(package, test, failure_side(package, test)) != VERDICT_NOT_RUN)
 		return NULL;
 	for (size_t i = 0; i < package->diagnostic_count; i++)
 		if (diagnostic_blocks(&package->diagnostics[i]))
@@ -113,9 +131,9 @@ static char *without_site(char *line)
 	return line;
 }
 
-static char *logged_message(struct item item)
+static char *logged_message(const struct package *package, const struct test *test)
 {
-	struct reading reading = read_failure(item);
+	struct reading reading = read_failure(package, test);
 	const char *text = "";
 
 	/* A message may begin on the line after its site. */
@@ -126,19 +144,19 @@ static char *logged_message(struct item item)
 	return message;
 }
 
-char *failure_message(struct item item)
+char *failure_message(const struct package *package, const struct test *test)
 {
-	enum side side = item_side_at_fault(item);
-	enum verdict verdict = item_verdict(item, side);
-	const struct diagnostic *diagnostic = blocking_diagnostic(item);
-	const char *reason = item.test ? test_peek_detail(item.test, side)->reason
-	                               : item_package(item)->status_reason;
+	enum side side = failure_side(package, test);
+	enum verdict verdict = verdict_of(package, test, side);
+	const struct diagnostic *diagnostic = blocking_diagnostic(package, test);
+	const char *reason = test ? test_peek_detail(test, side)->reason : package->status_reason;
 
 	if (diagnostic)
 		return first_line(diagnostic->message);
-	if (reason && item.test)
+	if (reason && test)
 		return first_line(reason);
-	char *message = verdict == VERDICT_TIMEOUT ? xstrdup("timeout") : logged_message(item);
+	char *message =
+		verdict == VERDICT_TIMEOUT ? xstrdup("timeout") : logged_message(package, test);
 	if (message)
 		return message;
 	return reason ? first_line(reason) : xasprintf("%s with no message", verdict_name(verdict));
@@ -165,10 +183,10 @@ static bool is_near(const struct package *package, const struct location *locati
 	return near;
 }
 
-static bool locate_in_log(struct item item, struct location *location)
+static bool locate_in_log(const struct package *package, const struct test *test,
+                          struct location *location)
 {
-	const struct package *package = item_package(item);
-	struct reading reading = read_failure(item);
+	struct reading reading = read_failure(package, test);
 	bool found = false;
 
 	for (size_t i = reading.chosen; !found && i < reading.lines.count; i++) {
@@ -185,11 +203,9 @@ static bool locate_in_log(struct item item, struct location *location)
 	return found;
 }
 
-static bool locate_declaration(struct item item, struct location *location)
+static bool locate_declaration(const struct package *package, const struct test *test,
+                               struct location *location)
 {
-	const struct package *package = item_package(item);
-	const struct test *test = item.test;
-
 	if (!test && package->top.count)
 		test = package->top.tests[0];
 	while (test && !(test->detail && test->detail->file))
@@ -197,17 +213,16 @@ static bool locate_declaration(struct item item, struct location *location)
 	return test && locate(package, test->detail->file, test->detail->line, location);
 }
 
-bool failure_location(struct item item, struct location *location)
+bool failure_location(const struct package *package, const struct test *test,
+                      struct location *location)
 {
-	const struct package *package = item_package(item);
-
 	if (!package)
 		return false;
-	const struct diagnostic *diagnostic = blocking_diagnostic(item);
+	const struct diagnostic *diagnostic = blocking_diagnostic(package, test);
 	if (diagnostic && locate(package, diagnostic->file, diagnostic->line, location))
 		return true;
-	if (item_verdict(item, item_side_at_fault(item)) != VERDICT_PASS &&
-	    locate_in_log(item, location))
+	if (verdict_of(package, test, failure_side(package, test)) != VERDICT_PASS &&
+	    locate_in_log(package, test, location))
 		return true;
-	return locate_declaration(item, location);
+	return locate_declaration(package, test, location);
 }

@@ -1,4 +1,4 @@
-#include "ui/logs/diff.h"
+#include "logs/diff.h"
 
 #include "base/places.h"
 #include "base/text.h"
@@ -17,17 +17,6 @@
 	"|\\bm=[-+]\\d+\\.\\d+"                                                                    \
 	"|\\b0x[0-9a-f]{9,12}\\b|\\+0x[0-9a-f]+\\b|(?<=goroutine )\\d+"                            \
 	"|(?<![\\w.])(?:/var/tmp|/tmp|\\Q%s\\E|\\Q%s\\E)/[^\\s:\"')\\]]*"
-
-struct token {
-	uint64_t hash;
-	uint64_t start, end;
-	bool shared; /* the other side has it too */
-};
-
-struct sequence {
-	struct token *tokens;
-	size_t count;
-};
 
 static struct pattern *incidental_pattern(void)
 {
@@ -113,7 +102,7 @@ static void share_along_path(struct search *search, int edits, int slot)
 	}
 }
 
-static void find_shared(struct sequence sides[SIDE_COUNT])
+void diff_find_shared(struct sequence sides[SIDE_COUNT])
 {
 	struct search search = {
 		sides[0].tokens, sides[1].tokens, (long)sides[0].count, (long)sides[1].count, {0}};
@@ -142,49 +131,18 @@ static void add_token(struct sequence *sequence, uint64_t hash, uint64_t start, 
 	*ARRAY_PUSH(sequence->tokens, sequence->count) = (struct token){hash, start, end, false};
 }
 
-static struct sequence split_lines(struct document *document)
-{
-	struct sequence lines = {0};
-	struct buffer text = {0}, masked = {0};
-
-	for (uint64_t offset = 0, next; offset < document->size; offset = next) {
-		next = document_text(document, offset, &text);
-		buffer_truncate(&masked, 0);
-		diff_mask_incidentals(buffer_text(&text), &masked);
-		add_token(&lines, text_hash(buffer_text(&masked), masked.length), offset, next);
-	}
-	buffer_free(&text);
-	buffer_free(&masked);
-	return lines;
-}
-
-static bool is_unshared(const struct sequence *sequence, size_t index)
+bool diff_is_unshared(const struct sequence *sequence, size_t index)
 {
 	return index < sequence->count && !sequence->tokens[index].shared;
 }
 
-void diff_align(struct document documents[SIDE_COUNT], struct alignment *alignment)
+void diff_add_line(struct sequence *lines, const char *text, uint64_t start, uint64_t end)
 {
-	struct sequence sides[] = {split_lines(&documents[0]), split_lines(&documents[1])};
-	size_t at[SIDE_COUNT] = {0};
+	struct buffer masked = {0};
 
-	find_shared(sides);
-	free(alignment->rows);
-	*alignment = (struct alignment){0};
-	while (at[0] < sides[0].count || at[1] < sides[1].count) {
-		struct aligned_row *row = ARRAY_PUSH(alignment->rows, alignment->count);
-
-		row->differs = is_unshared(&sides[0], at[0]) || is_unshared(&sides[1], at[1]);
-		alignment->differing += row->differs;
-		for (enum side side = 0; side < SIDE_COUNT; side++) {
-			bool takes = at[side] < sides[side].count &&
-			             (!row->differs || is_unshared(&sides[side], at[side]));
-
-			row->offsets[side] = takes ? sides[side].tokens[at[side]++].start : NO_LINE;
-		}
-	}
-	free(sides[0].tokens);
-	free(sides[1].tokens);
+	diff_mask_incidentals(text, &masked);
+	add_token(lines, text_hash(buffer_text(&masked), masked.length), start, end);
+	buffer_free(&masked);
 }
 
 static bool is_word_byte(char byte)
@@ -221,12 +179,12 @@ void diff_words(const char *const texts[SIDE_COUNT],
 {
 	struct sequence sides[] = {split_words(texts[0]), split_words(texts[1])};
 
-	find_shared(sides);
+	diff_find_shared(sides);
 	for (enum side side = 0; side < SIDE_COUNT; side++) {
 		for (size_t i = 0; i < sides[side].count; i++) {
 			struct range range = {sides[side].tokens[i].start, 0};
 
-			for (; is_unshared(&sides[side], i); i++)
+			for (; diff_is_unshared(&sides[side], i); i++)
 				range.end = sides[side].tokens[i].end;
 			if (range.end)
 				mark(context, side, range);

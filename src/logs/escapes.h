@@ -2,8 +2,8 @@
  * The filter in front of libvterm, which test output can crash, hang, or make lose text. Only
  * whole characters and short, harmless sequences come out. Zero is a filter at rest.
  */
-#ifndef HEDDLE_UI_ESCAPES_H
-#define HEDDLE_UI_ESCAPES_H
+#ifndef HEDDLE_LOGS_ESCAPES_H
+#define HEDDLE_LOGS_ESCAPES_H
 
 #include "base/buffer.h"
 

@@ -1,4 +1,4 @@
-#include "ui/logs/escapes.h"
+#include "logs/escapes.h"
 
 #include "base/text.h"
 
