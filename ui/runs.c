@@ -22,7 +22,7 @@ struct runs {
 	struct session *session; /* NULL until saved results are first run again */
 	struct watch *watch;
 	unsigned sides;
-	const char *cs_missing;
+	char *cs_missing;
 
 	bool discovering, cancelled;
 	struct order current, next;
@@ -116,20 +116,12 @@ static bool end_run(struct runs *runs, const char *failure)
 	return true;
 }
 
-static void notice_missing_side(struct runs *runs)
-{
-	runs->cs_missing = session_side_missing(runs->session, SIDE_CS);
-	if (runs->cs_missing && runs->sides == SIDES_BOTH)
-		runs->sides = SIDE_BIT(SIDE_GO);
-}
-
 static void end_discovery(struct runs *runs)
 {
 	struct app *app = runs->app;
 	bool restored = false;
 
 	runs->discovering = false;
-	notice_missing_side(runs);
 	for (size_t i = 0; i < app->model->package_count; i++)
 		restored |= history_restore(app->model->packages[i]);
 	session_mark_stale(runs->session);
@@ -181,40 +173,39 @@ static void on_package_done(void *context, struct package *package)
 		history_save(package);
 }
 
-const struct settings *runs_settings(struct runs *runs)
+/* Saved results are run again on their own packages, and on the sides that they have. */
+static void adopt_saved(struct runs *runs)
 {
 	const struct model *model = runs->app->model;
 	struct strlist *patterns = &runs->settings.patterns;
 
-	while (runs->app->options->saved && patterns->count < model->package_count)
+	while (patterns->count < model->package_count)
 		strlist_add(patterns, model->packages[patterns->count]->path);
+	if (runs->sides == SIDES_BOTH &&
+	    model->tally.verdicts[SIDE_CS][VERDICT_NONE] == model->tally.tests)
+		runs->sides = runs->settings.sides = SIDE_BIT(SIDE_GO);
+}
+
+const struct settings *runs_settings(struct runs *runs)
+{
+	if (runs->app->options->saved && !runs->session)
+		adopt_saved(runs);
 	return &runs->settings;
 }
 
-static bool open_session(struct runs *runs)
+static void open_session(struct runs *runs)
 {
 	const struct session_listener listener = {on_changed, on_package_done, on_finished, runs};
 	struct app *app = runs->app;
 
-	if (app->feed) {
-		app_say(app, ROLE_WARNING, "Tests can run again once the results have been read.");
-		return false;
-	}
-	if (!runs->session) {
-		runs->session = session_new(&app->loop, runs_settings(runs), app->model, &listener);
-		notice_missing_side(runs);
-	}
-	return true;
-}
-
-/* Saved results are run again on the sides that they have. */
-static void adopt_saved_sides(struct runs *runs)
-{
-	const struct tally *tally = &runs->app->model->tally;
-
-	if (!runs->session && runs->sides == SIDES_BOTH &&
-	    tally->verdicts[SIDE_CS][VERDICT_NONE] == tally->tests)
-		runs->sides = SIDE_BIT(SIDE_GO);
+	runs->session = session_new(&app->loop, runs_settings(runs), app->model, &listener);
+	if (runs->settings.sides != SIDES_BOTH || !session_side_missing(runs->session, SIDE_CS))
+		return;
+	/* Without .NET this is a runner of plain Go tests, built with the user's own tags. */
+	runs->cs_missing = xstrdup(session_side_missing(runs->session, SIDE_CS));
+	session_close(runs->session);
+	runs->sides = runs->settings.sides = SIDE_BIT(SIDE_GO);
+	runs->session = session_new(&app->loop, &runs->settings, app->model, &listener);
 }
 
 struct runs *runs_new(struct app *app)
@@ -254,6 +245,7 @@ void runs_free(struct runs *runs)
 		strlist_free(&runs->settings.patterns);
 	drop(&runs->current);
 	drop(&runs->next);
+	free(runs->cs_missing);
 	free(runs);
 }
 
@@ -266,9 +258,12 @@ static void place_next(struct runs *runs)
 
 static bool prepare(struct runs *runs)
 {
-	if (!runs->app->feed)
-		adopt_saved_sides(runs);
-	return open_session(runs);
+	if (runs->app->feed)
+		app_say(runs->app, ROLE_WARNING,
+		        "Tests can run again once the results have been read.");
+	else if (!runs->session)
+		open_session(runs);
+	return runs->session != NULL;
 }
 
 void runs_order(struct runs *runs, const struct items *items, bool until_failure)
@@ -309,9 +304,9 @@ void runs_cycle_sides(struct runs *runs)
 {
 	if (!prepare(runs))
 		return;
-	if (runs->cs_missing) {
-		runs->sides = SIDE_BIT(SIDE_GO);
-		app_say(runs->app, ROLE_WARNING, "%s", runs->cs_missing);
+	if (!(runs->settings.sides & SIDE_BIT(SIDE_CS))) {
+		app_say(runs->app, ROLE_WARNING, "C# cannot run: %s",
+		        runs->cs_missing ? runs->cs_missing : "heddle was started for Go alone");
 		return;
 	}
 	runs->sides = runs->sides % SIDES_BOTH + 1;
@@ -373,14 +368,13 @@ const char *runs_cs_missing(const struct runs *runs)
 
 char *runs_command(struct runs *runs, const struct items *items)
 {
+	const struct settings *settings = runs_settings(runs);
 	struct targets targets = {0};
 
-	if (runs->app->options->saved && !runs->app->feed)
-		adopt_saved_sides(runs);
 	for (size_t i = 0; i < items->count; i++)
 		targets_add_item(&targets, items->items[i]);
 	struct request request = request_for(runs, &targets);
-	char *command = session_command(runs_settings(runs), &request);
+	char *command = session_command(settings, &request);
 	free(targets.items);
 	return command;
 }

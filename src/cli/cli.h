@@ -29,6 +29,8 @@ struct invocation {
 	struct settings settings; /* its patterns are the operands: packages or files */
 	bool side_given;
 	bool batch;
+	bool start;
+	bool watch;
 	bool help;
 	bool version;
 	bool verbose;

@@ -10,7 +10,9 @@ int command_clean(struct invocation *invocation);
 int command_convert(struct invocation *invocation);
 int command_doctor(struct invocation *invocation);
 int command_exec(struct invocation *invocation);
+int command_explore(struct invocation *invocation);
 int command_list(struct invocation *invocation);
+int command_open(struct invocation *invocation);
 int command_run(struct invocation *invocation);
 
 #endif

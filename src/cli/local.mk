@@ -5,5 +5,6 @@ heddle_SOURCES += \
 	src/cli/convert.c \
 	src/cli/driver.c src/cli/driver.h \
 	src/cli/exec.c \
+	src/cli/explore.c \
 	src/cli/main.c \
 	src/cli/options.c

@@ -3,15 +3,17 @@
 #include "run/toolchain.h"
 
 #include <signal.h>
-#include <uv.h>
 #include <stdlib.h>
 #include <string.h>
+#include <uv.h>
 
 static int command_default(struct invocation *invocation)
 {
+	if (invocation->batch && invocation->watch)
+		return cli_fail("--watch needs the explorer; leave out --batch");
 	if (invocation->batch)
 		return command_batch(invocation);
-	return cli_fail("this build has no explorer; use --batch");
+	return command_explore(invocation);
 }
 
 /* The first is what runs when no command is named. */
@@ -21,17 +23,22 @@ static const struct command commands[] = {
          .summary = "explore the tests, or with --batch run and compare them",
          .options = OPTIONS_MODE | OPTIONS_BUILD | OPTIONS_TEST | OPTIONS_REPORT,
          .run = command_default},
-        {.name = "convert",
+	{.name = "convert",
          .operands = "[PACKAGES]",
          .summary = "convert packages and their tests, and run nothing",
          .options = OPTIONS_BUILD | OPTIONS_CONVERT,
          .run = command_convert},
-        {.name = "run",
+	{.name = "run",
          .operands = "[PACKAGES]",
          .summary = "as --batch, on what is already converted; refuses stale output",
          .options = OPTIONS_BUILD | OPTIONS_TEST | OPTIONS_REPORT,
          .run = command_run},
-        {.name = "exec",
+	{.name = "open",
+         .operands = "FILE...",
+         .summary = "explore saved results or go test -json streams (- is standard input)",
+         .options = OPTIONS_BUILD | OPTIONS_TEST,
+         .run = command_open},
+	{.name = "exec",
          .operands = "PACKAGE",
          .summary = "run one side's tests on this terminal",
          .options = OPTIONS_BUILD | OPTIONS_TEST,
@@ -83,7 +90,8 @@ static void ignore_signal(int signal)
 static void prepare_process(void)
 {
 	/* A write to a closed pipe fails instead. Unlike SIG_IGN, children do not inherit this. */
-	sigaction(SIGPIPE, &(struct sigaction){.sa_handler = ignore_signal, .sa_flags = SA_RESTART}, NULL);
+	sigaction(SIGPIPE, &(struct sigaction){.sa_handler = ignore_signal, .sa_flags = SA_RESTART},
+	          NULL);
 	uv_disable_stdio_inheritance();
 	go_prefer_installed();
 }

@@ -32,6 +32,10 @@ struct option {
 static const struct option options[] = {
 	{"batch", NULL, VALUE_SWITCH, FIELD(batch), OPTIONS_MODE, false,
          "run without the explorer, and print a report"},
+	{"start", NULL, VALUE_SWITCH, FIELD(start), OPTIONS_MODE, false,
+         "run everything as soon as the explorer opens"},
+	{"watch", NULL, VALUE_SWITCH, FIELD(watch), OPTIONS_MODE, false,
+         "the same, and then rerun what a saved file affects"},
 	{"side", "go|cs|both", VALUE_SIDES, SETTING(sides), OPTIONS_TEST, true,
          "which side to run (both)"},
 	{"run", "RE", VALUE_TEXT, SETTING(run), OPTIONS_TEST, true,
