@@ -41,7 +41,7 @@ void outline_seek_seeds(struct outline *outline, struct test *test)
 	if (test->view_flags & FLAG_SEEDS_SOUGHT || !test->package->dir)
 		return;
 	test->view_flags |= FLAG_SEEDS_SOUGHT;
-	recorded_seeds(test, &found);
+
 	for (size_t i = 0; i < found.count; i++) {
 		struct strlist *seeds = seeds_of(outline, test);
 

@@ -178,8 +178,6 @@ void tree_view_greet(struct app *app)
 	if (!first.node)
 		return;
 	outline_go_to(&app->outline, first);
-	if (replayed || app->options->saved)
-		stepper_open(app, first);
 }
 
 static void set_pattern(struct app *app, const char *text)
@@ -227,8 +225,6 @@ static void open_item(struct tree_view *tree, struct item item)
 	struct outline *outline = &tree->view.app->outline;
 	bool folded = outline_has_children(item) && !(*item_flags(item) & FLAG_OPEN);
 
-	if (stepper_open(tree->view.app, item))
-		return;
 	if (!item_package(item) || (folded && !item_is_culprit(item)))
 		outline_set_open(outline, item, folded);
 	else
