@@ -14,9 +14,14 @@ public static partial class os_package
         const int BrokenPipeSignal = 13;
         if (!SurvivesBrokenPipe)
         {
-            _ = SetSignalAction(BrokenPipeSignal, 0);
-            _ = RaiseSignal(BrokenPipeSignal);
+            DieOf(BrokenPipeSignal);
         }
+    }
+
+    public static void DieOf(int signal)
+    {
+        _ = SetSignalAction(signal, 0);
+        _ = RaiseSignal(signal);
     }
 
     [DllImport("libc", EntryPoint = "signal")]

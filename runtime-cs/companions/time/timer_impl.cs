@@ -81,30 +81,32 @@ public sealed class GoTimer : IGoChanFeeder
     // Apart from Serve, whose variables would keep a timer alive while it waits.
     private static int FireAllDue(Goroutine self)
     {
+        // The time is read once, or a fast ticker would never let go of the lock.
+        long now = runtime_package.nanotime();
         while (Queue.Min is { } first)
         {
-            self.Test = first.test;
-            if (!first.FireIfDue())
+            if (first.when > now)
             {
-                return (int)Math.Clamp(((first.when - runtime_package.nanotime()) / NanosPerMillisecond) + 1, 0, int.MaxValue);
+                return (int)Math.Min(((first.when - now) / NanosPerMillisecond) + 1, int.MaxValue);
             }
+            self.Test = first.test;
+            first.FireIfDue();
         }
         return Timeout.Infinite;
     }
 
-    private bool FireIfDue()
+    private void FireIfDue()
     {
         long late = runtime_package.nanotime() - when;
         if (when == 0 || late < 0)
         {
-            return false;
+            return;
         }
         // Moved on before it fires, since sending looks at the channel too.
         Goroutine.KeepAwake();
         Schedule(period == 0 ? 0 : (long)Int128.Min(when + ((Int128)period * (1 + (late / period))), long.MaxValue));
         fire(late);
         Goroutine.LetSleep();
-        return true;
     }
 
     private void Schedule(long next)

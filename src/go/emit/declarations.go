@@ -29,7 +29,7 @@ func (c *conversion) writeFile(pkg *source.Package, file *source.File) {
 			c.writeFuncDecl(&out, pkg, file, decl)
 		}
 		for _, object := range declaredBy(pkg, decl) {
-			c.writeObject(&out, object)
+			c.writeObject(&out, file, object)
 			if initializer := initializers[object]; initializer != nil {
 				c.writeFunction(&out, c.prog.FuncValue(initializer), pkg.Types)
 			}
@@ -57,17 +57,13 @@ func declaredBy(pkg *source.Package, decl ast.Decl) (objects []types.Object) {
 	return objects
 }
 
-func (c *conversion) writeObject(out *strings.Builder, object types.Object) {
+func (c *conversion) writeObject(out *strings.Builder, file *source.File, object types.Object) {
 	if object.Name() == "_" {
 		return
 	}
 	switch object := object.(type) {
 	case *types.Var:
-		box := "new()"
-		if sharesAddress(object.Type()) {
-			box = fmt.Sprintf("Go.EmptyBox<%s>(default)", c.typeName(object.Type()))
-		}
-		fmt.Fprintf(out, "\n    public static readonly GoBox<%s> %s = %s;\n", c.typeName(object.Type()), memberName(object), box)
+		fmt.Fprintf(out, "\n    public static readonly GoBox<%s> %s = %s;\n", c.typeName(object.Type()), memberName(object), c.variableBox(file, object))
 	case *types.TypeName:
 		if named, ok := object.Type().(*types.Named); ok && !object.IsAlias() && hasOwnStruct(named) {
 			c.writeStruct(out, named)

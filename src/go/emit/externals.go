@@ -102,6 +102,23 @@ func (c *conversion) linknameTarget(file *source.File, fn *ssa.Function) *ssa.Fu
 	}))
 }
 
+// variableBox makes a package's variable, or finds the imported one that a //go:linkname says it is.
+func (c *conversion) variableBox(file *source.File, variable *types.Var) string {
+	if symbol, linked := linknames(file)[variable.Name()]; linked {
+		for pkg := range c.sources {
+			name, inPackage := strings.CutPrefix(symbol, c.packagePath(pkg)+".")
+			target, ok := pkg.Scope().Lookup(name).(*types.Var)
+			if inPackage && ok && pkg != variable.Pkg() && c.typeName(target.Type()) == c.typeName(variable.Type()) {
+				return className(pkg) + "." + memberName(target)
+			}
+		}
+	}
+	if sharesAddress(variable.Type()) {
+		return fmt.Sprintf("Go.EmptyBox<%s>(default)", c.typeName(variable.Type()))
+	}
+	return "new()"
+}
+
 func rank(target *types.Func, symbol string) int {
 	if target.FullName() == symbol {
 		return 0

@@ -5,6 +5,7 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"slices"
 	"strings"
 
 	"golang.org/x/tools/go/ssa"
@@ -76,11 +77,31 @@ func (f *function) attributes() string {
 		path = f.packagePath(pkg)
 	}
 	text := call("GoFunc", quote(path), quote(goFunctionName(f.conversion, f.fn)))
-	if callsBuiltin(f.fn, "recover") || f.needsOwnFrame(f.fn) {
+	if watchesCollector(outermost(f.fn)) {
+		// The JIT's first, quick code keeps whatever a variable has held alive until the function returns.
+		text += ", MethodImpl(MethodImplOptions.NoInlining | MethodImplOptions.AggressiveOptimization)"
+	} else if callsBuiltin(f.fn, "recover") || f.needsOwnFrame(f.fn) {
 		text += ", MethodImpl(MethodImplOptions.NoInlining)"
 	}
 	return "[" + text + "]"
 }
+
+// watchesCollector reports whether fn, or a function literal in it, forces a collection or asks to be told of one.
+func watchesCollector(fn *ssa.Function) bool {
+	for _, block := range fn.Blocks {
+		for _, instruction := range block.Instrs {
+			if call, ok := instruction.(*ssa.Call); ok && call.Common().StaticCallee() != nil {
+				callee, _ := call.Common().StaticCallee().Object().(*types.Func)
+				if callee != nil && collectorFunctions[callee.Origin().FullName()] {
+					return true
+				}
+			}
+		}
+	}
+	return slices.ContainsFunc(fn.AnonFuncs, watchesCollector)
+}
+
+var collectorFunctions = map[string]bool{"runtime.GC": true, "runtime.SetFinalizer": true, "runtime.AddCleanup": true, "weak.Make": true}
 
 // needsOwnFrame reports whether fn, or a function of its package that it calls, counts stack frames.
 // The JIT would otherwise inline it, or make its last call a jump.

@@ -1,3 +1,4 @@
+using System;
 using System.Collections.Generic;
 using System.Runtime.InteropServices;
 using System.Threading;
@@ -27,8 +28,12 @@ public static unsafe partial class os_signal_package
         // These cannot be caught, or are how the CLR raises exceptions and stops threads.
         private static readonly int[] Reserved = [0, 4, 5, 6, 7, 8, 9, 11, 19, 32, 33, 34];
 
+        // Of the signals that nobody asked for, only SIGHUP, SIGINT, SIGQUIT and SIGTERM end a Go program.
+        private static readonly int[] Deadly = [1, 2, 3, 15];
+
         private static readonly Queue<int> Arrived = new();
         private static readonly Dictionary<int, PosixSignalRegistration> Caught = [];
+        private static readonly HashSet<int> Wanted = [];
         private static readonly HashSet<int> Ignored = [];
         private static readonly HashSet<int> IgnoredAtStart = [];
         private static bool delivering;
@@ -37,8 +42,11 @@ public static unsafe partial class os_signal_package
         {
             lock (Arrived)
             {
-                _ = ignore ? Ignored.Add(signal) : Ignored.Remove(signal);
-                if (Caught.ContainsKey(signal) || System.Array.IndexOf(Reserved, signal) >= 0)
+                Ignored.Remove(signal);
+                Wanted.Remove(signal);
+                (ignore ? Ignored : Wanted).Add(signal);
+                os_package.SurvivesBrokenPipe |= signal == BrokenPipeSignal;
+                if (Caught.ContainsKey(signal) || Array.IndexOf(Reserved, signal) >= 0)
                 {
                     return;
                 }
@@ -49,25 +57,16 @@ public static unsafe partial class os_signal_package
                     _ = os_package.SetSignalAction(signal, DefaultAction);
                 }
                 Caught[signal] = PosixSignalRegistration.Create((PosixSignal)signal, context => context.Cancel = Arrive(signal));
-                os_package.SurvivesBrokenPipe |= signal == BrokenPipeSignal;
             }
         }
 
+        // The handler stays, since .NET would lose a signal that is on its way to it.
         public static void Release(int signal)
         {
             lock (Arrived)
             {
-                // Go goes on catching, and dropping, the signals that would not end a program.
-                bool ends = signal is 1 or 2 or 3 or 15 or BrokenPipeSignal;
-                if (ends && !Ignored.Contains(signal) && Caught.Remove(signal, out PosixSignalRegistration? registration))
-                {
-                    registration.Dispose();
-                    os_package.SurvivesBrokenPipe &= signal != BrokenPipeSignal;
-                    if (IgnoredAtStart.Contains(signal))
-                    {
-                        _ = os_package.SetSignalAction(signal, IgnoreAction);
-                    }
-                }
+                Wanted.Remove(signal);
+                os_package.SurvivesBrokenPipe &= signal != BrokenPipeSignal || Ignored.Contains(signal);
             }
         }
 
@@ -75,7 +74,7 @@ public static unsafe partial class os_signal_package
         {
             lock (Arrived)
             {
-                return Ignored.Contains(signal) || (signal != BrokenPipeSignal && KernelIgnores(signal));
+                return Ignored.Contains(signal) || (signal != BrokenPipeSignal && !Wanted.Contains(signal) && (IgnoredAtStart.Contains(signal) || KernelIgnores(signal)));
             }
         }
 
@@ -109,10 +108,14 @@ public static unsafe partial class os_signal_package
         {
             lock (Arrived)
             {
-                if (!Ignored.Contains(signal))
+                if (Wanted.Contains(signal))
                 {
                     Arrived.Enqueue(signal);
                     Monitor.PulseAll(Arrived);
+                }
+                else if (Array.IndexOf(Deadly, signal) >= 0 && !IsIgnored(signal))
+                {
+                    os_package.DieOf(signal);
                 }
                 return true;
             }

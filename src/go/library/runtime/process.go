@@ -84,5 +84,8 @@ func fatal(cause string)
 // unsupported ends the calling goroutine, and marks its test as beyond heddle.
 func unsupported(what string)
 
+// Package time's tests ask.
+var haveHighResSleep = true
+
 func nanotime() int64
 func rand() uint64

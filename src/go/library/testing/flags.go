@@ -17,6 +17,7 @@ var options struct {
 	defined bool
 
 	run, skip, list, bench, shuffle, cpu, outputDir    string
+	accessLog                                          string
 	short, failFast, panicOnExit0, artifacts, benchMem bool
 	verbose                                            verbosity
 	count                                              uint
@@ -46,6 +47,7 @@ func Init() {
 	flag.StringVar(&options.shuffle, "test.shuffle", "off", "off, on, or the `seed` of an order")
 	flag.StringVar(&options.cpu, "test.cpu", "", "`values` of GOMAXPROCS to repeat the run with")
 	flag.StringVar(&options.outputDir, "test.outputdir", "", "`folder` for artifacts")
+	flag.StringVar(&options.accessLog, "test.testlogfile", "", "`file` that lists the files and variables that tests look at")
 	flag.BoolVar(&options.short, "test.short", false, "make Short report true")
 	flag.BoolVar(&options.failFast, "test.failfast", false, "start no test after one has failed")
 	flag.BoolVar(&options.panicOnExit0, "test.paniconexit0", false, "make os.Exit(0) panic during a test")
@@ -61,7 +63,7 @@ func Init() {
 	for _, name := range refusedFlags {
 		flag.String(name, "", "is not available to converted tests")
 	}
-	for _, name := range []string{"test.fuzzcachedir", "test.gocoverdir", "test.testlogfile"} {
+	for _, name := range []string{"test.fuzzcachedir", "test.gocoverdir"} {
 		flag.String(name, "", unused)
 	}
 	flag.Bool("test.fullpath", false, unused)

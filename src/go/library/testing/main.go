@@ -64,6 +64,9 @@ func (m *M) run() int {
 	if err == nil {
 		err = m.shuffle()
 	}
+	if err == nil {
+		err = startAccessLog(options.accessLog)
+	}
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "testing:", err)
 		return 2

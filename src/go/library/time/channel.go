@@ -6,7 +6,7 @@ import "unsafe"
 
 // syncTimer's result is only compared with nil.
 func syncTimer(chan Time) unsafe.Pointer {
-	if asynctimerchan.Value() == "1" {
+	if setting := asynctimerchan.Value(); setting == "1" || setting == "2" {
 		return nil
 	}
 	return unsafe.Pointer(asynctimerchan)
