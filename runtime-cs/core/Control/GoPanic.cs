@@ -29,7 +29,7 @@ public sealed class GoPanic(GoAny value, bool isGoexit = false)
             GoException thrown => thrown.Panic,
             NullReferenceException => GoErrors.NilDereference().Panic,
             DivideByZeroException => GoErrors.Runtime("integer divide by zero").Panic,
-            OutOfMemoryException => throw GoProgram.Fatal("out of memory"),
+            OutOfMemoryException => throw GoProgram.OutOfMemory(),
             _ => GoProgram.Abandon($"the CLR threw {caught}").Panic,
         };
         panic.Throws.Add(caught);

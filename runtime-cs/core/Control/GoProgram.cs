@@ -15,6 +15,9 @@ public static unsafe class GoProgram
 
     private static readonly Lock Dying = new();
 
+    // Never touched, so it takes only room under the heap's limit.
+    private static byte[]? reportingRoom;
+
     /// <summary>The command line, without the program's name.</summary>
     public static string[] Arguments { get; private set; } = [];
 
@@ -32,13 +35,14 @@ public static unsafe class GoProgram
     /// <summary>Told the Go name of each companion-backed function of the package under test as it is called.</summary>
     public static Action<string>? OnCompanionCall { get; set; }
 
-    /// <summary>Told of a panic that nothing recovered, on its goroutine, before it is printed and the program ends.</summary>
-    public static Action<GoPanic>? OnCrash { get; set; }
+    /// <summary>Told of a fatal error or a panic that nothing recovered, on its goroutine, before it is printed and the program ends.</summary>
+    public static Action? OnCrash { get; set; }
 
     public static void Run(string[] arguments, Action main)
     {
         Arguments = arguments;
         StartingFolder = System.IO.Directory.Exists(".") ? Environment.CurrentDirectory : "";
+        reportingRoom = GC.AllocateUninitializedArray<byte>(16 << 20, pinned: true);
         GoType.CheckLayoutAssumptions();
         Goroutine.Start(() =>
         {
@@ -56,8 +60,22 @@ public static unsafe class GoProgram
     /// <summary>Go's fatal error, which nothing can recover. Never returns; callers throw the result to say so.</summary>
     public static Exception Fatal(string cause)
     {
+        OnCrash?.Invoke();
+        return FatalForAll(cause);
+    }
+
+    /// <summary>A fatal error that is no one goroutine's doing.</summary>
+    public static Exception FatalForAll(string cause)
+    {
         Die($"fatal error: {cause}\n", GoStack.Format(GoStack.Current()));
         return new InvalidOperationException(cause);
+    }
+
+    /// <summary>Frees the memory that the report needs, and makes it.</summary>
+    public static Exception OutOfMemory()
+    {
+        Volatile.Write(ref reportingRoom, null);
+        return Fatal($"out of memory: the CLR's heap may grow to {GC.GetGCMemoryInfo().TotalAvailableMemoryBytes >> 20} MiB");
     }
 
     /// <summary>The exception that ends a goroutine which reached something that heddle cannot do.</summary>
@@ -84,7 +102,7 @@ public static unsafe class GoProgram
 
     internal static void Crash(GoPanic panic)
     {
-        OnCrash?.Invoke(panic);
+        OnCrash?.Invoke();
         Die(panic.ToString(), GoStack.Format(GoStack.Of(panic)));
     }
 

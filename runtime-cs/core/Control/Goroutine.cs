@@ -92,7 +92,7 @@ public sealed class Goroutine
     {
         if (Interlocked.Decrement(ref awake) == 0)
         {
-            throw GoProgram.Fatal("all goroutines are asleep - deadlock!");
+            throw GoProgram.FatalForAll("all goroutines are asleep - deadlock!");
         }
     }
 
@@ -160,7 +160,18 @@ public sealed class Goroutine
         private Goroutine? goroutine;
         private Action? body;
 
-        public Worker() => new Thread(Serve, StackBytes) { IsBackground = true }.UnsafeStart();
+        public Worker()
+        {
+            var thread = new Thread(Serve, StackBytes) { IsBackground = true };
+            try
+            {
+                thread.UnsafeStart();
+            }
+            catch (Exception refused) when (refused is OutOfMemoryException or ThreadStartException)
+            {
+                throw GoProgram.Fatal($"too many goroutines: each needs a thread, and the system refused one more with {Count - 1} alive");
+            }
+        }
 
         public void Take(Goroutine next, Action nextBody)
         {

@@ -52,7 +52,7 @@ public static class TestHost
             return;
         }
         GoProgram.OutputSink = Capture;
-        GoProgram.OnCrash = _ => BlameCurrentTest();
+        GoProgram.OnCrash = BlameCurrentTest;
         GoProgram.OnCompanionCall = NoteCall;
         quitting ??= PosixSignalRegistration.Create(PosixSignal.SIGQUIT, _ => Quit());
         TestEvents.Send("start", null, "runtime", Environment.Version.ToString());
