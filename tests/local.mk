@@ -10,3 +10,4 @@ EXTRA_DIST += tests/e2e/lib.sh tests/unit/unit.h
 
 UNIT_TESTS += tests/unit/base_test
 tests_unit_base_test_LDADD = $(UNIT_LDADD)
+E2E_TESTS += tests/e2e/host.sh tests/e2e/loader.sh tests/e2e/modules.sh

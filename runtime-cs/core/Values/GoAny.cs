@@ -61,6 +61,9 @@ public readonly struct GoAny(GoType? type, object? data)
 
     public override int GetHashCode() => (int)GoHash.Interface(this, 0);
 
+    /// <summary>For .NET callers: the result of Error or String if the value has one, as a panic would print it.</summary>
+    public override string ToString() => Go.PanicText(this);
+
     private sealed class InteriorPointer(GoPtr pointer)
     {
         public readonly GoPtr Pointer = pointer;
