@@ -51,8 +51,9 @@ check "tags and the target choose both production and test files" equal \
 echo 'func TestWrong(n int) {}' >>command/main_test.go
 convert_into "$WORK/wrong" $H/command
 check "a test with a wrong signature is an error, as in go test" equal \
-	"$(jq -r '"\(.ok) \(.diagnostics[0] | .category + " " + .declaration)"' "$OUTPUT")" "false go-error TestWrong"
+	"$(jq -r '"\(.ok) \(.diagnostics[0] | "\(.category) \(.line)")"' "$OUTPUT")" "false go-error 10"
 check "and its file is recorded as not converted" equal "$(manifest wrong '.test_files[0].state')" failed-to-convert
+check "the package itself is still converted" test -e "$WORK/wrong/main.cs"
 
 # Two modules: an old one, whose language and GODEBUG defaults differ from today's, and one that it imports.
 mkdir -p "$WORK"/modules/{old,used} && cd "$WORK/modules" || exit

@@ -108,12 +108,11 @@ func (c *Catalog) query(patterns []string, tests bool) ([]*packages.Package, err
 
 func (c *Catalog) addRoots(roots []*packages.Package) {
 	c.addImports(roots)
+	var testMains []*packages.Package
 	for _, listed := range roots {
 		switch tested := c.packages[listed.ForTest]; {
 		case isTestMain(listed):
-			if tested := c.packages[strings.TrimSuffix(listed.PkgPath, ".test")]; tested != nil {
-				tested.Errors = append(tested.Errors, diagnostics(listed)...)
-			}
+			testMains = append(testMains, listed)
 		case tested == nil:
 			c.Roots = append(c.Roots, pathOf(listed))
 		case listed.PkgPath == listed.ForTest:
@@ -124,6 +123,13 @@ func (c *Catalog) addRoots(roots []*packages.Package) {
 			}
 		default:
 			tested.ExternalTests = c.describe(listed)
+		}
+	}
+	// A test function with a wrong signature is such an error. Importers of the package can still use it.
+	for _, listed := range testMains {
+		if tested := c.packages[strings.TrimSuffix(listed.PkgPath, ".test")]; tested != nil {
+			last := tested.Variants()[len(tested.Variants())-1]
+			last.Errors = append(last.Errors, diagnostics(listed)...)
 		}
 	}
 	slices.Sort(c.Roots)
@@ -173,13 +179,16 @@ func (c *Catalog) describe(listed *packages.Package) *Package {
 	return p
 }
 
-var position = regexp.MustCompile(`^(.+?):(\d+)(?::(\d+))?$`)
+var position = regexp.MustCompile(`^([^\n]+?\.go):(\d+)(?::(\d+))?(?::\s|$)`)
 
 func diagnostics(listed *packages.Package) []source.Diagnostic {
 	var found []source.Diagnostic
 	for _, problem := range listed.Errors {
 		diagnostic := source.Diagnostic{Category: source.GoError, Message: problem.Msg}
-		if parts := position.FindStringSubmatch(problem.Pos); parts != nil {
+		if parts := position.FindStringSubmatch(cmp.Or(problem.Pos, problem.Msg)); parts != nil {
+			if problem.Pos == "" {
+				diagnostic.Message = problem.Msg[len(parts[0]):]
+			}
 			diagnostic.File, _ = filepath.Abs(parts[1])
 			diagnostic.Line, _ = strconv.Atoi(parts[2])
 			diagnostic.Column, _ = strconv.Atoi(parts[3])

@@ -2,7 +2,6 @@
 package discover
 
 import (
-	"fmt"
 	"go/ast"
 	"go/doc"
 	"go/parser"
@@ -12,8 +11,6 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
-
-	"heddle/source"
 )
 
 // A Kind is a kind of function that the test host registers.
@@ -47,18 +44,14 @@ type form struct {
 
 var forms = []form{{Test, "Test", "T"}, {Fuzz, "Fuzz", "F"}, {Benchmark, "Benchmark", "B"}}
 
-// InPath parses a test file and returns what it declares, as far as it can be read.
-func InPath(path string) ([]Declaration, []source.Diagnostic) {
+// InFile returns a test file's declarations in source order, as far as it can be parsed.
+// The go command reports syntax errors and wrong signatures.
+func InFile(path string) []Declaration {
 	fset := token.NewFileSet()
 	file, _ := parser.ParseFile(fset, path, nil, parser.ParseComments|parser.SkipObjectResolution)
 	if file == nil {
-		return nil, nil
+		return nil
 	}
-	return InFile(fset, file)
-}
-
-// InFile returns a test file's declarations in source order, and the signatures that go test rejects.
-func InFile(fset *token.FileSet, file *ast.File) ([]Declaration, []source.Diagnostic) {
 	examples := map[string]*doc.Example{}
 	if slices.ContainsFunc(file.Decls, isExample) {
 		for _, example := range doc.Examples(file) {
@@ -66,7 +59,6 @@ func InFile(fset *token.FileSet, file *ast.File) ([]Declaration, []source.Diagno
 		}
 	}
 	var found []Declaration
-	var rejected []source.Diagnostic
 	for _, decl := range file.Decls {
 		function, ok := decl.(*ast.FuncDecl)
 		if !ok || function.Recv != nil {
@@ -81,14 +73,9 @@ func InFile(fset *token.FileSet, file *ast.File) ([]Declaration, []source.Diagno
 		} else if form, ok := formOf(function); ok && takes(function, form.parameter) {
 			d.Kind = form.kind
 			found = append(found, d)
-		} else if ok {
-			rejected = append(rejected, source.Diagnostic{
-				Category: source.GoError, File: at.Filename, Line: at.Line, Column: at.Column, Declaration: d.Name,
-				Message: fmt.Sprintf("%s has the name of a test function, so it must take one *testing.%s and return nothing", d.Name, form.parameter),
-			})
 		}
 	}
-	return found, rejected
+	return found
 }
 
 func isExample(decl ast.Decl) bool {

@@ -64,8 +64,7 @@ func Exclusions(g *toolchain.Go, native, portable *catalog.Package) []Exclusion 
 
 func exclusion(file string, state State, reason string) Exclusion {
 	e := Exclusion{File: filepath.Base(file), State: state, Reason: reason, Tests: []string{}}
-	declarations, _ := InPath(file)
-	for _, d := range declarations {
+	for _, d := range InFile(file) {
 		if d.Runs && d.Kind != Main && d.Kind != Benchmark {
 			e.Tests = append(e.Tests, d.Name)
 		}

@@ -43,13 +43,9 @@ func (l *Loader) Tests(path string) *Tests {
 	}
 	for _, u := range b.tested.tests {
 		for _, file := range u.Files {
-			declarations, rejected := discover.InPath(file)
+			declarations := discover.InFile(file)
 			registered[u.Path] = append(registered[u.Path], declarations...)
 			tests.Declarations = append(tests.Declarations, declarations...)
-			tests.Diagnostics = append(tests.Diagnostics, rejected...)
-			if len(rejected) > 0 {
-				return tests
-			}
 		}
 	}
 	host := b.checkHost(registered)
@@ -156,8 +152,7 @@ func (l *Loader) requireTestsKept(originals []string, patched []*ast.File, o *ov
 		kept = append(kept, syntax.DeclaredNames(file)...)
 	}
 	for _, file := range originals {
-		declarations, _ := discover.InPath(file)
-		for _, d := range declarations {
+		for _, d := range discover.InFile(file) {
 			if !slices.Contains(kept, d.Name) {
 				return fmt.Errorf("%s: an overlay may not replace or drop %s", file, d.Name)
 			}

@@ -95,8 +95,7 @@ func planPackage(native *catalog.Catalog, portable *catalog.Package, tests bool)
 		}
 	}
 	for _, file := range discover.TestFiles(listed) {
-		declarations, _ := discover.InPath(file) // go test reports a wrong signature itself
-		p.Declarations = append(p.Declarations, declarations...)
+		p.Declarations = append(p.Declarations, discover.InFile(file)...)
 	}
 	if tests {
 		p.Exclusions = discover.Exclusions(native.Go, listed, portable)
