@@ -38,7 +38,10 @@ static void drop(struct order *order)
 
 static struct request request_for(const struct runs *runs, const struct targets *targets)
 {
-	return (struct request){GOAL_TEST, runs->sides, targets->items, targets->count};
+	return (struct request){.goal = GOAL_TEST,
+	                        .sides = runs->sides,
+	                        .targets = targets->items,
+	                        .target_count = targets->count};
 }
 
 static void start_round(struct runs *runs)

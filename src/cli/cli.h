@@ -23,6 +23,8 @@ enum option_group {
 	OPTIONS_CLEAN = 1 << 5,
 	OPTIONS_MODE = 1 << 6,
 	OPTIONS_ALWAYS = 1 << 7,
+	OPTIONS_CI_REPORT = 1 << 8,
+	OPTIONS_CI_RUN = 1 << 9,
 };
 
 struct invocation {
@@ -34,7 +36,13 @@ struct invocation {
 	bool help;
 	bool version;
 	bool verbose;
-	const char *json;
+	const char *json, *junit, *trx, *markdown;
+	const char *baseline;
+	int retry;
+	const char *shard;
+	const char *timings;
+	bool resume;
+	const char *needs_batch; /* an option that was given, and means nothing to the explorer */
 	bool skeleton;
 	bool all;
 	const char *max_size;

@@ -13,6 +13,7 @@ int command_exec(struct invocation *invocation);
 int command_explore(struct invocation *invocation);
 int command_list(struct invocation *invocation);
 int command_open(struct invocation *invocation);
+int command_report(struct invocation *invocation);
 int command_run(struct invocation *invocation);
 
 #endif

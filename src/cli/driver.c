@@ -1,6 +1,6 @@
 #include "cli/driver.h"
 
-#include "base/text.h"
+#include "cli/outputs.h"
 
 #include <stdlib.h>
 
@@ -9,8 +9,11 @@ static void changed(void *context)
 	struct driver *driver = context;
 	struct progress progress;
 
+	if (driver->changed)
+		driver->changed(driver);
 	session_progress(driver->session, &progress);
-	if (driver->quiet_while_running && progress.packages_total > 0 && progress.compiled == progress.to_compile)
+	if (driver->quiet_while_running && progress.packages_total > 0 &&
+	    progress.compiled == progress.to_compile)
 		console_clear_progress(&driver->console);
 	else
 		console_progress(&driver->console, &progress);
@@ -26,7 +29,8 @@ static void package_done(void *context, struct package *package)
 
 static void finished(void *context, const char *failure)
 {
-	replace_string(&((struct driver *)context)->failure, failure);
+	if (failure)
+		replace_string(&((struct driver *)context)->failure, failure);
 }
 
 /* Children have their own process groups, so a terminal's signals reach only us. */
@@ -38,15 +42,22 @@ static void interrupted(uv_signal_t *handle, int signal)
 	session_cancel(driver->session);
 }
 
+static void open_session(struct driver *driver)
+{
+	const struct session_listener listener = {changed, package_done, finished, driver};
+
+	driver->session =
+		session_new(&driver->loop, &driver->invocation->settings, driver->model, &listener);
+}
+
 void driver_open(struct driver *driver, struct invocation *invocation)
 {
 	static const int signals[COUNT_OF(driver->signals)] = {SIGINT, SIGTERM, SIGHUP};
-	const struct session_listener listener = {changed, package_done, finished, driver};
 
 	*driver = (struct driver){.invocation = invocation, .model = model_new()};
 	uv_loop_init(&driver->loop);
-	console_open(&driver->console, text_equal(invocation->json, "-") ? stderr : stdout, invocation->verbose);
-	driver->session = session_new(&driver->loop, &invocation->settings, driver->model, &listener);
+	console_open(&driver->console, outputs_console(invocation), invocation->verbose);
+	open_session(driver);
 	for (size_t i = 0; i < COUNT_OF(signals); i++) {
 		struct sigaction inherited;
 
@@ -66,6 +77,26 @@ bool driver_run(struct driver *driver, const struct request *request)
 		uv_run(&driver->loop, UV_RUN_DEFAULT);
 	console_clear_progress(&driver->console);
 	return !driver->failure && !driver->signal;
+}
+
+void driver_abort(struct driver *driver, const char *failure)
+{
+	replace_string(&driver->failure, failure);
+	session_cancel(driver->session);
+}
+
+void driver_start_over(struct driver *driver)
+{
+	struct model *old = driver->model;
+
+	session_close(driver->session);
+	driver->model = model_new();
+	for (size_t i = 0; i < old->environment_count; i++)
+		model_set_environment(driver->model, old->environment[i].key,
+		                      old->environment[i].value);
+	open_session(driver);
+	uv_run(&driver->loop, UV_RUN_DEFAULT);
+	model_free(old);
 }
 
 int driver_close(struct driver *driver, int status)

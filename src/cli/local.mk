@@ -1,5 +1,6 @@
 heddle_SOURCES += \
 	src/cli/batch.c \
+	src/cli/batch_scope.c src/cli/batch_scope.h \
 	src/cli/cli.h \
 	src/cli/commands.h \
 	src/cli/convert.c \
@@ -7,4 +8,6 @@ heddle_SOURCES += \
 	src/cli/exec.c \
 	src/cli/explore.c \
 	src/cli/main.c \
-	src/cli/options.c
+	src/cli/options.c \
+	src/cli/outputs.c src/cli/outputs.h \
+	src/cli/report.c

@@ -13,6 +13,8 @@ static int command_default(struct invocation *invocation)
 		return cli_fail("--watch needs the explorer; leave out --batch");
 	if (invocation->batch)
 		return command_batch(invocation);
+	if (invocation->needs_batch)
+		return cli_fail("--%s needs --batch", invocation->needs_batch);
 	return command_explore(invocation);
 }
 
@@ -21,7 +23,8 @@ static const struct command commands[] = {
 	{.name = "",
          .operands = "[PACKAGES]",
          .summary = "explore the tests, or with --batch run and compare them",
-         .options = OPTIONS_MODE | OPTIONS_BUILD | OPTIONS_TEST | OPTIONS_REPORT,
+         .options = OPTIONS_MODE | OPTIONS_BUILD | OPTIONS_TEST | OPTIONS_REPORT |
+                    OPTIONS_CI_REPORT | OPTIONS_CI_RUN,
          .run = command_default},
 	{.name = "convert",
          .operands = "[PACKAGES]",
@@ -31,13 +34,19 @@ static const struct command commands[] = {
 	{.name = "run",
          .operands = "[PACKAGES]",
          .summary = "as --batch, on what is already converted; refuses stale output",
-         .options = OPTIONS_BUILD | OPTIONS_TEST | OPTIONS_REPORT,
+         .options =
+                 OPTIONS_BUILD | OPTIONS_TEST | OPTIONS_REPORT | OPTIONS_CI_REPORT | OPTIONS_CI_RUN,
          .run = command_run},
 	{.name = "open",
          .operands = "FILE...",
          .summary = "explore saved results or go test -json streams (- is standard input)",
          .options = OPTIONS_BUILD | OPTIONS_TEST,
          .run = command_open},
+	{.name = "report",
+         .operands = "FILE...",
+         .summary = "merge the same files, or the shards of a run, and write reports",
+         .options = OPTIONS_REPORT | OPTIONS_CI_REPORT,
+         .run = command_report},
 	{.name = "exec",
          .operands = "PACKAGE",
          .summary = "run one side's tests on this terminal",

@@ -11,6 +11,7 @@ enum value_type {
 	VALUE_SWITCH,   /* bool */
 	VALUE_TEXT,     /* const char * */
 	VALUE_POSITIVE, /* int */
+	VALUE_COUNT,    /* int, from 0 */
 	VALUE_DURATION, /* double, in seconds */
 	VALUE_SIDES,
 	VALUE_SEED
@@ -75,6 +76,21 @@ static const struct option options[] = {
          "write a companion for the declarations that have none"},
 	{"json", "FILE", VALUE_TEXT, FIELD(json), OPTIONS_REPORT, false,
          "write the results as JSON (- is standard output)"},
+	{"junit", "FILE", VALUE_TEXT, FIELD(junit), OPTIONS_CI_REPORT, false, "write JUnit XML"},
+	{"trx", "FILE", VALUE_TEXT, FIELD(trx), OPTIONS_CI_REPORT, false,
+         "write TRX, as dotnet test does"},
+	{"markdown", "FILE", VALUE_TEXT, FIELD(markdown), OPTIONS_CI_REPORT, false,
+         "write a status page in Markdown"},
+	{"baseline", "FILE", VALUE_TEXT, FIELD(baseline), OPTIONS_CI_REPORT, false,
+         "fail only on what is worse than in these earlier results"},
+	{"retry", "N", VALUE_COUNT, FIELD(retry), OPTIONS_CI_RUN, false,
+         "run a failed test up to N more times"},
+	{"shard", "I/N", VALUE_TEXT, FIELD(shard), OPTIONS_CI_RUN, false,
+         "run the Ith of N parts of the packages"},
+	{"timings", "FILE", VALUE_TEXT, FIELD(timings), OPTIONS_CI_RUN, false,
+         "balance the shards by these earlier results"},
+	{"resume", NULL, VALUE_SWITCH, FIELD(resume), OPTIONS_CI_RUN, false,
+         "keep what the --json file has that is still current"},
 	{"verbose", NULL, VALUE_SWITCH, FIELD(verbose), OPTIONS_REPORT, false,
          "list every test, not only the failures"},
 	{"max-size", "SIZE", VALUE_TEXT, FIELD(max_size), OPTIONS_CLEAN, false,
@@ -124,6 +140,11 @@ static const char *store(const struct option *option, const char *value,
 	case VALUE_POSITIVE:
 		if (!parse_integer(value, &number) || number < 1 || number > INT_MAX)
 			return "a whole number from 1 up";
+		*(int *)field = (int)number;
+		return NULL;
+	case VALUE_COUNT:
+		if (!parse_integer(value, &number) || number < 0 || number > INT_MAX)
+			return "a whole number from 0 up";
 		*(int *)field = (int)number;
 		return NULL;
 	case VALUE_DURATION:
@@ -190,6 +211,8 @@ static bool parse_option(const struct command *command, char ***arguments,
 	if (needed)
 		return error_set(err, "%s%s takes %s, not \"%s\"", dashes(option), option->name,
 		                 needed, value);
+	if (option->group & (OPTIONS_CI_REPORT | OPTIONS_CI_RUN))
+		invocation->needs_batch = option->name;
 	remember(option, value, &invocation->settings);
 	return true;
 }

@@ -1,6 +1,7 @@
 /* Judges how a test process ended: who is to blame, who was interrupted, and who never ran. */
 #include "base/text.h"
 #include "events/tracker_state.h"
+#include "model/status.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -225,14 +226,13 @@ static enum verdict judge(struct tracker *tracker, const struct ending *ending, 
 		return VERDICT_NOT_RUN;
 	case ENDED_BY_CANCEL:
 	case ENDED_CUT_OFF:
-		*fault = xstrdup(ending->kind == ENDED_CUT_OFF
-		                         ? "the stream ends before the package does"
-		                         : "cancelled");
+		*fault = xstrdup(ending->kind == ENDED_CUT_OFF ? FAULT_CUT_OFF : FAULT_CANCELLED);
 		return VERDICT_NOT_RUN;
 	case ENDED_BY_TIMEOUT:
 		blame_running_tests(tracker, ending->hung);
 		if (ending->hung) /* it may have ended as the signal was sent */
-			tracker_settle(tracker, tracker->package->tests[ending->hung->index], VERDICT_TIMEOUT);
+			tracker_settle(tracker, tracker->package->tests[ending->hung->index],
+			               VERDICT_TIMEOUT);
 		*fault = ending->hung ? xasprintf("%s passed --test-timeout", ending->hung->name)
 		                      : xstrdup("timed out");
 		return VERDICT_TIMEOUT;

@@ -173,7 +173,8 @@ static bool has_no_tests(struct package *package)
 			return false;
 		filtered |= package->sides[side].filtered;
 	}
-	return tests_are_excluded(package) || decide(package, STATUS_NOT_APPLICABLE,
+	return tests_are_excluded(package) ||
+	       decide(package, STATUS_NOT_APPLICABLE,
 	              filtered && package->top.tally.tests ? "no test was selected" : "no tests");
 }
 
@@ -203,13 +204,29 @@ static bool proves_less(struct package *package)
 
 		if (test_is_absent(test) || test->kind == KIND_BENCHMARK)
 			continue;
-		if (test->results[SIDE_GO].flaky || test->results[SIDE_CS].flaky)
-			return decide(package, STATUS_PASSING, "%s is flaky", test->name);
 		if (!is_settled(test, SIDE_GO) || !is_settled(test, SIDE_CS))
 			return decide(package, STATUS_FAILING, "%s did not run on both sides",
 			              test->name);
 	}
 	return false;
+}
+
+/* Names a flaky test if there is one: a crash that no test was blamed for makes none. */
+static bool needed_retries(struct package *package)
+{
+	const struct test *retried = NULL;
+
+	for (size_t i = 0; i < package->test_count; i++) {
+		const struct test *test = package->tests[i];
+
+		for (enum side side = 0; side < SIDE_COUNT; side++) {
+			if (test->results[side].flaky)
+				return decide(package, STATUS_PASSING, "%s is flaky", test->name);
+			if (!retried && test_peek_detail(test, side)->attempt_count > 0)
+				retried = test;
+		}
+	}
+	return retried && decide(package, STATUS_PASSING, "%s needed a second run", retried->name);
 }
 
 static bool is_proof(const struct package *package, const char *caller)
@@ -243,11 +260,30 @@ static bool is_undecided(const struct package *package)
 	       (!was_asked(package, SIDE_GO) && !was_asked(package, SIDE_CS));
 }
 
+bool package_has_ended(const struct package *package)
+{
+	for (enum side side = 0; side < SIDE_COUNT; side++)
+		if (text_equal(package->sides[side].fault, FAULT_CANCELLED) ||
+		    text_equal(package->sides[side].fault, FAULT_CUT_OFF))
+			return false;
+	return package->status != STATUS_NONE &&
+	       !text_equal(package->status_reason, REASON_NOT_RUN);
+}
+
 void package_judge(struct package *package)
 {
 	static bool (*const rules[])(struct package *) = {
-go_does_not_build, tests_fail, has_no_tests, blocked_by_diagnostic, tests_are_blocked, process_failed, tests_are_missing_or_differ, tests_are_excluded, proves_less,
-};
+		go_does_not_build,
+		tests_fail,
+		has_no_tests,
+		blocked_by_diagnostic,
+		tests_are_blocked,
+		process_failed,
+		tests_are_missing_or_differ,
+		tests_are_excluded,
+		needed_retries,
+		proves_less,
+	};
 
 	replace_string(&package->status_reason, NULL);
 	package->status = STATUS_NONE;

@@ -2,24 +2,22 @@
 
 #include "base/files.h"
 #include "base/text.h"
+#include "report/summary.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-enum {
-	LOG_LIMIT = 4096,
-	FAILURES_SHOWN = 20
-};
-
 void console_open(struct console *console, FILE *out, bool verbose)
 {
 	bool capable = getenv("TERM") && !text_equal(getenv("TERM"), "dumb");
 	const char *no_colour = getenv("NO_COLOR");
 
-	*console = (struct console){.out = out, .verbose = verbose,
-	                            .colour = capable && isatty(fileno(out)) && !(no_colour && *no_colour),
+	*console = (struct console){.out = out,
+	                            .verbose = verbose,
+	                            .colour = capable && isatty(fileno(out)) &&
+	                                      !(no_colour && *no_colour),
 	                            .redraws = capable && isatty(STDERR_FILENO)};
 }
 
@@ -34,9 +32,11 @@ static void describe_progress(struct buffer *line, const struct progress *progre
 {
 	buffer_printf(line, "[%.0fs]", progress->seconds);
 	if (!progress->discovering)
-		buffer_printf(line, " %zu/%zu packages,", progress->packages_done, progress->packages_total);
+		buffer_printf(line, " %zu/%zu packages,", progress->packages_done,
+		              progress->packages_total);
 	if (progress->converted < progress->to_convert)
-		buffer_printf(line, " converted %zu/%zu,", progress->converted, progress->to_convert);
+		buffer_printf(line, " converted %zu/%zu,", progress->converted,
+		              progress->to_convert);
 	if (progress->compiled < progress->to_compile)
 		buffer_printf(line, " compiled %zu/%zu,", progress->compiled, progress->to_compile);
 	if (progress->slowest && progress->slowest_seconds >= 1)
@@ -53,7 +53,8 @@ void console_progress(struct console *console, const struct progress *progress)
 	struct buffer line = {0}, safe = {0};
 	struct winsize size = {0};
 
-	if (!progress->busy || progress->seconds - console->last_progress < (pause < 60 ? pause : 60))
+	if (!progress->busy ||
+	    progress->seconds - console->last_progress < (pause < 60 ? pause : 60))
 		return;
 	console->last_progress = progress->seconds;
 	describe_progress(&line, progress);
@@ -88,9 +89,12 @@ void console_printf(struct console *console, const char *format, ...)
 	free(text);
 }
 
-static void print_status(struct console *console, enum status status, int width)
+void console_status(struct console *console, enum status status, int width)
 {
-	int colour = status == STATUS_NOT_APPLICABLE ? 2 : status_is_good(status) ? 32 : status == STATUS_FAILING ? 31 : 33;
+	int colour = status == STATUS_NOT_APPLICABLE ? 2
+	             : status_is_good(status)        ? 32
+	             : status == STATUS_FAILING      ? 31
+	                                             : 33;
 
 	console_clear_progress(console);
 	if (console->colour)
@@ -106,27 +110,27 @@ static void print_test(void *context, struct test *test)
 	console_printf(context, "   ");
 	for (enum side side = 0; side < SIDE_COUNT; side++)
 		if (test->package->sides[side].verdict != VERDICT_NONE)
-			console_printf(context, " %s %-12s", side_label(side), verdict_name(test->results[side].verdict));
+			console_printf(context, " %s %-12s", side_label(side),
+			               verdict_name(test->results[side].verdict));
 	console_printf(context, " %s%s\n", test->name, test->waived ? " (waived)" : "");
-}
-
-static size_t count_tests(const struct tally *tally)
-{
-	uint32_t go = tally->verdicts[SIDE_GO][VERDICT_NONE], cs = tally->verdicts[SIDE_CS][VERDICT_NONE];
-
-	return tally->tests - (go < cs ? go : cs);
 }
 
 void console_package(struct console *console, const struct package *package)
 {
-	size_t tests = count_tests(&package->top.tally);
+	size_t tests = count_tests_asked(&package->top.tally);
 
-	print_status(console, package->status, 15);
+	console_status(console, status_to_show(package), 15);
 	console_printf(console, " %s  %zu test%s", package->path, tests, text_plural(tests));
 	if (package->top.tally.waived)
 		console_printf(console, ", %u waived", package->top.tally.waived);
+	if (package_count_flaky(package))
+		console_printf(console, ", %zu flaky", package_count_flaky(package));
+	if (package->top.tally.verdicts[SIDE_CS][VERDICT_EXCLUDED])
+		console_printf(console, ", %u not run in C#",
+		               package->top.tally.verdicts[SIDE_CS][VERDICT_EXCLUDED]);
 	if (package->status_reason)
-		console_printf(console, "  (%.*s)", (int)strcspn(package->status_reason, "\n"), package->status_reason);
+		console_printf(console, "  (%.*s)", (int)strcspn(package->status_reason, "\n"),
+		               package->status_reason);
 	console_printf(console, "\n");
 	if (console->verbose)
 		package_walk(package, print_test, console);
@@ -135,13 +139,17 @@ void console_package(struct console *console, const struct package *package)
 	fflush(console->out);
 }
 
-static void print_diagnostic(struct console *console, const struct package *package, const struct diagnostic *diagnostic)
+static void print_diagnostic(struct console *console, const struct package *package,
+                             const struct diagnostic *diagnostic)
 {
-	const char *inside = diagnostic->file && package->dir ? path_within(diagnostic->file, package->dir) : NULL;
+	const char *inside = diagnostic->file && package->dir
+	                             ? path_within(diagnostic->file, package->dir)
+	                             : NULL;
 
 	console_printf(console, "    %s: ", diagnostic->category);
 	if (diagnostic->file)
-		console_printf(console, diagnostic->line ? "%s:%d: " : "%s: ", inside ? inside : diagnostic->file, diagnostic->line);
+		console_printf(console, diagnostic->line ? "%s:%d: " : "%s: ",
+		               inside ? inside : diagnostic->file, diagnostic->line);
 	console_printf(console, "%s\n", diagnostic->message);
 }
 
@@ -155,107 +163,20 @@ void console_notes(struct console *console, const struct package *package)
 	for (size_t i = 0; i < package->exclusion_count; i++) {
 		const struct exclusion *exclusion = &package->exclusions[i];
 
-		console_printf(console, "    %s%s: %s (%zu test%s): %s\n", exclusion->expected ? "" : "unexpectedly ",
-		               exclusion->state, exclusion->file, exclusion->tests.count,
+		console_printf(console, "    %s%s: %s (%zu test%s): %s\n",
+		               exclusion->expected ? "" : "unexpectedly ", exclusion->state,
+		               exclusion->file, exclusion->tests.count,
 		               text_plural(exclusion->tests.count), exclusion->reason);
 	}
 	for (size_t i = 0; i < package->waiver_count; i++) {
 		const struct waiver *waiver = &package->waivers[i];
 
 		if (waiver->use == WAIVER_UNNEEDED || waiver->use == WAIVER_MISMATCHED)
-			console_printf(console, "    %s waiver: %s:%d: %s %s\n", waiver_use_name(waiver->use), waiver->file, waiver->line, waiver->test,
-			               waiver->use == WAIVER_UNNEEDED ? "passes" : "fails in a way that the waiver does not name");
+			console_printf(console, "    %s waiver: %s:%d: %s %s\n",
+			               waiver_use_name(waiver->use), waiver->file, waiver->line,
+			               waiver->test,
+			               waiver->use == WAIVER_UNNEEDED
+			                       ? "passes"
+			                       : "fails in a way that the waiver does not name");
 	}
-}
-
-static void print_log(struct console *console, const struct model *model, enum side side, const struct log *log)
-{
-	struct buffer text = {0};
-
-	log_excerpt(model->logs, log, LOG_LIMIT, &text);
-	for (size_t start = 0, end; start < text.length; start = end + 1) {
-		const char *newline = memchr(text.data + start, '\n', text.length - start);
-
-		end = newline ? (size_t)(newline - text.data) : text.length;
-		console_printf(console, "      %s| ", side_label(side));
-		print_bytes(console, text.data + start, end - start);
-		console_printf(console, "\n");
-	}
-	buffer_free(&text);
-}
-
-struct failures {
-	struct console *console;
-	const struct settings *settings;
-	size_t count;
-};
-
-static bool is_worth_showing(const struct test *test)
-{
-	for (enum side side = 0; side < SIDE_COUNT; side++)
-		if (test->results[side].verdict > VERDICT_NOT_RUN && test_is_bad_itself(test, side) && test_is_failing(test))
-			return true;
-	return test_differs(test) && !test->children &&
-	       !verdict_is_bad(test->package->sides[SIDE_GO].verdict) &&
-	       !verdict_is_bad(test->package->sides[SIDE_CS].verdict);
-}
-
-static void print_failure(void *context, struct test *test)
-{
-	struct failures *failures = context;
-
-	if (!is_worth_showing(test) || ++failures->count > FAILURES_SHOWN)
-		return;
-	print_test(failures->console, test);
-	for (enum side side = 0; side < SIDE_COUNT; side++) {
-		const char *reason = test_peek_detail(test, side)->reason;
-
-		if (reason)
-			console_printf(failures->console, "      %s: %s\n", side_label(side), reason);
-		print_log(failures->console, test->package->model, side, &test->results[side].log);
-	}
-	if (!failures->settings)
-		return;
-	char *command = session_command(failures->settings,
-	        &(struct request){.targets = &(struct target){test->package, test}, .target_count = 1});
-	console_printf(failures->console, "      rerun: %s\n", command);
-	free(command);
-}
-
-static void print_failures(struct console *console, const struct package *package, const struct settings *settings)
-{
-	struct failures failures = {.console = console, .settings = settings};
-
-	console_printf(console, "\n");
-	print_status(console, package->status, 0);
-	console_printf(console, " %s\n", package->path);
-	console_notes(console, package);
-	for (enum side side = 0; side < SIDE_COUNT; side++) {
-		if (!package->sides[side].fault)
-			continue;
-		console_printf(console, "    %s: %s\n", side_label(side), package->sides[side].fault);
-		print_log(console, package->model, side, &package->sides[side].log);
-	}
-	package_walk(package, print_failure, &failures);
-	if (failures.count > FAILURES_SHOWN)
-		console_printf(console, "    and %zu more\n", failures.count - FAILURES_SHOWN);
-}
-
-void console_summary(struct console *console, const struct model *model, const struct settings *settings)
-{
-	size_t counts[STATUS_COUNT] = {0}, tests = count_tests(&model->tally);
-
-	for (size_t i = 0; i < model->package_count; i++) {
-		counts[model->packages[i]->status]++;
-		if (!status_is_good(model->packages[i]->status))
-			print_failures(console, model->packages[i], settings);
-	}
-	console_printf(console, "\n%zu package%s", model->package_count, text_plural(model->package_count));
-	for (enum status status = 0; status < STATUS_COUNT; status++)
-		if (counts[status])
-			console_printf(console, ", %zu %s", counts[status], status_name(status));
-	console_printf(console, "; %zu test%s", tests, text_plural(tests));
-	if (model->tally.waived)
-		console_printf(console, ", %u waived", model->tally.waived);
-	console_printf(console, "\n");
 }

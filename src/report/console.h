@@ -2,7 +2,7 @@
 #ifndef HEDDLE_REPORT_CONSOLE_H
 #define HEDDLE_REPORT_CONSOLE_H
 
-#include "run/session.h"
+#include "report/report.h"
 
 #include <stdio.h>
 
@@ -10,7 +10,7 @@ struct console {
 	FILE *out;
 	bool colour;
 	bool verbose;
-	bool redraws;     /* standard error is a terminal, so progress keeps to one line */
+	bool redraws; /* standard error is a terminal, so progress keeps to one line */
 	bool line_shown;
 	double last_progress; /* when it was shown, in the run's seconds */
 };
@@ -21,11 +21,12 @@ void console_clear_progress(struct console *console);
 
 /* Prints text that may hold anything, with its control characters spelled out. */
 PRINTF_LIKE(2) void console_printf(struct console *console, const char *format, ...);
+void console_status(struct console *console, enum status status, int width);
 /* One line, for a package that has its status. */
 void console_package(struct console *console, const struct package *package);
 /* Its diagnostics, exclusions, and the waivers that need attention. */
 void console_notes(struct console *console, const struct package *package);
-/* The failures, then the totals. settings may be NULL, which leaves out the commands to rerun. */
-void console_summary(struct console *console, const struct model *model, const struct settings *settings);
+/* The failures, then the totals. */
+void console_summary(struct console *console, const struct report *report);
 
 #endif

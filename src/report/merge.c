@@ -3,26 +3,11 @@
 #include "base/json.h"
 #include "base/text.h"
 #include "report/results.h"
+#include "report/shard.h"
+#include "run/selection.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-#define MOST_SHARDS 10000
-
-bool shard_parse(const char *text, int *shard, int *count)
-{
-	char *end;
-	long index = strtol(text, &end, 10);
-
-	if (*end != '/')
-		return false;
-	long total = strtol(end + 1, &end, 10);
-	if (*end || index < 1 || index > total || total > MOST_SHARDS)
-		return false;
-	*shard = (int)index;
-	*count = (int)total;
-	return true;
-}
 
 const char *merge_source(const struct merge *merge, const struct package *package)
 {
@@ -83,12 +68,16 @@ static void compare_shards(struct merge *merge, const struct merged_file *a,
 		             json_text(b->environment, platform[i]));
 		return;
 	}
-	if (a->shard_count != b->shard_count)
+	if (json_string(a->environment, "converter") && json_string(b->environment, "converter") &&
+	    !agree(a, b, "converter"))
+		strlist_addf(problems, "%s and %s come from different converters", a->name,
+		             b->name);
+	else if (a->shard_count != b->shard_count)
 		strlist_addf(problems, "%s is one of %d shards, but %s is one of %d", a->name,
 		             a->shard_count, b->name, b->shard_count);
 	else if (!agree(a, b, SHARD_INPUTS_KEY))
-		strlist_addf(problems, "%s and %s come from different sources, options or heddles",
-		             a->name, b->name);
+		strlist_addf(problems, "%s and %s come from different sources or options", a->name,
+		             b->name);
 	else if (!agree(a, b, SHARD_PLAN_KEY))
 		strlist_addf(problems,
 		             "%s and %s split the packages differently: their --timings differ",
@@ -115,6 +104,32 @@ static void check_shards(struct merge *merge, const struct merged_file *first)
 		if (!names[shard])
 			strlist_addf(problems, "shard %d/%d is missing", shard, first->shard_count);
 	free(names);
+}
+
+static bool has_match(const struct package *package, const struct filter *filter)
+{
+	for (size_t i = 0; i < package->test_count; i++) {
+		const struct test *test = package->tests[i];
+		bool ran = test->results[SIDE_GO].verdict || test->results[SIDE_CS].verdict;
+
+		if (ran && (test->kind == KIND_BENCHMARK || filter_is_met_by(filter, test->name)))
+			return true;
+	}
+	/* A package that broke may have held the match. */
+	return !status_is_good(package->status);
+}
+
+void check_filter_matched(struct model *model)
+{
+	const char *run = model_environment(model, "run"), *skip = model_environment(model, "skip");
+	struct filter *filter = filter_new(run && *run ? run : NULL);
+	bool matched = !filter && !(skip && *skip);
+
+	for (size_t i = 0; i < model->package_count && !matched; i++)
+		matched = has_match(model->packages[i], filter);
+	if (!matched && model->problems.count == 0)
+		strlist_add(&model->problems, "the filter matches no test");
+	filter_free(filter);
 }
 
 /* The merged results are no shard themselves. */
@@ -150,6 +165,7 @@ void merge_finish(struct merge *merge)
 		first++;
 	if (first < merge->file_count) {
 		check_shards(merge, &merge->files[first]);
+		check_filter_matched(model);
 		forget_shard(model);
 	}
 	if (merge->file_count > 1 && model->package_count > 0) {

@@ -6,11 +6,6 @@
 
 #include <cJSON.h>
 
-/* What a shard adds to the environment of its results. */
-#define SHARD_KEY "shard"               /* such as 2/3 */
-#define SHARD_PLAN_KEY "shard_plan"     /* a digest of which package goes to which shard */
-#define SHARD_INPUTS_KEY "shard_inputs" /* a digest of every shard's sources, and the options */
-
 /* Starts as zero but for the model. */
 struct merge {
 	struct model *model;
@@ -23,13 +18,13 @@ struct merge {
 	size_t file_count;
 };
 
-/* Reads "I/N", where I is from 1 to N. */
-bool shard_parse(const char *text, int *shard, int *count);
-
 bool merge_results(struct merge *merge, const char *name, const cJSON *results, struct error *err);
 /* The results file that the package came from, or NULL. */
 const char *merge_source(const struct merge *merge, const struct package *package);
 /* Adds missing and mismatched shards to the model's problems, and frees the merge's memory. */
 void merge_finish(struct merge *merge);
+
+/* Each part of a run may find no test for --run, but the whole may not: that becomes a problem. */
+void check_filter_matched(struct model *model);
 
 #endif

@@ -11,6 +11,7 @@
 /* A longer log loses its middle in reports, and says so there. */
 #define REPORT_LOG_LIMIT ((size_t)4 << 20)
 
+void results_print(FILE *stream, const struct model *model);
 /* Replaces path atomically; "-" is standard output. What has not ended is written as not-run. */
 bool results_write(const struct model *model, const char *path, struct error *err);
 /* The same for one package alone. */

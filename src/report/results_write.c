@@ -1,5 +1,6 @@
 #include "base/files.h"
 #include "base/text.h"
+#include "model/status.h"
 #include "report/json_writer.h"
 #include "report/results.h"
 
@@ -187,7 +188,7 @@ static void put_status(struct json_writer *writer, const struct package *package
 	bool ended = package->status != STATUS_NONE;
 
 	put_string(writer, "status", status_name(ended ? package->status : STATUS_FAILING));
-	put_string(writer, "reason", ended ? package->status_reason : "not run");
+	put_string(writer, "reason", ended ? package->status_reason : REASON_NOT_RUN);
 }
 
 static void put_package(struct json_writer *writer, const struct package *package)
@@ -231,6 +232,11 @@ static void print_results(FILE *stream, const struct model *model, const struct 
 	put_close(&writer, ']');
 	put_close(&writer, '}');
 	put_end(&writer);
+}
+
+void results_print(FILE *stream, const struct model *model)
+{
+	print_results(stream, model, NULL);
 }
 
 static bool write_results(const struct model *model, const struct package *only, const char *path,

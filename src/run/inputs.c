@@ -30,12 +30,14 @@ void package_fixtures(const struct package *package, struct strlist *names)
 static void add_planned(struct session *session, const struct package *package, const char *list,
                         unsigned sides, struct strlist *out)
 {
-	const cJSON *paths = json_member(map_get(&session->plan.packages, package->path), list), *item;
+	const cJSON *paths = json_member(map_get(&session->plan.packages, package->path), list),
+		    *item;
 
 	cJSON_ArrayForEach (item, paths) {
 		const char *path = cJSON_GetStringValue(item);
 
-		if (!path || (session_is_fixed_source(session, path) && !path_within(path, package->dir)))
+		if (!path ||
+		    (session_is_fixed_source(session, path) && !path_within(path, package->dir)))
 			continue;
 		if ((sides & SIDE_BIT(SIDE_CS)) ||
 		    (!session_is_library(session, path) && !text_ends_with(path, "_impl.cs")))
@@ -47,7 +49,8 @@ bool session_is_library(const struct session *session, const char *path)
 {
 	const char *shipped = path_within(path, session->data_dir);
 
-	return shipped && (path_within(shipped, "runtime-cs") || path_within(shipped, "src/go/library"));
+	return shipped &&
+	       (path_within(shipped, "runtime-cs") || path_within(shipped, "src/go/library"));
 }
 
 void session_inputs(struct session *session, const struct package *package, unsigned sides,
@@ -101,6 +104,36 @@ struct digest session_digest_inputs(struct session *session, const struct packag
 	strlist_free(&lines);
 	strlist_free(&folders);
 	strlist_free(&files);
+	return hasher_finish(&hasher);
+}
+
+bool session_is_current(struct session *session, const struct package *package,
+                        const struct package_side sides[SIDE_COUNT])
+{
+	for (enum side side = 0; side < SIDE_COUNT; side++)
+		if ((session->settings->sides & SIDE_BIT(side)) &&
+		    !text_equal(sides[side].inputs,
+		                session_digest_inputs(session, package, SIDE_BIT(side)).hex))
+			return false;
+	return true;
+}
+
+struct digest session_digest_sources(struct session *session, const struct package *package)
+{
+	struct strlist names = {0};
+	struct hasher hasher;
+
+	hasher_start(&hasher);
+	hasher_add(&hasher, session_digest_inputs(session, package, SIDE_BIT(SIDE_GO)).hex);
+	folder_list(package->dir, &names, NULL);
+	for (size_t i = 0; i < names.count; i++) {
+		char *path = path_join(package->dir, names.items[i]);
+
+		if (text_ends_with(path, "_impl.cs") || text_equal(path, package->waiver_file))
+			hasher_add(&hasher, digest_sighted(session->digests, path));
+		free(path);
+	}
+	strlist_free(&names);
 	return hasher_finish(&hasher);
 }
 

@@ -20,6 +20,7 @@ libheddle_a_SOURCES += \
 	src/run/launch.c \
 	src/run/plan.c src/run/plan.h \
 	src/run/pty.c src/run/pty.h \
+	src/run/retry.c src/run/retry.h \
 	src/run/run.h \
 	src/run/schedule.c \
 	src/run/selection.c src/run/selection.h \

@@ -33,8 +33,11 @@ struct session *session_new(uv_loop_t *loop, const struct settings *settings, st
 {
 	struct session *session = xmalloc(sizeof(*session));
 
-	*session = (struct session){.loop = loop, .settings = settings, .model = model,
-	                            .listener = *listener, .backend = &builtin_backend};
+	*session = (struct session){.loop = loop,
+	                            .settings = settings,
+	                            .model = model,
+	                            .listener = *listener,
+	                            .backend = &builtin_backend};
 	settings_tags(settings, &session->tags);
 	session->go = go_find(&session->go_missing);
 	session->data_dir = place_of_data("");
@@ -160,10 +163,13 @@ static bool can_begin(struct run *run)
 	if (missing)
 		return error_set(&run->failure, "%s", missing);
 	if (runs && goos && !text_equal(goos, "linux"))
-		return error_set(&run->failure, "tests for %s cannot run on this machine; use --goos "
-		                                "with heddle convert or heddle list", goos);
+		return error_set(&run->failure,
+		                 "tests for %s cannot run on this machine; use --goos "
+		                 "with heddle convert or heddle list",
+		                 goos);
 	char *cache = place_in_cache("");
-	bool ok = is_writable(cache, "set XDG_CACHE_HOME to a folder that you can write", &run->failure);
+	bool ok = is_writable(cache, "set XDG_CACHE_HOME to a folder that you can write",
+	                      &run->failure);
 
 	free(cache);
 	return ok && (!with_cs || run->goal < GOAL_CONVERT ||
@@ -190,14 +196,16 @@ bool session_start(struct session *session, const struct request *request)
 
 	uv_update_time(session->loop);
 	*run = (struct run){
-	        .session = session,
-	        .goal = request->goal,
-	        .sides = request->sides ? request->sides : session->settings->sides,
-	        .graph = {.free_slots = jobs ? jobs : (int)uv_available_parallelism(),
-	                  .drained = drained, .context = run},
-	        .children = {.loop = session->loop},
-	        .started_ms = uv_now(session->loop),
-	        .progress = {.discovering = true},
+		.session = session,
+		.goal = request->goal,
+		.filter_matched = request->partial,
+		.sides = request->sides ? request->sides : session->settings->sides,
+		.graph = {.free_slots = jobs ? jobs : (int)uv_available_parallelism(),
+	                  .drained = drained,
+	                  .context = run},
+		.children = {.loop = session->loop},
+		.started_ms = uv_now(session->loop),
+		.progress = {.discovering = true},
 	};
 	for (size_t i = 0; i < request->target_count; i++)
 		*ARRAY_PUSH(run->targets, run->target_count) = request->targets[i];
@@ -244,11 +252,13 @@ static void find_slowest(const struct run *run, uint64_t now, struct progress *p
 {
 	for (size_t i = 0; i < run->package_count; i++) {
 		for (enum side side = 0; side < SIDE_COUNT; side++) {
-			const struct test *test = tracker_slowest(&run->packages[i].sides[side].tracker);
+			const struct test *test =
+				tracker_slowest(&run->packages[i].sides[side].tracker);
 
 			if (!test)
 				continue;
-			double seconds = (double)(now - test_peek_detail(test, side)->started_ms) / 1000;
+			double seconds =
+				(double)(now - test_peek_detail(test, side)->started_ms) / 1000;
 			if (!progress->slowest || seconds > progress->slowest_seconds) {
 				progress->slowest = test;
 				progress->slowest_side = side;

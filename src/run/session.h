@@ -6,6 +6,7 @@
 #ifndef HEDDLE_RUN_SESSION_H
 #define HEDDLE_RUN_SESSION_H
 
+#include "base/digest.h"
 #include "model/model.h"
 #include "run/settings.h"
 
@@ -25,11 +26,11 @@ struct session_listener {
 };
 
 enum goal {
-	GOAL_DISCOVER,      /* packages, declared tests, exclusions and waivers */
-	GOAL_INSPECT,       /* and diagnostics and externals, leaving the converted folder alone */
-	GOAL_CONVERT,       /* and the converted folder, with its lib/ */
-	GOAL_TEST,          /* and the tests' verdicts */
-	GOAL_ATTACH, /* as GOAL_TEST, but on our own terminal, with no verdict for each test */
+	GOAL_DISCOVER, /* packages, declared tests, exclusions and waivers */
+	GOAL_INSPECT,  /* and diagnostics and externals, leaving the converted folder alone */
+	GOAL_CONVERT,  /* and the converted folder, with its lib/ */
+	GOAL_TEST,     /* and the tests' verdicts */
+	GOAL_ATTACH,   /* as GOAL_TEST, but on our own terminal, with no verdict for each test */
 	GOAL_TEST_CONVERTED /* as GOAL_TEST, but refuse stale output instead of converting */
 };
 
@@ -43,6 +44,8 @@ struct request {
 	unsigned sides;               /* 0 for those of the settings */
 	const struct target *targets; /* copied; none for every package */
 	size_t target_count;
+	bool partial; /* other requests have the rest of the run, so --run need match nothing here
+	               */
 };
 
 struct progress {
@@ -78,6 +81,11 @@ const char *session_side_missing(struct session *session, enum side side);
  */
 void session_inputs(struct session *session, const struct package *package, unsigned sides,
                     struct strlist *files, struct strlist *folders);
+/* Whether results with these sides came from the discovered package's inputs of today. */
+bool session_is_current(struct session *session, const struct package *package,
+                        const struct package_side sides[SIDE_COUNT]);
+/* Of all that the user wrote for the package. It is the same wherever the checkout is. */
+struct digest session_digest_sources(struct session *session, const struct package *package);
 /* Sets `stale` on each side whose results came from other inputs than today's. */
 void session_mark_stale(struct session *session);
 

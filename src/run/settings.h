@@ -25,6 +25,7 @@ struct settings {
 	const char *goarch;
 	int jobs;
 	const char *out;
+	const char *go2cs;
 	bool force;    /* convert over hand edits, keeping a backup */
 	bool no_tests; /* convert production code only */
 

@@ -1,0 +1,265 @@
+/* A status page, for a roadmap or a CI job's summary. */
+#include "base/text.h"
+#include "model/status.h"
+#include "report/baseline.h"
+#include "report/cases.h"
+#include "report/summary.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+	LONGEST_TEXT = 200,
+	MOST_BLOCKERS = 10,
+	MOST_LISTED = 50 /* GitHub drops a summary of over 1 MiB */
+};
+
+struct blocker {
+	char *text;
+	size_t packages;
+	const struct package *first, *last;
+};
+
+struct blockers {
+	struct blocker **items;
+	size_t count;
+	struct map by_text;
+};
+
+/* As code, in which no markup, link or mention takes effect. */
+static void print_code(FILE *out, const char *text)
+{
+	struct buffer line = {0};
+	size_t whole = strcspn(text, "\n"), length = whole < LONGEST_TEXT ? whole : LONGEST_TEXT;
+
+	while (length > 0 && (text[length] & 0xC0) == 0x80)
+		length--;
+	text_append_printable(&line, text, length);
+	buffer_puts(&line, length < whole ? "…" : "");
+	if (strpbrk(line.data, "`|<")) {
+		fputs("<code>", out);
+		for (const char *c = line.data; *c; c++)
+			fprintf(out, ispunct((unsigned char)*c) && !(*c & 0x80) ? "&#%d;" : "%c",
+			        *c);
+		fputs("</code>", out);
+	} else if (line.length > 0) {
+		fprintf(out, "`%s`", line.data);
+	}
+	buffer_free(&line);
+}
+
+static void print_item(FILE *out, size_t *listed, const char *subject, const char *text)
+{
+	if ((*listed)++ >= MOST_LISTED)
+		return;
+	fputs("- ", out);
+	if (subject) {
+		print_code(out, subject);
+		fputs(": ", out);
+	}
+	print_code(out, text);
+	fputc('\n', out);
+}
+
+static void end_list(FILE *out, size_t listed)
+{
+	if (listed > MOST_LISTED)
+		fprintf(out, "- and %zu more\n", listed - MOST_LISTED);
+}
+
+static void print_problems(FILE *out, const struct model *model)
+{
+	size_t listed = 0;
+
+	if (model->problems.count > 0)
+		fputs("\n**These results are incomplete:**\n\n", out);
+	for (size_t i = 0; i < model->problems.count; i++)
+		print_item(out, &listed, NULL, model->problems.items[i]);
+	end_list(out, listed);
+}
+
+static void print_headline(FILE *out, const struct model *model, const struct summary *summary)
+{
+	size_t eligible = model->package_count - summary->statuses[STATUS_NOT_APPLICABLE];
+	enum status goal = summary->compared ? STATUS_VALIDATED : STATUS_PASSING;
+
+	/* Rounded down, so that 100% means all. */
+	fprintf(out, "## %zu of %zu package%s %s (%zu%%), %u test%s waived\n",
+	        summary->statuses[goal], eligible, text_plural(eligible), status_name(goal),
+	        eligible ? 100 * summary->statuses[goal] / eligible : 0, model->tally.waived,
+	        text_plural(model->tally.waived));
+	print_problems(out, model);
+	fputs("\n| Status | Packages |\n|---|--:|\n", out);
+	for (enum status status = 1; status <= STATUS_COUNT; status++)
+		if (summary->statuses[status % STATUS_COUNT])
+			fprintf(out, "| %s | %zu |\n", status_name(status % STATUS_COUNT),
+			        summary->statuses[status % STATUS_COUNT]);
+}
+
+static void print_row(FILE *out, const struct report *report, const struct package *package)
+{
+	const struct tally *tally = &package->top.tally;
+
+	fputs("| ", out);
+	print_code(out, package->path);
+	fprintf(out, " | %s%s | %u | %u | %u | %zu | %zu | ", status_name(status_to_show(package)),
+	        baseline_lets_through(report->baseline, package) ? " (let through)" : "",
+	        tally->passing, tally->failing_alike + tally->differing, tally->waived,
+	        package_count_flaky(package), package_count_excluded(package));
+	print_code(out, package->status_reason ? package->status_reason : "");
+	fputs(" |\n", out);
+}
+
+static void add_blocker(struct blockers *blockers, const struct package *package, const char *kind,
+                        const char *detail)
+{
+	char *text = xasprintf("%s: %.*s", kind, (int)strcspn(detail, "\n"), detail);
+	struct blocker *blocker = map_get(&blockers->by_text, text);
+
+	if (!blocker) {
+		blocker = xcalloc(1, sizeof(*blocker));
+		*blocker = (struct blocker){.text = xstrdup(text), .first = package};
+		*ARRAY_PUSH(blockers->items, blockers->count) = blocker;
+		map_put(&blockers->by_text, text, blocker);
+	}
+	blocker->packages += blocker->last != package;
+	blocker->last = package;
+	free(text);
+}
+
+static void add_blockers(struct blockers *blockers, const struct package *package)
+{
+	for (size_t i = 0; i < package->diagnostic_count; i++)
+		if (diagnostic_blocks(&package->diagnostics[i]))
+			add_blocker(blockers, package, package->diagnostics[i].category,
+			            package->diagnostics[i].message);
+	for (size_t i = 0; package->sides[SIDE_CS].verdict && i < package->exclusion_count; i++)
+		if (!package->exclusions[i].expected)
+			add_blocker(blockers, package, package->exclusions[i].state,
+			            package->exclusions[i].reason);
+	for (size_t i = 0; i < package->test_count; i++) {
+		const struct test *test = package->tests[i];
+		enum verdict verdict = test->results[SIDE_CS].verdict;
+		const char *reason = test_peek_detail(test, SIDE_CS)->reason;
+
+		if (verdict >= VERDICT_UNSUPPORTED && !test->waived && reason)
+			add_blocker(blockers, package, verdict_name(verdict), reason);
+	}
+}
+
+static int compare_blockers(const void *left, const void *right)
+{
+	const struct blocker *a = *(struct blocker *const *)left,
+			     *b = *(struct blocker *const *)right;
+
+	if (a->packages != b->packages)
+		return a->packages > b->packages ? -1 : 1;
+	return strcmp(a->text, b->text);
+}
+
+static void print_blockers(FILE *out, const struct model *model)
+{
+	struct blockers blockers = {0};
+
+	for (size_t i = 0; i < model->package_count; i++)
+		if (!status_is_good(model->packages[i]->status))
+			add_blockers(&blockers, model->packages[i]);
+	if (blockers.count > 0) {
+		qsort(blockers.items, blockers.count, sizeof(*blockers.items), compare_blockers);
+		fputs("\n### Commonest blockers\n\n| Packages | Blocker | For example "
+		      "|\n|--:|---|---|\n",
+		      out);
+	}
+	for (size_t i = 0; i < blockers.count; i++) {
+		if (i < MOST_BLOCKERS) {
+			fprintf(out, "| %zu | ", blockers.items[i]->packages);
+			print_code(out, blockers.items[i]->text);
+			fputs(" | ", out);
+			print_code(out, blockers.items[i]->first->path);
+			fputs(" |\n", out);
+		}
+		free(blockers.items[i]->text);
+	}
+	map_free(&blockers.by_text, free);
+	free(blockers.items);
+}
+
+static void print_regressions(FILE *out, const struct report *report)
+{
+	size_t listed = 0;
+
+	for (size_t i = 0; i < report->model->package_count; i++) {
+		struct strlist regressions = {0};
+
+		baseline_regressions(report->baseline, report->model->packages[i], &regressions);
+		if (listed == 0 && regressions.count > 0)
+			fputs("\n### Regressions\n\n", out);
+		for (size_t j = 0; j < regressions.count; j++)
+			print_item(out, &listed, report->model->packages[i]->path,
+			           regressions.items[j]);
+		strlist_free(&regressions);
+	}
+	end_list(out, listed);
+}
+
+struct listing {
+	FILE *out;
+	size_t listed;
+};
+
+static void print_failure(void *context, const struct test_case *test_case)
+{
+	struct listing *listing = context;
+	struct buffer message = {0};
+
+	if (!test_case->test || !test_needs_showing(test_case->test))
+		return;
+	char *subject = xasprintf("%s %s", test_case->suite, test_case->name);
+
+	if (listing->listed == 0)
+		fputs("\n### Failures\n\n", listing->out);
+	if (listing->listed < MOST_LISTED)
+		case_message(test_case, &message);
+	print_item(listing->out, &listing->listed, subject, buffer_text(&message));
+	buffer_free(&message);
+	free(subject);
+}
+
+static void print_go2cs_rulings(FILE *out, const struct model *model)
+{
+	size_t listed = 0;
+
+	for (size_t i = 0; i < model->package_count; i++) {
+		const struct diagnostic *ruling =
+			package_find_diagnostic(model->packages[i], "go2cs");
+
+		if (ruling && listed == 0)
+			fputs("\n### Where go2cs would rule otherwise\n\n", out);
+		if (ruling)
+			print_item(out, &listed, model->packages[i]->path, ruling->message);
+	}
+	end_list(out, listed);
+}
+
+void markdown_print(FILE *out, const struct report *report)
+{
+	const struct model *model = report->model;
+	struct summary summary = summary_of(report);
+	struct listing failures = {.out = out};
+
+	print_headline(out, model, &summary);
+	if (report->baseline)
+		print_regressions(out, report);
+	print_blockers(out, model);
+	fputs("\n### Packages\n\n"
+	      "| Package | Status | Passed | Not passed | Waived | Flaky | Excluded | Why |\n"
+	      "|---|---|--:|--:|--:|--:|--:|---|\n",
+	      out);
+	for (size_t i = 0; i < model->package_count; i++)
+		print_row(out, report, model->packages[i]);
+	for (size_t i = 0; i < model->package_count; i++)
+		suite_walk(model, i, print_failure, &failures);
+	end_list(out, failures.listed);
+	print_go2cs_rulings(out, model);
+}

@@ -1,0 +1,23 @@
+/* The reports on a run. Each prints to a stream, whose error flag shows a failure to write. */
+#ifndef HEDDLE_REPORT_REPORT_H
+#define HEDDLE_REPORT_REPORT_H
+
+#include "run/session.h"
+
+#include <stdio.h>
+
+struct report {
+	const struct model *model;
+	const struct model *baseline; /* or NULL */
+	/* For the commands that rerun a failure: */
+	const struct settings *settings;
+	enum goal goal;
+};
+
+void junit_print(FILE *out, const struct report *report);
+void trx_print(FILE *out, const struct report *report);
+void markdown_print(FILE *out, const struct report *report);
+/* Workflow commands, which GitHub Actions shows at the lines that they name. */
+void github_print(FILE *out, const struct report *report);
+
+#endif
