@@ -1,0 +1,117 @@
+// Package divert sends calls of the standard library's functions to weave's hooks.
+//
+// A hook is a function in a file of heddle's that is added to the package. It names its targets,
+// which have the same receiver, in a directive:
+//
+//	//heddle:divert Lock      the hook has the target's signature, and takes the call
+//	//heddle:intercept Intn   it has one result more, which says whether it took the call
+//
+// Each target then starts by calling the hook, whenever the package's inWeave() is true.
+package divert
+
+import (
+	"fmt"
+	"go/ast"
+	"go/types"
+	"slices"
+	"strings"
+)
+
+// A Hook takes the calls of one target.
+type Hook struct {
+	Target     string // F or T.method
+	decl       *ast.FuncDecl
+	mayDecline bool
+}
+
+// Hooks lists those in a file that was parsed with its comments.
+func Hooks(file *ast.File) []Hook {
+	var hooks []Hook
+	for _, decl := range file.Decls {
+		function, ok := decl.(*ast.FuncDecl)
+		if !ok || function.Doc == nil {
+			continue
+		}
+		for _, comment := range function.Doc.List {
+			words := strings.Fields(comment.Text)
+			if words[0] != "//heddle:divert" && words[0] != "//heddle:intercept" {
+				continue
+			}
+			for _, name := range words[1:] {
+				hooks = append(hooks, Hook{qualify(function, name), function, words[0] == "//heddle:intercept"})
+			}
+		}
+	}
+	return hooks
+}
+
+// Name is a function's name as Target spells it.
+func Name(function *ast.FuncDecl) string {
+	return qualify(function, function.Name.Name)
+}
+
+func qualify(function *ast.FuncDecl, name string) string {
+	if function.Recv == nil {
+		return name
+	}
+	return strings.TrimPrefix(types.ExprString(function.Recv.List[0].Type), "*") + "." + name
+}
+
+// Prologue is the statement that target has to start with. It fits on one line.
+func (h Hook) Prologue(target *ast.FuncDecl) (string, error) {
+	results := fieldTypes(target.Type.Results)
+	if h.mayDecline {
+		results = append(results, "bool")
+	}
+	if target.Body == nil || !slices.Equal(fieldTypes(h.decl.Type.Params), fieldTypes(target.Type.Params)) ||
+		!slices.Equal(fieldTypes(h.decl.Type.Results), results) {
+		return "", fmt.Errorf("%s is not declared as weave expects", h.Target)
+	}
+	var arguments []string
+	for _, field := range target.Type.Params.List {
+		for _, name := range field.Names {
+			arguments = append(arguments, name.Name)
+		}
+	}
+	call := fmt.Sprintf("%s%s(%s)", receiver(target), h.decl.Name.Name, strings.Join(arguments, ", "))
+	switch {
+	case h.mayDecline:
+		return fmt.Sprintf("if inWeave() { if result, taken := %s; taken { return result } }", call), nil
+	case len(results) == 0:
+		return fmt.Sprintf("if inWeave() { %s; return }", call), nil
+	}
+	return fmt.Sprintf("if inWeave() { return %s }", call), nil
+}
+
+// A receiver with no name is not used, so any will do.
+func receiver(function *ast.FuncDecl) string {
+	if function.Recv == nil {
+		return ""
+	}
+	field := function.Recv.List[0]
+	if len(field.Names) == 0 {
+		return "new(" + strings.TrimPrefix(types.ExprString(field.Type), "*") + ")."
+	}
+	return field.Names[0].Name + "."
+}
+
+func fieldTypes(fields *ast.FieldList) []string {
+	if fields == nil {
+		return nil
+	}
+	var list []string
+	for _, field := range fields.List {
+		for range max(1, len(field.Names)) {
+			list = append(list, typeText(field.Type))
+		}
+	}
+	return list
+}
+
+// typeText leaves out the parameter names of a function type.
+func typeText(expression ast.Expr) string {
+	if function, ok := expression.(*ast.FuncType); ok {
+		return fmt.Sprint("func", fieldTypes(function.Params), fieldTypes(function.Results))
+	}
+	return types.ExprString(expression)
+}

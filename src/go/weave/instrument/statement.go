@@ -1,0 +1,217 @@
+package instrument
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+	"strings"
+)
+
+// statement rewrites one that stands in a list, so it may become several.
+func (r *rewriter) statement(node ast.Node) string {
+	switch s := node.(type) {
+	case *ast.ExprStmt, *ast.SendStmt, *ast.IncDecStmt, *ast.AssignStmt:
+		text, isSeveral := r.simple(s.(ast.Stmt), true)
+		if assignment, ok := s.(*ast.AssignStmt); ok && assignment.Tok == token.DEFINE {
+			return text + r.firstWrites(assignment.Lhs)
+		} else if isSeveral {
+			return "{ " + text + " }"
+		}
+		return text
+	case *ast.DeclStmt:
+		return r.localDeclaration(s.Decl.(*ast.GenDecl))
+	case *ast.GoStmt:
+		return block(r.hoistWithin(s.Call), r.at(s.Pos())+"go "+r.call(s.Call, false))
+	case *ast.DeferStmt:
+		return block(r.hoistWithin(s.Call), r.at(s.Pos())+"defer "+r.call(s.Call, false))
+	case *ast.ReturnStmt:
+		return r.returning(s)
+	case *ast.IfStmt:
+		return r.branching(s)
+	case *ast.ForStmt:
+		return r.loop(s, "")
+	case *ast.LabeledStmt:
+		if loop, ok := s.Stmt.(*ast.ForStmt); ok {
+			return r.loop(loop, r.between(s.Pos(), loop.Pos()))
+		}
+	case *ast.RangeStmt:
+		return r.ranging(s)
+	case *ast.SwitchStmt:
+		return r.withHeader(s, s.Init, nil)
+	case *ast.TypeSwitchStmt:
+		return r.withHeader(s, s.Init, s.Assign)
+	case *ast.CommClause:
+		return r.communication(s)
+	case ast.Expr:
+		if name, ok := s.(*ast.Ident); ok && is[*types.Label](r.info.ObjectOf(name)) {
+			return name.Name
+		}
+		return r.value(s)
+	}
+	return r.splice(node, r.statement)
+}
+
+func block(before, statement string) string {
+	if before == "" {
+		return statement
+	}
+	return "{ " + before + statement + " }"
+}
+
+func (r *rewriter) simple(statement ast.Stmt, mayHoist bool) (text string, isSeveral bool) {
+	before := ""
+	switch s := statement.(type) {
+	case *ast.AssignStmt:
+		return r.assignment(s, mayHoist)
+	case *ast.IncDecStmt:
+		return r.update(s, s.X, s.Tok.String()[:1], nil, mayHoist)
+	case *ast.SendStmt:
+		if mayHoist {
+			before = r.hoistIfNeeded(false, s.Chan, s.Value)
+		}
+		text = r.channel(s.Chan) + " <-" + r.operand(s.Value)
+	case *ast.ExprStmt:
+		if mayHoist {
+			before = r.hoistWithin(s.X)
+		}
+		text = r.value(s.X)
+	}
+	return before + r.at(statement.Pos()) + text, before != ""
+}
+
+// inHeader rewrites a simple statement that has to stay one.
+func (r *rewriter) inHeader(s ast.Stmt) string {
+	if r.recovers(s) {
+		return r.original(s)
+	}
+	text, isSeveral := r.simple(s, !defines(s))
+	if isSeveral {
+		return "func() { " + text + " }()"
+	}
+	return text
+}
+
+func defines(s ast.Stmt) bool {
+	assignment, ok := s.(*ast.AssignStmt)
+	return ok && assignment.Tok == token.DEFINE
+}
+
+func (r *rewriter) withHeader(s, init, guard ast.Stmt) string {
+	return r.splice(s, func(part ast.Node) string {
+		switch part {
+		case init:
+			return r.inHeader(init)
+		case guard:
+			return r.splice(guard, func(e ast.Node) string {
+				if is[*ast.Ident](e) {
+					return r.original(e)
+				}
+				return r.child(e)
+			})
+		}
+		return r.statement(part)
+	})
+}
+
+func (r *rewriter) branching(s *ast.IfStmt) string {
+	init, isSeveral := "", false
+	if s.Init != nil {
+		init, isSeveral = r.simple(s.Init, true)
+	}
+	text := r.splice(s, func(part ast.Node) string {
+		switch {
+		case part == s.Init && isSeveral:
+			return ""
+		case part == s.Init:
+			return init
+		case part == s.Cond:
+			return r.condition(s.Cond)
+		}
+		return r.statement(part)
+	})
+	if isSeveral {
+		return "{ " + init + "; " + r.at(s.Pos()) + text + " }"
+	}
+	return text
+}
+
+func (r *rewriter) localDeclaration(decl *ast.GenDecl) string {
+	if decl.Tok != token.VAR {
+		return r.original(decl)
+	}
+	var statements []string
+	for _, each := range decl.Specs {
+		spec := each.(*ast.ValueSpec)
+		before := r.hoistIfNeeded(false, spec.Values...)
+		statements = append(statements, before+"var "+r.at(spec.Pos())+r.splice(spec, func(part ast.Node) string {
+			if slices.Contains(spec.Values, part.(ast.Expr)) {
+				return r.child(part)
+			}
+			return r.original(part)
+		}))
+	}
+	return strings.Join(statements, "; ")
+}
+
+// firstWrites shows the values that shared numbers and strings start with.
+func (r *rewriter) firstWrites(names []ast.Expr) (text string) {
+	for _, each := range names {
+		v, _ := r.info.Defs[each.(*ast.Ident)].(*types.Var)
+		if r.sharing.isShared(v) && r.sharing.captured[v] && is[*types.Basic](v.Type().Underlying()) {
+			text += "; " + r.at(each.Pos()) + hook("Written", "&"+v.Name(), label(each))
+		}
+	}
+	return text
+}
+
+func (r *rewriter) returning(s *ast.ReturnStmt) string {
+	if results := r.sharedResults(s); results != nil {
+		before := r.hoistIfNeeded(true, s.Results...)
+		return "{ " + before + r.parallel(results, token.ASSIGN, s.Results) + "; " + r.at(s.Pos()) + "return }"
+	}
+	before := r.hoistIfNeeded(false, s.Results...)
+	return block(before, r.at(s.Pos())+r.splice(s, r.child))
+}
+
+// sharedResults are the named results that s assigns to, if one is shared and all can be named.
+func (r *rewriter) sharedResults(s *ast.ReturnStmt) (results []ast.Expr) {
+	if len(s.Results) == 0 {
+		return nil
+	}
+	scope := r.pkg.Scope().Innermost(s.Pos())
+	for _, field := range r.function.results.List {
+		for _, name := range field.Names {
+			if _, visible := scope.LookupParent(name.Name, s.Pos()); visible != r.info.Defs[name] {
+				return nil
+			}
+			results = append(results, &ast.Ident{NamePos: s.Pos(), Name: name.Name})
+			r.info.Uses[results[len(results)-1].(*ast.Ident)] = r.info.Defs[name]
+		}
+	}
+	if !slices.ContainsFunc(results, r.isSharedPlace) {
+		return nil
+	}
+	return results
+}
+
+func (r *rewriter) communication(clause *ast.CommClause) string {
+	stores := ""
+	return r.splice(clause, func(part ast.Node) string {
+		if part != clause.Comm {
+			return r.statement(part)
+		}
+		assignment, ok := part.(*ast.AssignStmt)
+		if !ok || assignment.Tok == token.DEFINE {
+			text, _ := r.simple(clause.Comm, false)
+			return text
+		}
+		var names []string
+		for _, target := range assignment.Lhs {
+			names = append(names, r.temporary())
+			stores += r.store(target, names[len(names)-1]) + "; "
+		}
+		// The clause's own colon then belongs to a blank label.
+		return strings.Join(names, ", ") + " :=" + r.operand(assignment.Rhs[0]) + ": " + stores + "_"
+	})
+}

@@ -1,0 +1,55 @@
+package shadow
+
+import (
+	"fmt"
+	"regexp"
+)
+
+// An edit rewrites every match of its anchor, within one line so that line numbers hold.
+type edit struct {
+	files       []string // the anchor must match in at least one of those that exist
+	anchor      string
+	replacement string
+}
+
+const atomicFunction = `((?:Load|Store|Swap|CompareAndSwap|Add|And|Or)(?:Int32|Int64|Uint32|Uint64|Uintptr|Pointer))`
+
+// What cannot be done by diverting a function.
+var edits = []edit{
+	{[]string{"runtime/runtime2.go"}, `(?m)^\s*bubble\s+\*synctestBubble`, `$0; inModel bool`},
+	{[]string{"runtime/proc.go"}, `(?m)^\s*gp\.bubble = nil`, `$0; gp.inModel = false`},
+	// An iterator's coroutine acts for whoever resumes it.
+	{[]string{"runtime/coro.go"}, `bubble := gp\.bubble`, `inModel := gp.inModel; $0`},
+	{[]string{"runtime/coro.go"}, `setGNoWB\(&mp\.curg, gnext\)`, `gnext.inModel = inModel; $0`},
+	{[]string{"runtime/chan.go"}, `(?m)^\s*bubble\s+\*synctestBubble`, `$0; inModel bool`},
+	{[]string{"runtime/chan.go"}, `c\.dataqsiz = uint\(size\)`, `$0; c.inModel = inWeave()`},
+
+	// Maps hash alike in every process.
+	{[]string{"runtime/alg.go", "internal/runtime/maps/runtime_alg.go"},
+		`(\[i\] = (?:uintptr\()?)bootstrapRand\(\)`, `${1}(uint64(i+1) * 0x9e3779b97f4a7c15)`},
+	{[]string{"internal/runtime/maps/map.go"}, `m\.seed = uintptr\(rand\(\)\)`, `m.seed = 0`},
+
+	{[]string{"sync/atomic/doc.go"}, `(?m)^func ` + atomicFunction, `func real$1`},
+	{[]string{"sync/atomic/doc_32.go"}, `(?m)^func ` + atomicFunction, `func real$1`},
+	{[]string{"sync/atomic/doc_64.go"}, `(?m)^func ` + atomicFunction, `func real$1`},
+	{[]string{"sync/atomic/asm.s"}, `TEXT ·` + atomicFunction, `TEXT ·real$1`},
+	{[]string{"runtime/atomic_pointer.go"}, `sync/atomic\.` + atomicFunction, `sync/atomic.real$1`},
+
+	{[]string{"context/context.go"}, `p\.children\[child\] = struct\{\}\{\}`, `$0; p.weaveAdopt(child)`},
+	{[]string{"context/context.go"}, `range c\.children`, `range c.weaveChildren`},
+}
+
+func (t *tree) applyEdits() error {
+	for _, e := range edits {
+		anchor, matched := regexp.MustCompile(e.anchor), false
+		for _, name := range e.files {
+			if text, err := t.read(name); err == nil && anchor.Match(text) {
+				t.files[name], matched = anchor.ReplaceAll(text, []byte(e.replacement)), true
+			}
+		}
+		if !matched {
+			return fmt.Errorf("nothing in src/%s matches %s", e.files[0], e.anchor)
+		}
+	}
+	return nil
+}

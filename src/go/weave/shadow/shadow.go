@@ -1,0 +1,185 @@
+// Package shadow makes a GOROOT that has testing/weave: links to the user's Go, with patched
+// copies of a few files. The user's own GOROOT is only ever read.
+package shadow
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"heddle/toolchain"
+)
+
+// A Kind of shadow either has the scheduler, or only lets tests that import testing/weave build.
+type Kind string
+
+const (
+	Scheduled Kind = "weave"
+	Plain     Kind = "plain"
+)
+
+// A tree is the files that differ from the user's, by their path below GOROOT/src.
+type tree struct {
+	source string
+	files  map[string][]byte
+}
+
+// originFile holds the path of the GOROOT that a shadow stands for.
+const originFile = "HEDDLE_ORIGIN"
+
+// Origin undoes a shadow. It returns any other GOROOT as it is.
+func Origin(root string) string {
+	if origin, err := os.ReadFile(filepath.Join(root, originFile)); err == nil {
+		return string(origin)
+	}
+	return root
+}
+
+// Make returns the path of a shadow of g, which it builds in cacheDir unless it is there.
+func Make(g *toolchain.Go, kind Kind, dataDir, cacheDir string) (string, error) {
+	origin := Origin(g.Root)
+	t := &tree{source: filepath.Join(origin, "src"), files: map[string][]byte{}}
+	if err := t.addOurs(kind, filepath.Join(dataDir, "src", "go")); err != nil {
+		return "", err
+	}
+	key, err := t.key(g, origin)
+	if err != nil {
+		return "", err
+	}
+	root := filepath.Join(cacheDir, fmt.Sprintf("%s-%s-%s", g.Language(), kind, key))
+	if _, err := os.Stat(root); err == nil {
+		return root, nil
+	}
+	if kind == Scheduled {
+		err = t.applyHooks(g.Context())
+		if err == nil {
+			err = t.applyEdits()
+		}
+		if err != nil {
+			return "", fmt.Errorf("weave cannot work with %s in %s: %w", g.Version, origin, err)
+		}
+	}
+	return root, t.install(origin, root)
+}
+
+func (t *tree) read(name string) ([]byte, error) {
+	if text, ok := t.files[name]; ok {
+		return text, nil
+	}
+	return os.ReadFile(filepath.Join(t.source, name))
+}
+
+func (t *tree) addOurs(kind Kind, module string) error {
+	if kind == Plain {
+		err := t.addFrom(filepath.Join(module, "weave", "plain"), func(string) bool { return true })
+		if err != nil {
+			return err
+		}
+		return t.addFrom(filepath.Join(module, "weave", "std"), func(name string) bool { return name == "testing/weave/weave.go" })
+	}
+	return t.addFrom(filepath.Join(module, "weave", "std"), func(string) bool { return true })
+}
+
+func (t *tree) addFrom(dir string, wanted func(name string) bool) error {
+	files := os.DirFS(dir)
+	return fs.WalkDir(files, ".", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil {
+			return fmt.Errorf("reading %s: %w", dir, err)
+		}
+		if !strings.HasSuffix(name, ".go") || !wanted(name) {
+			return nil
+		}
+		text, err := fs.ReadFile(files, name)
+		t.files[name] = bytes.TrimPrefix(text, []byte("//go:build heddle"))
+		return err
+	})
+}
+
+// key covers the originals that are copied, so that an upgrade in place makes a new shadow.
+func (t *tree) key(g *toolchain.Go, origin string) (string, error) {
+	digest := sha256.New()
+	fmt.Fprintln(digest, origin, g.Version, g.OS, g.Arch, edits)
+	dirs := map[string]bool{}
+	for _, name := range slices.Sorted(maps.Keys(t.files)) {
+		fmt.Fprintf(digest, "%s %d %s", name, len(t.files[name]), t.files[name])
+		dirs[path.Dir(name)] = true
+	}
+	for _, dir := range slices.Sorted(maps.Keys(dirs)) {
+		entries, _ := os.ReadDir(filepath.Join(t.source, dir))
+		for _, entry := range entries {
+			info, err := entry.Info()
+			if err != nil {
+				return "", err
+			}
+			fmt.Fprintln(digest, entry.Name(), info.Size(), info.ModTime().UnixNano())
+		}
+	}
+	return fmt.Sprintf("%x", digest.Sum(nil)[:8]), nil
+}
+
+// install builds beside root and renames, so that two heddles can race.
+func (t *tree) install(origin, root string) error {
+	if err := os.MkdirAll(filepath.Dir(root), 0o700); err != nil {
+		return err
+	}
+	staging, err := os.MkdirTemp(filepath.Dir(root), "building-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(staging)
+
+	files := map[string][]byte{originFile: []byte(origin)}
+	for name, text := range t.files {
+		files[path.Join("src", name)] = text
+	}
+	if err := mirror(origin, staging, files); err != nil {
+		return err
+	}
+	if err := os.Rename(staging, root); err != nil {
+		if _, missing := os.Stat(root); missing != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// mirror has real folders only on the way to files, and links for everything else.
+func mirror(origin, root string, files map[string][]byte) error {
+	for name, text := range files {
+		target := filepath.Join(root, name)
+		if err := os.MkdirAll(filepath.Dir(target), 0o755); err != nil {
+			return err
+		}
+		if err := os.WriteFile(target, text, 0o444); err != nil {
+			return err
+		}
+	}
+	return link(origin, root, ".")
+}
+
+func link(origin, root, dir string) error {
+	entries, err := os.ReadDir(filepath.Join(origin, dir))
+	if err != nil {
+		return err
+	}
+	for _, entry := range entries {
+		name := path.Join(dir, entry.Name())
+		info, err := os.Lstat(filepath.Join(root, name))
+		if err != nil {
+			err = os.Symlink(filepath.Join(origin, name), filepath.Join(root, name))
+		} else if info.IsDir() {
+			err = link(origin, root, name)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,264 @@
+//go:build heddle
+
+package scheduler
+
+import (
+	"internal/heddle/weave"
+	"math"
+	"os"
+	"runtime"
+	"slices"
+	"strconv"
+	"sync"
+	"testing"
+	"time"
+)
+
+// A Kind is the function that a model was given to.
+type Kind uint8
+
+const (
+	Model  Kind = iota // weave.Test
+	Bubble             // synctest.Test, in which time stops when the body returns
+)
+
+var (
+	search  = connect()
+	theRun  = new(run)
+	oneTest sync.Mutex // guards all of this package
+	// ordinals counts the models that each test has started.
+	ordinals = map[*testing.T]uint32{}
+	// isStuck means that a goroutine of an earlier model still has the scheduler.
+	isStuck bool
+)
+
+// Searching reports whether heddle's search started this process.
+func Searching() bool { return search != nil }
+
+// Test runs body under the schedules that the search asks for, and ends t as the search says.
+func Test(t *testing.T, body func(), kind Kind) {
+	if weave.InModel() {
+		panic("synctest.Run called from within a synctest bubble")
+	}
+	oneTest.Lock()
+	verdict, report := explore(t, body, kind)
+	oneTest.Unlock()
+	if report != "" {
+		t.Output().Write([]byte(report))
+	}
+	switch verdict {
+	case verdictFail:
+		t.FailNow()
+	case verdictSkip:
+		t.SkipNow()
+	}
+}
+
+func explore(t *testing.T, body func(), kind Kind) (verdict uint32, report string) {
+	if search == nil {
+		return runOnce(body, kind)
+	}
+	search.begin(frameHello)
+	search.putText(t.Name())
+	search.put(ordinals[t])
+	search.putText(obstacle())
+	if ordinals[t]++; isStuck {
+		search.put(1)
+	} else {
+		search.put(0)
+	}
+	if search.exchange() == framePlans {
+		drive(kind, func(r *run) { servePlans(r, body) })
+	}
+	return search.word(), search.text()
+}
+
+// obstacle says why exploring would prove nothing, if it would.
+func obstacle() string {
+	if testing.CoverMode() != "" {
+		return "coverage replaces weave's instrumentation, so -cover cannot be used with -weave"
+	}
+	for _, frame := range stack() {
+		if isInstrumented(frame.File) {
+			return ""
+		}
+	}
+	return "the test's code was not instrumented, so weave cannot see its memory: build it with -weave"
+}
+
+func servePlans(r *run, body func()) {
+	var next plan
+	for more := true; more; more = search.exchange() == framePlans {
+		search.begin(frameResults)
+		isBusy = true
+		for range search.number() {
+			search.readPlan(&next)
+			r.execute(body, &next)
+			if isStuck {
+				select {} // the watchdog has answered for it
+			}
+			search.putResult(r)
+		}
+		isBusy = false
+	}
+}
+
+// runOnce is synctest.Test where there is no search, and no runtime to provide it.
+func runOnce(body func(), kind Kind) (verdict uint32, report string) {
+	drive(kind, func(r *run) { r.execute(body, &plan{flags: wantLog | unrecorded, stepLimit: math.MaxInt}) })
+	report = string(theRun.log)
+	switch theRun.outcome {
+	case passed:
+		return verdictPass, report
+	case skipped:
+		return verdictSkip, report
+	case deadlocked:
+		report += "panic: deadlock: all goroutines in bubble are blocked\n"
+	case leaked:
+		report += "panic: deadlock: main bubble goroutine has exited but blocked goroutines remain\n"
+	case panicked, refused:
+		report += theRun.message + "\n"
+	}
+	return verdictFail, report
+}
+
+var isBusy bool
+
+// drive calls work on a goroutine of its own, so that this one can notice if it is stuck.
+func drive(kind Kind, work func(*run)) {
+	r, finished := theRun, make(chan struct{})
+	weave.Current = r
+	go func() {
+		r.kind, r.first, r.driver = kind, r.serial+1, thisThread()
+		work(r)
+		r.leave()
+		close(finished)
+	}()
+	const checks = 20
+	watchdog := time.NewTicker(patience() / checks)
+	defer watchdog.Stop()
+	for heartbeat, still := uint64(0), 0; still < checks; still++ {
+		select {
+		case <-finished:
+			return
+		case <-watchdog.C:
+		}
+		if !isBusy || heartbeat != r.heartbeat+uint64(r.serial) {
+			heartbeat, still = r.heartbeat+uint64(r.serial), 0
+		}
+	}
+	isStuck = true
+	search.begin(frameStuck)
+	search.putText("the model has taken no step for " + patience().String() +
+		": it waits for real I/O or for a goroutine outside it, or loops without touching anything shared\n" + stuckStack())
+	search.exchange()
+}
+
+func patience() time.Duration {
+	if given, err := time.ParseDuration(os.Getenv("WEAVE_WATCHDOG")); err == nil && given >= time.Millisecond {
+		return given
+	}
+	return 10 * time.Second
+}
+
+// leave keeps the effects of the last schedule if it passed, as if it had been the only one.
+func (r *run) leave() {
+	if r.outcome == passed || r.outcome == skipped {
+		r.commitChannels()
+		r.undo = nil
+		empty(&r.locks)
+	}
+	r.takeBack()
+	r.resetObjects()
+	r.retireThreads()
+}
+
+func (r *run) WantsLog() bool { return r.plan.flags&(wantLog|wantTrace) != 0 && !r.dying }
+
+func (r *run) Log(text string) {
+	if !r.WantsLog() {
+		return
+	}
+	r.log = append(r.log, text...)
+	if r.trace != nil {
+		r.trace.logged(text)
+	}
+}
+
+// With no search, a test goes on after an error as it does in Go.
+func (r *run) Fail() {
+	if r.hasFailed = !r.dying || r.hasFailed; r.plan.flags&unrecorded == 0 {
+		r.stop(asserted, "")
+	}
+}
+
+func (r *run) Failed() bool { return r.hasFailed }
+
+func (r *run) Skip() { r.stop(skipped, "") }
+
+func (r *run) Refuse(reason string) {
+	where := ""
+	weave.Outside(func() {
+		if at, _ := placeIn(stack()); at.file != "" {
+			where = " at " + at.String()
+		}
+	})
+	r.abort(refused, "g"+strconv.Itoa(r.current.id)+" "+reason+where+", which weave cannot schedule")
+}
+
+func (r *run) Cleanup(f func()) { r.cleanups = append(r.cleanups, f) }
+
+func (r *run) Context(create func() (any, func())) any {
+	if r.context == nil {
+		r.context, r.cancel = create()
+		if r.isCleaning {
+			r.cancel()
+		}
+	}
+	return r.context
+}
+
+func (r *run) cleanUp() {
+	if !r.isCleaning {
+		if r.isCleaning = true; r.cancel != nil {
+			r.Cleanup(r.cancel)
+		}
+	}
+	if last := len(r.cleanups) - 1; last >= 0 {
+		cleanup := r.cleanups[last]
+		r.cleanups = r.cleanups[:last]
+		defer r.cleanUp()
+		r.protect(cleanup)
+	}
+}
+
+func stack() (frames []runtime.Frame) {
+	var callers [64]uintptr
+	list := runtime.CallersFrames(callers[:runtime.Callers(2, callers[:])])
+	for more := true; more; {
+		var frame runtime.Frame
+		frame, more = list.Next()
+		frames = append(frames, frame)
+	}
+	return frames
+}
+
+// Join is weave.Wait.
+func Join() {
+	if !weave.InModel() {
+		panic("weave.Wait called outside weave.Test")
+	}
+	theRun.progress(theRun.step(operation{op: opJoin}))
+}
+
+// Settle is synctest.Wait.
+func Settle() {
+	if !weave.InModel() {
+		panic("goroutine is not in a bubble")
+	}
+	r := theRun
+	if slices.ContainsFunc(r.live, func(g *goroutine) bool { return g.state == pending && g.next.op == opSettle }) {
+		panic("wait already in progress")
+	}
+	r.progress(r.step(operation{op: opSettle}))
+}

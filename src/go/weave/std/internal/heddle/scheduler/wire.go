@@ -1,0 +1,198 @@
+//go:build heddle
+
+package scheduler
+
+import (
+	"errors"
+	"io"
+	"os"
+	"strconv"
+	"syscall"
+)
+
+// The link to the search is a socket that carries frames of little-endian 32-bit words: the
+// number of words that follow, a kind, and fields. src/weave/host.c is the other end.
+const (
+	frameHello = iota + 1
+	frameResults
+	frameStuck
+	framePlans
+	frameVerdict
+)
+
+// The verdicts.
+const (
+	verdictPass = iota
+	verdictFail
+	verdictSkip
+)
+
+// The flags and strategies of a plan, as in src/weave/plan.h.
+const (
+	wantTrace = 1 << iota
+	wantLog
+	wantKeys
+	eagerTimers
+	probing    // the deviation at freeFrom may turn out to be impossible
+	unrecorded // there is no search
+)
+
+const (
+	usually = iota
+	randomly
+	byPriority
+	guided
+)
+
+// A plan says how to run one schedule: the usual way but for the deviations, and from step
+// freeFrom on by the strategy.
+type plan struct {
+	flags        uint32
+	strategy     uint32
+	seed         uint64
+	stepLimit    int
+	freeFrom     int
+	meanTurn     int
+	deviations   []deviation
+	sleepers     []int
+	changePoints []int
+	guide        []segment
+}
+
+type deviation struct {
+	step, goroutine int
+	variant         uint32
+}
+
+type segment struct{ key, steps, variant uint32 }
+
+type link struct {
+	socket *os.File
+	in     []byte
+	unread []byte
+	out    []byte
+}
+
+// connect takes the variable away, so that a child of the test is not mistaken for the test.
+func connect() *link {
+	descriptor, err := strconv.Atoi(os.Getenv("HEDDLE_WEAVE_SOCKET"))
+	if err != nil {
+		return nil
+	}
+	os.Unsetenv("HEDDLE_WEAVE_SOCKET")
+	syscall.CloseOnExec(descriptor)
+	return &link{socket: os.NewFile(uintptr(descriptor), "weave"), in: make([]byte, 64<<10)}
+}
+
+func (l *link) begin(kind uint32) {
+	l.out = l.out[:0]
+	l.put(0, kind)
+}
+
+func (l *link) put(words ...uint32) {
+	out := l.out
+	for _, word := range words {
+		out = append(out, byte(word), byte(word>>8), byte(word>>16), byte(word>>24))
+	}
+	l.out = out
+}
+
+func (l *link) putList(words []uint32) {
+	l.put(uint32(len(words)))
+	l.put(words...)
+}
+
+// A text is padded with at least one zero.
+func (l *link) putText(text string) {
+	l.put(uint32(len(text)))
+	l.out = append(append(l.out, text...), "\x00\x00\x00\x00"[len(text)%4:]...)
+}
+
+// exchange sends the frame that was begun, and returns the kind of the answer.
+func (l *link) exchange() uint32 {
+	words := len(l.out)/4 - 1
+	l.out[0], l.out[1], l.out[2], l.out[3] = byte(words), byte(words>>8), byte(words>>16), byte(words>>24)
+	_, err := l.socket.Write(l.out)
+	if err = errors.Join(err, l.receive()); err != nil {
+		os.Stderr.WriteString("weave: the search has gone: " + err.Error() + "\n")
+		syscall.Exit(1)
+	}
+	return l.word()
+}
+
+func (l *link) receive() error {
+	have, err := io.ReadAtLeast(l.socket, l.in, 4)
+	if err != nil {
+		return err
+	}
+	l.unread = l.in
+	size := 4 + 4*l.number()
+	if size > len(l.in) {
+		l.in = append(l.in, make([]byte, size-len(l.in))...)
+	}
+	_, err = io.ReadFull(l.socket, l.in[have:size])
+	l.unread = l.in[4:size]
+	return err
+}
+
+func (l *link) word() uint32 {
+	b := l.unread[:4]
+	l.unread = l.unread[4:]
+	return uint32(b[0]) | uint32(b[1])<<8 | uint32(b[2])<<16 | uint32(b[3])<<24
+}
+
+func (l *link) number() int { return int(l.word()) }
+
+func (l *link) text() string {
+	length := l.number()
+	text := string(l.unread[:length])
+	l.unread = l.unread[length/4*4+4:]
+	return text
+}
+
+func (l *link) numbers(list []int) []int {
+	for range l.number() {
+		list = append(list, l.number())
+	}
+	return list
+}
+
+func (l *link) readPlan(p *plan) {
+	p.flags, p.strategy = l.word(), l.word()
+	p.seed = mix(uint64(l.word()))
+	p.stepLimit, p.freeFrom, p.meanTurn = l.number(), l.number(), l.number()
+	p.deviations, p.guide = p.deviations[:0], p.guide[:0]
+	for range l.number() {
+		p.deviations = append(p.deviations, deviation{l.number(), l.number(), l.word()})
+	}
+	p.sleepers = l.numbers(p.sleepers[:0])
+	p.changePoints = l.numbers(p.changePoints[:0])
+	for range l.number() {
+		p.guide = append(p.guide, segment{l.word(), l.word(), l.word()})
+	}
+}
+
+func (l *link) putResult(r *run) {
+	l.put(uint32(r.outcome), r.redundantAt, r.notes, uint32(len(r.goroutines)))
+	if r.ticker == nil {
+		l.put(never)
+	} else {
+		l.put(uint32(r.ticker.id))
+	}
+	l.putList(r.records)
+	l.putList(r.wakeSteps)
+	var keys []uint32
+	if r.plan.flags&wantKeys != 0 {
+		for _, g := range r.goroutines {
+			keys = append(keys, g.key)
+		}
+	}
+	l.putList(keys)
+	l.putText(r.message)
+	l.putText(string(r.log))
+	if r.trace == nil {
+		l.putText("")
+	} else {
+		l.putText(r.trace.json())
+	}
+}
