@@ -11,3 +11,13 @@ EXTRA_DIST += tests/e2e/lib.sh tests/unit/unit.h
 UNIT_TESTS += tests/unit/base_test
 tests_unit_base_test_LDADD = $(UNIT_LDADD)
 E2E_TESTS += tests/e2e/host.sh tests/e2e/loader.sh tests/e2e/modules.sh
+
+E2E_TESTS += \
+	tests/e2e/acceptance.sh \
+	tests/e2e/cache.sh \
+	tests/e2e/converted.sh \
+	tests/e2e/errors.sh \
+	tests/e2e/gate.sh \
+	tests/e2e/isolation.sh \
+	tests/e2e/processes.sh \
+	tests/e2e/runner.sh

@@ -44,7 +44,6 @@ struct invocation {
 	bool resume;
 	const char *needs_batch; /* an option that was given, and means nothing to the explorer */
 	bool skeleton;
-	bool all;
 	const char *max_size;
 };
 

@@ -52,6 +52,21 @@ static const struct command commands[] = {
          .summary = "run one side's tests on this terminal",
          .options = OPTIONS_BUILD | OPTIONS_TEST,
          .run = command_exec},
+	{.name = "list",
+         .operands = "[PACKAGES]",
+         .summary = "show tests, exclusions and missing implementations, and run nothing",
+         .options = OPTIONS_BUILD | OPTIONS_LIST,
+         .run = command_list},
+	{.name = "capabilities",
+         .summary = "show what the C# side supports",
+         .run = command_capabilities},
+	{.name = "doctor",
+         .summary = "show which tools were found, and how to get the others",
+         .run = command_doctor},
+	{.name = "clean",
+         .summary = "empty the cache, or trim it",
+         .options = OPTIONS_CLEAN,
+         .run = command_clean},
 };
 
 int cli_fail(const char *format, ...)

@@ -30,7 +30,8 @@ static void declare_tests(struct package *package, const cJSON *declarations)
 	cJSON_ArrayForEach (declaration, declarations) {
 		const char *name = json_text(declaration, "name");
 
-		if (text_equal(json_string(declaration, "kind"), "main") || !json_bool(declaration, "runs"))
+		if (text_equal(json_string(declaration, "kind"), "main") ||
+		    !json_bool(declaration, "runs"))
 			continue;
 		struct test *test = test_get(package, name, strlen(name));
 
@@ -70,8 +71,9 @@ static void read_waivers_in(struct package *package, const char *folder)
 	struct buffer text = {0};
 	struct error err = {0};
 
-	if (file_exists(path) && (!file_read(path, &text, &err) ||
-	                          !waivers_parse(package, path, buffer_text(&text), text.length, &err)))
+	if (file_exists(path) &&
+	    (!file_read(path, &text, &err) ||
+	     !waivers_parse(package, path, buffer_text(&text), text.length, &err)))
 		package_complain(package, SIDE_CS, "waiver", "%s", err.message);
 	error_clear(&err);
 	buffer_free(&text);
@@ -106,10 +108,10 @@ static void locate(struct session *session, struct package *package, const cJSON
 	free(package->converted_dir);
 	package->converted_dir = session_converted_dir(session, package->path);
 	free(package->waiver_file);
-	package->waiver_file = path_join(session_is_fixed_source(session, package->dir)
-	                                         ? package->converted_dir
-	                                         : package->dir,
-	                                 WAIVER_FILE_NAME);
+	package->waiver_file =
+		path_join(session_is_fixed_source(session, package->dir) ? package->converted_dir
+	                                                                 : package->dir,
+	                  WAIVER_FILE_NAME);
 }
 
 static void discover_package(struct run *run, const cJSON *planned)
@@ -121,7 +123,8 @@ static void discover_package(struct run *run, const cJSON *planned)
 		const cJSON *first = cJSON_GetArrayItem(json_member(planned, "errors"), 0);
 
 		error_set(&run->failure,
-		          "cannot find the package %s: %s; name an import path, or a folder as ./name",
+		          "cannot find the package %s: %s; name an import path, or a folder as "
+		          "./name",
 		          path, json_text(first, "message"));
 		return;
 	}
@@ -175,7 +178,8 @@ void run_discover(struct run *run)
 		char *patterns = strlist_join(&session->settings->patterns, " ");
 
 		error_set(&run->failure,
-		          "%s matches no package; run heddle in a Go module, or name a package such as "
+		          "%s matches no package; run heddle in a Go module, or name a package "
+		          "such as "
 		          "container/list",
 		          *patterns ? patterns : "./...");
 		free(patterns);

@@ -112,8 +112,7 @@ bool session_is_current(struct session *session, const struct package *package,
 {
 	for (enum side side = 0; side < SIDE_COUNT; side++)
 		if ((session->settings->sides & SIDE_BIT(side)) &&
-		    !text_equal(sides[side].inputs,
-		                session_digest_inputs(session, package, SIDE_BIT(side)).hex))
+		    !session_inputs_are(session, package, side, sides[side].inputs))
 			return false;
 	return true;
 }
@@ -137,6 +136,12 @@ struct digest session_digest_sources(struct session *session, const struct packa
 	return hasher_finish(&hasher);
 }
 
+bool session_inputs_are(struct session *session, const struct package *package, enum side side,
+                        const char *digest)
+{
+	return text_equal(digest, session_digest_inputs(session, package, SIDE_BIT(side)).hex);
+}
+
 void session_mark_stale(struct session *session)
 {
 	if (!session->run)
@@ -149,9 +154,7 @@ void session_mark_stale(struct session *session)
 
 			if (!verdict_is_final(state->verdict))
 				continue;
-			struct digest now = session_digest_inputs(session, package, SIDE_BIT(side));
-
-			state->stale = !text_equal(state->inputs, now.hex);
+			state->stale = !session_inputs_are(session, package, side, state->inputs);
 			package_touch(package);
 		}
 	}

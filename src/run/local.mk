@@ -10,6 +10,7 @@ libheddle_a_SOURCES += \
 	src/run/builtin/roslyn_wire.c src/run/builtin/roslyn_wire.h \
 	src/run/builtin/units.c \
 	src/run/child.c src/run/child.h \
+	src/run/clean.c src/run/clean.h \
 	src/run/command.c \
 	src/run/digests.c src/run/digests.h \
 	src/run/discover.c \

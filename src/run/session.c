@@ -2,11 +2,14 @@
 #include "base/files.h"
 #include "base/places.h"
 #include "base/text.h"
+#include "run/clean.h"
 #include "run/run.h"
 #include "run/toolchain.h"
 
+#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #define TICK_MS 250
@@ -104,6 +107,8 @@ static void end_run(uv_timer_t *step)
 	job_graph_free(&run->graph);
 	store_close(&session->store);
 	digests_save(session->digests);
+	if (run->progress.compiled > 0)
+		cache_trim_when_due();
 	uv_timer_stop(&session->tick);
 	session->last_progress = run->progress;
 	session->last_progress.seconds = (double)(uv_now(session->loop) - run->started_ms) / 1000;
@@ -172,6 +177,8 @@ static bool can_begin(struct run *run)
 	                      &run->failure);
 
 	free(cache);
+	if (!session->settings->out) /* for `heddle clean` */
+		utimensat(AT_FDCWD, session->output_root, NULL, 0);
 	return ok && (!with_cs || run->goal < GOAL_CONVERT ||
 	              is_writable(session->output_root, "give --out a folder that you can write",
 	                          &run->failure));

@@ -86,6 +86,9 @@ bool session_is_current(struct session *session, const struct package *package,
                         const struct package_side sides[SIDE_COUNT]);
 /* Of all that the user wrote for the package. It is the same wherever the checkout is. */
 struct digest session_digest_sources(struct session *session, const struct package *package);
+/* Whether a digest from package_side.inputs is that of the inputs at the latest request. */
+bool session_inputs_are(struct session *session, const struct package *package, enum side side,
+                        const char *digest);
 /* Sets `stale` on each side whose results came from other inputs than today's. */
 void session_mark_stale(struct session *session);
 

@@ -72,6 +72,13 @@ batch() {
 	heddle --batch --json "$RESULTS" "$@"
 }
 
+# The SDK that heddle uses, which need not be on PATH.
+dotnet() {
+	DOTNET_SYSTEM_GLOBALIZATION_INVARIANT=1 DOTNET_CLI_TELEMETRY_OPTOUT=1 DOTNET_NOLOGO=1 \
+		DOTNET_CLI_WORKLOAD_UPDATE_NOTIFY_DISABLE=1 DOTNET_GENERATE_ASPNET_CERTIFICATE=false \
+		"$("$HEDDLE" doctor | sed -n 's/^found  *\.NET .* at //p')" "$@"
+}
+
 equal() { [[ $1 == "$2" ]] || { echo "got \"$1\", want \"$2\"" && false; }; }
 contains() { [[ $1 == *"$2"* ]] || { echo "\"$2\" is not in \"$1\"" && false; }; }
 exited() { equal "$STATUS" "$1"; }

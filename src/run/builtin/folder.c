@@ -1,11 +1,12 @@
 /*
- * The converted folder. Its record, STATE_NAME, says what heddle last wrote there and from which
- * inputs, so that anything else is known to be the user's.
+ * The converted folder. Its record, FOLDER_STATE_NAME, says what heddle last wrote there and from
+ * which inputs, so that anything else is known to be the user's.
  */
 #include "base/files.h"
 #include "base/json.h"
 #include "base/text.h"
 #include "run/builtin/builtin.h"
+#include "run/clean.h"
 
 #include <fcntl.h>
 #include <stdlib.h>
@@ -13,7 +14,6 @@
 #include <sys/file.h>
 #include <unistd.h>
 
-#define STATE_NAME ".heddle_state.json"
 #define LISTED_CHANGES 10
 
 enum treatment {
@@ -44,7 +44,7 @@ struct folder {
 
 static void folder_open(struct folder *folder, const char *path)
 {
-	char *state_path = path_join(path, STATE_NAME);
+	char *state_path = path_join(path, FOLDER_STATE_NAME);
 	const cJSON *file;
 
 	*folder = (struct folder){.path = path, .state = json_read_file(state_path, NULL)};
@@ -101,7 +101,8 @@ static enum treatment choose_treatment(const struct folder *folder, const struct
 {
 	const char *recorded = map_get(&folder->recorded, item->name);
 	struct digest found = on_disk(folder, item->name);
-	bool generated = !text_starts_with(item->name, "testdata/") && !text_ends_with(item->name, "_impl.cs");
+	bool generated = !text_starts_with(item->name, "testdata/") &&
+	                 !text_ends_with(item->name, "_impl.cs");
 
 	if (text_equal(found.hex, item->wanted.hex))
 		return recorded || generated ? LEAVE : LEAVE_UNRECORDED;
@@ -141,7 +142,8 @@ static void list_items(struct folder *folder)
 
 	for (size_t i = 0; i < entry->names.count; i++)
 		if (!is_own_companion(unit, entry->names.items[i]))
-			add_item(folder, entry->names.items[i], path_join(entry->path, entry->names.items[i]),
+			add_item(folder, entry->names.items[i],
+			         path_join(entry->path, entry->names.items[i]),
 			         entry->digests.items[i]);
 	if (unit->with_tests)
 		package_fixtures(package, &fixtures);
@@ -167,15 +169,18 @@ static void note_edit(struct unit *unit, const char *name, const char *message)
 	struct package *package = unit->root->owner->package;
 	char *path = path_join(package->converted_dir, name);
 
-	package_add_diagnostic(package, &(struct diagnostic){.side = SIDE_CS, .category = "edited",
-	                                                     .message = (char *)message, .file = path});
+	package_add_diagnostic(package, &(struct diagnostic){.side = SIDE_CS,
+	                                                     .category = "edited",
+	                                                     .message = (char *)message,
+	                                                     .file = path});
 	free(path);
 }
 
 static void keep_edit(struct unit *unit, const char *name)
 {
 	unit->root->owner->package->edited = true;
-	note_edit(unit, name, "edited by hand, so the package cannot be validated; --force converts it again");
+	note_edit(unit, name,
+	          "edited by hand, so the package cannot be validated; --force converts it again");
 }
 
 static bool back_up(struct unit *unit, const char *path, const char *name, struct error *err)
@@ -186,7 +191,8 @@ static bool back_up(struct unit *unit, const char *path, const char *name, struc
 		free(backup);
 		backup = xasprintf("%s.backup%d", path, number);
 	}
-	bool ok = rename(path, backup) == 0 || error_errno(err, "cannot make the backup %s", backup);
+	bool ok =
+		rename(path, backup) == 0 || error_errno(err, "cannot make the backup %s", backup);
 	char *message = xasprintf("converted again; your version is now %s", path_base(backup));
 
 	if (ok)
@@ -222,14 +228,15 @@ static bool treat(struct folder *folder, const struct item *item, struct error *
 
 static bool write_state(const struct folder *folder, struct error *err)
 {
-	char *path = path_join(folder->path, STATE_NAME);
+	char *path = path_join(folder->path, FOLDER_STATE_NAME);
 	cJSON *state = cJSON_CreateObject();
 
 	cJSON_AddNumberToObject(state, "format", 1);
 	cJSON_AddStringToObject(state, "input_digest", folder->unit->key.hex);
 	cJSON_AddItemReferenceToObject(state, "inputs", folder->unit->inputs);
 	cJSON *files = cJSON_AddObjectToObject(state, "files");
-	for (const struct item *item = folder->items; item < folder->items + folder->item_count; item++)
+	for (const struct item *item = folder->items; item < folder->items + folder->item_count;
+	     item++)
 		if (item->origin && item->treatment != LEAVE_UNRECORDED)
 			cJSON_AddStringToObject(files, item->name, item->wanted.hex);
 	bool ok = json_write_file(path, state, err);
@@ -241,10 +248,12 @@ static bool write_state(const struct folder *folder, struct error *err)
 
 static bool refuses_to_overwrite(const struct folder *folder)
 {
-	for (size_t i = 0; !folder->unit->build->run->session->settings->force && i < folder->item_count; i++)
+	for (size_t i = 0;
+	     !folder->unit->build->run->session->settings->force && i < folder->item_count; i++)
 		if (folder->items[i].treatment == REPLACE_EDITED)
 			unit_fail(folder->unit, "stale",
-			          "%s/%s was edited by hand and is now out of date; --force converts it "
+			          "%s/%s was edited by hand and is now out of date; --force "
+			          "converts it "
 			          "again and keeps a backup",
 			          folder->path, folder->items[i].name);
 	return folder->unit->culprit != NULL;
@@ -284,7 +293,8 @@ void folder_update(struct unit *root)
 		close(lock);
 }
 
-static void find_changes(const cJSON *inputs, const cJSON *others, const char *if_missing, bool if_different, struct strlist *changes)
+static void find_changes(const cJSON *inputs, const cJSON *others, const char *if_missing,
+                         bool if_different, struct strlist *changes)
 {
 	const cJSON *input;
 
@@ -298,7 +308,8 @@ static void find_changes(const cJSON *inputs, const cJSON *others, const char *i
 	}
 }
 
-/* A new converter or option changes every dependency too, so name those only when nothing else did. */
+/* A new converter or option changes every dependency too, so name those only when nothing else did.
+ */
 static void report_stale(struct unit *root, const cJSON *recorded)
 {
 	struct strlist changes = {0};
@@ -309,11 +320,13 @@ static void report_stale(struct unit *root, const cJSON *recorded)
 	for (int pass = 0; pass < 2 && listed == 0; pass++)
 		for (size_t i = 0; i < changes.count && listed < LISTED_CHANGES; i++)
 			if (text_starts_with(changes.items[i], "dependency ") == pass) {
-				unit_fail(root, "stale", "%s since it was converted; run heddle convert", changes.items[i]);
+				unit_fail(root, "stale",
+				          "%s since it was converted; run heddle convert",
+				          changes.items[i]);
 				listed++;
 			}
 	if (listed == 0)
-		unit_fail(root, "stale", "%s is damaged; run heddle convert", STATE_NAME);
+		unit_fail(root, "stale", "%s is damaged; run heddle convert", FOLDER_STATE_NAME);
 	strlist_free(&changes);
 }
 
@@ -326,7 +339,8 @@ static void check_files(struct folder *folder)
 			continue;
 		struct digest found = on_disk(folder, file->key);
 		if (text_equal(found.hex, DIGEST_OF_NOTHING))
-			unit_fail(folder->unit, "stale", "%s is missing; run heddle convert", file->key);
+			unit_fail(folder->unit, "stale", "%s is missing; run heddle convert",
+			          file->key);
 		else if (!text_equal(found.hex, file->value))
 			keep_edit(folder->unit, file->key);
 	}
@@ -339,7 +353,8 @@ void folder_check(struct unit *root)
 	folder_open(&folder, root->root->owner->package->converted_dir);
 	folder.unit = root;
 	if (!map_get(&folder.recorded, MANIFEST_NAME))
-		unit_fail(root, "stale", "nothing has been converted into %s; run heddle convert", folder.path);
+		unit_fail(root, "stale", "nothing has been converted into %s; run heddle convert",
+		          folder.path);
 	else if (!text_equal(json_string(folder.state, "input_digest"), root->key.hex))
 		report_stale(root, json_member(folder.state, "inputs"));
 	else
