@@ -30,6 +30,9 @@ public static partial class Go
     /// <summary>The string's own bytes, to be read only.</summary>
     public static GoSlice View(GoString text) => new(text.Owner, text.Offset, text.Length, text.Length);
 
+    /// <summary>The slice's own bytes, as a string that must not outlast them.</summary>
+    public static GoString View(GoSlice bytes) => new(bytes.Owner, bytes.Offset, bytes.Length);
+
     public static GoSlice Bytes(GoString text)
     {
         GoSlice bytes = GoMemory.MakeSlice<byte>(text.Length, text.Length > GoMemory.MaxBytes / 2 ? text.Length : GoMemory.RoundUp(text.Length, false));

@@ -106,7 +106,9 @@ public static class GoStack
             {
                 break;
             }
-            count += Describe(frame) is null ? 0 : 1;
+
+            // What reflect puts between a function value and its code is a wrapper in Go.
+            count += Describe(frame)?.Function is null or { Package: "reflect", Name: not ("Value.Call" or "Value.CallSlice") } ? 0 : 1;
         }
         return count;
     }

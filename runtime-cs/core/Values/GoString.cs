@@ -8,6 +8,8 @@ namespace go;
 /// <summary>A Go string: bytes that do not change. Its fields line up with a slice's.</summary>
 public readonly struct GoString(object? owner, int offset, int length) : IEquatable<GoString>
 {
+    private static readonly byte[] EveryByte = CountUp();
+
     public readonly object? Owner = owner;
     public readonly int Offset = offset;
     public readonly int Length = length;
@@ -40,7 +42,12 @@ public readonly struct GoString(object? owner, int offset, int length) : IEquata
         }
     }
 
-    public static GoString Copy(ReadOnlySpan<byte> bytes) => bytes.IsEmpty ? default : new(bytes.ToArray());
+    public static GoString Copy(ReadOnlySpan<byte> bytes) => bytes.Length switch
+    {
+        0 => default,
+        1 => new(EveryByte, RawObject.ArrayStart + bytes[0], 1),
+        _ => new(bytes.ToArray()),
+    };
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public GoString Sub(long low) => Sub(low, Length);
@@ -93,4 +100,14 @@ public readonly struct GoString(object? owner, int offset, int length) : IEquata
     public override bool Equals(object? obj) => obj is GoString other && this == other;
 
     public override int GetHashCode() => (int)GoHash.Bytes(Span, 0);
+
+    private static byte[] CountUp()
+    {
+        byte[] bytes = new byte[256];
+        for (int i = 0; i < bytes.Length; i++)
+        {
+            bytes[i] = (byte)i;
+        }
+        return bytes;
+    }
 }

@@ -3,8 +3,6 @@ package emit
 import (
 	"fmt"
 	"go/types"
-	"maps"
-	"strings"
 
 	"golang.org/x/tools/go/ssa"
 
@@ -60,60 +58,4 @@ func (f *function) closure(made *ssa.MakeClosure) *expression {
 		}
 	}
 	return f.functionValue(made, fn, call("new "+f.functionName(fn, f.class), captured...)+".Invoke")
-}
-
-// writePostponed writes a go or defer statement: operands now, in a block so that each execution has its own, and the call later.
-func (f *function) writePostponed(line int, statement ssa.CallInstruction, start, extra string) {
-	common := statement.Common()
-	_, starting := statement.(*ssa.Go)
-	if method := f.directAction(common); method != "" {
-		f.statement(line, "%s(%s%s);", start, method, extra)
-		return
-	}
-	var steps []string
-	saved := map[ssa.Value]*expression{}
-	for i, operand := range append([]ssa.Value{common.Value}, common.Args...) {
-		switch operand.(type) {
-		case *ssa.Const, *ssa.Function, *ssa.Builtin:
-			continue
-		}
-		text, name := f.text(operand), f.temporary()
-		if i == 0 && common.IsInvoke() {
-			text = f.operand(operand) + ".NotNil()"
-		} else if i == 0 && starting {
-			text = call("Go.Startable", text)
-		}
-		steps = append(steps, fmt.Sprintf("var %s = %s;", name, text))
-		if saved[operand] == nil {
-			saved[operand] = f.values[operand]
-		}
-		f.values[operand] = named(name)
-	}
-	steps = append(steps, fmt.Sprintf("%s(() => %s%s);", start, f.call(common, nil).text, extra))
-	maps.Copy(f.values, saved)
-	f.statement(line, "{ %s }", strings.Join(steps, " "))
-}
-
-// directAction is the callee as a method group, if it needs no lambda around it.
-func (f *function) directAction(common *ssa.CallCommon) string {
-	if common.StaticCallee() == nil || len(common.Args) > 0 || common.Signature().Results().Len() > 0 {
-		return ""
-	}
-	return f.use(common.Value).closure
-}
-
-// recovery is the argument that tells the runtime whether a deferred function may recover.
-// Only a function literal's body is at hand in every conversion.
-func recovery(common *ssa.CallCommon) string {
-	if _, ok := common.Value.(*ssa.Builtin); ok {
-		return ""
-	}
-	callee := common.StaticCallee()
-	switch {
-	case callee == nil || callee.Parent() == nil:
-		return ", GoRecovers.Unknown"
-	case callsBuiltin(callee, "recover"):
-		return ", GoRecovers.Yes"
-	}
-	return ""
 }

@@ -22,20 +22,9 @@ func (f *function) writeBlocks() {
 	}
 	if f.fn.Recover == nil {
 		f.writeSequence(f.blocks)
-		return
+	} else {
+		f.writeWithDefers()
 	}
-	// The results outlive the try block, since a recovered function returns them.
-	for _, instruction := range f.instructions[f.fn.Recover] {
-		if load, ok := isLoad(instruction); ok {
-			f.declare(load.X.(*ssa.Alloc), 0, "")
-		}
-	}
-	f.plain("var defers = new GoDefers();")
-	f.plain("try {")
-	f.writeSequence(f.blocks[:len(f.blocks)-1])
-	f.plain("} catch (Exception caught) { defers.Catch(caught); }")
-	f.statement(0, "defers.Unwind();")
-	f.writeSequence(f.blocks[len(f.blocks)-1:])
 }
 
 func (f *function) writeSequence(blocks []*ssa.BasicBlock) {

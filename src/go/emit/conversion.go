@@ -38,6 +38,8 @@ type conversion struct {
 	localTypeOwners       map[*types.TypeName]*ssa.Function
 	instanceBeingWritten  *ssa.Function
 	typeNames, identities map[types.Type]string
+	lazy                  map[types.Object]*lazyVariable
+	initialLoads          map[*ssa.UnOp]bool
 	readsStack            map[*ssa.Function]bool
 	startup               []string // statements that run before any package is initialised
 }
@@ -69,6 +71,7 @@ func convert(purpose purpose, own []*source.Package, finish func(*conversion)) (
 	c := newConversion(purpose, own)
 	c.buildSSA()
 	for _, pkg := range own {
+		c.findLazyVariables(pkg)
 		for _, file := range pkg.Files {
 			if c.converts(pkg, file) {
 				c.writeFile(pkg, file)
@@ -102,6 +105,8 @@ func newConversion(purpose purpose, own []*source.Package) *conversion {
 		localTypeOwners: map[*types.TypeName]*ssa.Function{},
 		typeNames:       map[types.Type]string{},
 		identities:      map[types.Type]string{},
+		lazy:            map[types.Object]*lazyVariable{},
+		initialLoads:    map[*ssa.UnOp]bool{},
 		readsStack:      map[*ssa.Function]bool{},
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"go/token"
 	"go/types"
+	"slices"
 	"strings"
 
 	"golang.org/x/tools/go/ssa"
@@ -37,6 +38,9 @@ func (f *function) convert(result *ssa.Convert, x ssa.Value) *expression {
 	case isUnsafePointer(from) || isUnsafePointer(to):
 		return f.convertUnsafely(result)
 	case isString(from) && !isString(to) || isString(to) && !isString(from):
+		if f.onlyLooksAt(result) {
+			return primary("Go.View(%s)", f.text(x)).at(readsMemory)
+		}
 		return f.convertText(x, to).promptly()
 	case f.typeName(from) == f.typeName(to):
 		return f.same(x)
@@ -57,6 +61,30 @@ func (f *function) truncate(x ssa.Value, to types.Type) *expression {
 		return compound("(uint)Go.ToInt64(%s)", f.text(x))
 	}
 	return f.narrowed(to, primary("Go.ToInt32(%s)", f.text(x)))
+}
+
+// onlyLooksAt reports whether string(bytes) is compared or looked up and then dropped, so that it needs no copy.
+func (f *function) onlyLooksAt(text *ssa.Convert) bool {
+	if !isSlice(text.X.Type()) || sizeOf(elementOf(text.X.Type())) != 1 || len(f.users[text]) != 1 {
+		return false
+	}
+	user, instructions := f.users[text][0], f.instructions[f.blockOf[text]]
+	for _, next := range instructions[slices.Index(instructions, ssa.Instruction(text))+1:] {
+		switch next := next.(type) {
+		case *ssa.BinOp:
+			if next == user {
+				return next.Op != token.ADD
+			}
+		case *ssa.Lookup:
+			return next == user
+		case *ssa.Convert, *ssa.Slice, *ssa.FieldAddr, *ssa.IndexAddr:
+		default:
+			if _, ok := isLoad(next); !ok {
+				return false
+			}
+		}
+	}
+	return false
 }
 
 func (f *function) convertText(x ssa.Value, to types.Type) *expression {

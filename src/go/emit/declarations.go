@@ -63,7 +63,7 @@ func (c *conversion) writeObject(out *strings.Builder, file *source.File, object
 	}
 	switch object := object.(type) {
 	case *types.Var:
-		fmt.Fprintf(out, "\n    public static readonly GoBox<%s> %s = %s;\n", c.typeName(object.Type()), memberName(object), c.variableBox(file, object))
+		c.writeVariable(out, file, object)
 	case *types.TypeName:
 		if named, ok := object.Type().(*types.Named); ok && !object.IsAlias() && hasOwnStruct(named) {
 			c.writeStruct(out, named)
@@ -153,10 +153,8 @@ func describedType(object types.Object) *types.Named {
 
 func (c *conversion) gainsMethodsInTests(pkg *source.Package, named *types.Named) bool {
 	for method := range c.prog.MethodSets.MethodSet(types.NewPointer(named)).Methods() {
-		for _, file := range pkg.Files {
-			if pos := method.Obj().Pos(); file.IsTest && file.Syntax.FileStart <= pos && pos < file.Syntax.FileEnd {
-				return true
-			}
+		if isInTestFile(pkg, method.Obj().Pos()) {
+			return true
 		}
 	}
 	return false

@@ -28,8 +28,9 @@ type function struct {
 	values      map[ssa.Value]*expression
 	waiting     []ssa.Value
 	undeclared  map[*ssa.Store]*ssa.Alloc // variables that their first assignment declares
-	inOrder     spans                     // where Go reads variables strictly from left to right
-	unevaluated spans                     // arrays of which Go takes only the length
+	openDefers  []*openDefer
+	inOrder     spans // where Go reads variables strictly from left to right
+	unevaluated spans // arrays of which Go takes only the length
 }
 
 func (c *conversion) newFunction(fn *ssa.Function, class *types.Package) *function {

@@ -106,7 +106,9 @@ func (c *conversion) writeInitialization(out *strings.Builder, pkg *source.Packa
 	}
 	steps = append(steps, c.embeddings(pkg)...)
 	for _, initializer := range pkg.Info.InitOrder {
-		steps = append(steps, c.declaredName(c.initializers[initializer])+"()")
+		if c.lazy[initializer.Lhs[0]] == nil {
+			steps = append(steps, c.declaredName(c.initializers[initializer])+"()")
+		}
 	}
 	for _, function := range initFunctions(pkg) {
 		steps = append(steps, c.declaredName(function)+"()")

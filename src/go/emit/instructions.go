@@ -43,11 +43,11 @@ func (f *function) writeStatement(instruction ssa.Instruction, line int) {
 	case *ssa.Send:
 		f.statement(line, "Go.Send<%s>(%s, %s);", f.elementName(instruction.Chan), f.text(instruction.Chan), f.text(instruction.X))
 	case *ssa.RunDefers:
-		f.statement(f.lineOfReturn(instruction), "defers.Run();")
+		f.writeRunDefers(f.lineOfReturn(instruction))
 	case *ssa.Go:
-		f.writePostponed(line, instruction, "Goroutine.Start", "")
+		f.statement(line, "%s", f.postponed(instruction, "Goroutine.Start", ""))
 	case *ssa.Defer:
-		f.writePostponed(line, instruction, f.text(instruction.DeferStack)+".Push", recovery(instruction.Common()))
+		f.writeDefer(line, instruction)
 	default:
 		panic(fmt.Sprintf("unknown instruction %T", instruction))
 	}
@@ -265,6 +265,9 @@ func (f *function) extract(extract *ssa.Extract) *expression {
 func (f *function) unary(operation *ssa.UnOp) *expression {
 	switch operation.Op {
 	case token.MUL:
+		if f.initialLoads[operation] {
+			return named(lazyClass(operation.X.(*ssa.Global).Object()) + ".GoInitial")
+		}
 		return f.load(operation.X)
 	case token.ARROW:
 		name := "Go.Receive"

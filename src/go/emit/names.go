@@ -31,10 +31,10 @@ var keywords = wordSet(`abstract as base bool break byte case catch char checked
 // reserved holds the names that converted code uses for the runtime and for its own members.
 var reserved = wordSet(`Action Delegate Exception Func Math MethodImpl MethodImplOptions InitPackage InitForTests
 	TraceCompanion Invoke Main Finalize Go GoAddress GoAny GoBox GoCalls GoCase GoChan GoChanDirection GoComplex64
-	GoComplex128 GoDefers GoErrors GoField GoFunc GoJoin GoKind GoMap GoMapRange GoMethod GoProgram GoPtr GoRecovers
+	GoComplex128 GoDefers GoErrors GoField GoFunc GoInitial GoJoin GoKind GoMap GoMapRange GoMethod GoProgram GoPtr GoRecovers
 	GoSelector GoShared GoSlice GoString GoStringRange GoStruct GoTestCalls GoTestShared GoTestTypes GoType GoTypes Goroutine`)
 
-var generatedName = regexp.MustCompile(`^init_|_(package|type|traced|func\d+)$`)
+var generatedName = regexp.MustCompile(`^init_|_(package|type|lazy|traced|func\d+)$`)
 
 func escapeLocal(name string) string {
 	switch {
