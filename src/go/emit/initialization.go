@@ -74,12 +74,12 @@ func initFunctions(pkg *source.Package) (functions []*types.Func) {
 
 // Cached dependents call the production InitPackage, so a test build swaps in its own steps through a partial method.
 const initPackageText = `
-    private static bool init_started;
+    private static bool InitStarted;
 
     public static void InitPackage()
     {
-        if (init_started) return;
-        init_started = true;
+        if (InitStarted) return;
+        InitStarted = true;
         bool replaced = false;
         InitForTests(ref replaced);
         if (replaced) return;
