@@ -21,3 +21,4 @@ E2E_TESTS += \
 	tests/e2e/isolation.sh \
 	tests/e2e/processes.sh \
 	tests/e2e/runner.sh
+E2E_TESTS += tests/e2e/system.sh

@@ -86,6 +86,20 @@ static struct test *test_in_stack(const struct tracker *tracker, const char *sta
 	return found;
 }
 
+/* The same in the CLR's words: "at go.p_package.TestX_func1(" or "at
+ * go.p_package+TestX_func1.Invoke(". */
+static struct test *test_in_clr_stack(const struct tracker *tracker, const char *stack)
+{
+	struct test *found = test_in_stack(tracker, stack);
+
+	for (const char *name = stack; !found && (name = strpbrk(name, ".+"));) {
+		const char *end = strstr(++name, "_func");
+
+		found = end ? seen_test(tracker, name, (size_t)(end - name)) : NULL;
+	}
+	return found;
+}
+
 static char *first_stack(const char *crash)
 {
 	const char *start = strstr(crash, "\ngoroutine ");
@@ -99,6 +113,9 @@ static char *first_stack(const char *crash)
 static struct test *find_culprit(const struct tracker *tracker)
 {
 	const char *crash = buffer_text(&tracker->crash);
+
+	if (tracker_saw_overflow(tracker))
+		return sole_runner(tracker, test_in_clr_stack(tracker, crash));
 	char *stack = first_stack(crash);
 	struct test *culprit = late_speaker(tracker, crash);
 
@@ -178,6 +195,8 @@ static char *describe_death(const struct tracker *tracker, const struct ending *
 {
 	const char *crash = buffer_text(&tracker->crash);
 
+	if (ending->kind == ENDED_BY_SIGNAL && tracker_saw_overflow(tracker))
+		return xstrdup("crashed with fatal error: stack overflow");
 	if (ending->kind == ENDED_BY_SIGNAL)
 		return xasprintf("killed by signal %d (%s)", ending->code, strsignal(ending->code));
 	if (strstr(crash, "\ngoroutine "))

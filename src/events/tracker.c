@@ -50,6 +50,12 @@ struct test_state *tracker_state(struct tracker *tracker, const struct test *tes
 	return &tracker->states[test->index];
 }
 
+bool tracker_saw_overflow(const struct tracker *tracker)
+{
+	return tracker->side == SIDE_CS &&
+	       text_starts_with(buffer_text(&tracker->crash), CLR_STACK_OVERFLOW);
+}
+
 bool tracker_saw(const struct tracker *tracker, const struct test *test)
 {
 	return test->index < tracker->state_count && tracker->states[test->index].seen;
@@ -186,7 +192,8 @@ static void pass_benchmarks(struct tracker *tracker, const char *next)
 static void watch_for_crash(struct tracker *tracker, struct test *test, const char *text,
                             size_t length)
 {
-	static const char *const headers[] = {"panic: ", "fatal error: ", "SIGQUIT: "};
+	static const char *const headers[] = {
+		"panic: ", "fatal error: ", "SIGQUIT: ", CLR_STACK_OVERFLOW};
 
 	for (size_t i = 0; i < COUNT_OF(headers); i++) {
 		const char *header = memmem(text, length, headers[i], strlen(headers[i]));
@@ -281,7 +288,8 @@ static void go_on(struct tracker *tracker, struct test *test)
 {
 	tracker->latest = test;
 	tracker->last_failed = NULL;
-	buffer_truncate(&tracker->crash, 0);
+	if (!tracker_saw_overflow(tracker))
+		buffer_truncate(&tracker->crash, 0);
 	set_phase(tracker, test, VERDICT_RUNNING);
 }
 
@@ -290,7 +298,8 @@ static void end_test(struct tracker *tracker, struct test *test, enum verdict ve
 {
 	if (verdict != VERDICT_FAIL) {
 		tracker->last_failed = NULL;
-		if (!strstr(buffer_text(&tracker->crash), "\ngoroutine "))
+		if (!strstr(buffer_text(&tracker->crash), "\ngoroutine ") &&
+		    !tracker_saw_overflow(tracker))
 			buffer_truncate(&tracker->crash, 0);
 	} else if (!test_is_within(tracker->last_failed, test)) {
 		tracker->last_failed = test;

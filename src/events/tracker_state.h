@@ -17,4 +17,8 @@ struct test_state *tracker_state(struct tracker *tracker, const struct test *tes
 /* Ends the test with the worse of this verdict and its earlier ones. */
 void tracker_settle(struct tracker *tracker, struct test *test, enum verdict verdict);
 
+/* The CLR prints this and a stack, while other tests go on, and then aborts. */
+#define CLR_STACK_OVERFLOW "Stack overflow.\n"
+bool tracker_saw_overflow(const struct tracker *tracker);
+
 #endif

@@ -15,9 +15,6 @@ public static unsafe class GoProgram
 
     private static readonly Lock Dying = new();
 
-    // Never touched, so it takes only room under the heap's limit.
-    private static byte[]? reportingRoom;
-
     /// <summary>The command line, without the program's name.</summary>
     public static string[] Arguments { get; private set; } = [];
 
@@ -42,7 +39,7 @@ public static unsafe class GoProgram
     {
         Arguments = arguments;
         StartingFolder = System.IO.Directory.Exists(".") ? Environment.CurrentDirectory : "";
-        reportingRoom = GC.AllocateUninitializedArray<byte>(16 << 20, pinned: true);
+        AppContext.SetData("GCHeapHardLimitPercent", 90UL); // takes effect only in OutOfMemory
         GoType.CheckLayoutAssumptions();
         Goroutine.Start(() =>
         {
@@ -71,11 +68,11 @@ public static unsafe class GoProgram
         return new InvalidOperationException(cause);
     }
 
-    /// <summary>Frees the memory that the report needs, and makes it.</summary>
+    /// <summary>Raises the heap's limit, since the report needs memory too, and makes it.</summary>
     public static Exception OutOfMemory()
     {
-        Volatile.Write(ref reportingRoom, null);
-        return Fatal($"out of memory: the CLR's heap may grow to {GC.GetGCMemoryInfo().TotalAvailableMemoryBytes >> 20} MiB");
+        GC.RefreshMemoryLimit();
+        return Fatal("out of memory");
     }
 
     /// <summary>The exception that ends a goroutine which reached something that heddle cannot do.</summary>
