@@ -153,7 +153,6 @@ static void restore_current(struct driver *driver, const cJSON *results, struct 
 		if (package && is_worth_keeping(old) &&
 		    session_is_current(driver->session, package, old->sides) &&
 		    results_read_outcome(package, object, NULL)) {
-			package->bare_logs = driver->invocation->settings.go2cs != NULL;
 			waivers_apply(package);
 			console_package(&driver->console, package);
 		}

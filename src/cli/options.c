@@ -68,6 +68,8 @@ static const struct option options[] = {
          "run N jobs at once (the number of processors)"},
 	{"out", "DIR", VALUE_TEXT, SETTING(out), OPTIONS_BUILD, false,
          "put each converted package in DIR/<import path>"},
+	{"go2cs", "DIR", VALUE_TEXT, SETTING(go2cs), OPTIONS_BUILD, false,
+         "take the C# from this go2cs tree"},
 	{"force", NULL, VALUE_SWITCH, SETTING(force), OPTIONS_BUILD, true,
          "convert over hand edits, keeping a backup"},
 	{"no-tests", NULL, VALUE_SWITCH, SETTING(no_tests), OPTIONS_CONVERT, false,

@@ -106,3 +106,20 @@ bool go2cs_events_line(struct tracker *tracker, const char *text, size_t length)
 	cJSON_Delete(event);
 	return ours && start > text;
 }
+
+void go2cs_exclude_examples(struct package *package)
+{
+	for (size_t i = 0; i < package->test_count; i++) {
+		struct test *test = package->tests[i];
+		enum verdict verdict = test->results[SIDE_CS].verdict;
+		bool missed =
+			verdict == VERDICT_NOT_RUN || (!verdict && test->results[SIDE_GO].verdict);
+
+		if (missed && (test->kind == KIND_EXAMPLE || test->kind == KIND_FUZZ) &&
+		    (!test->parent || test->parent->results[SIDE_CS].verdict == VERDICT_EXCLUDED)) {
+			test_set_verdict(test, SIDE_CS, VERDICT_EXCLUDED);
+			test_set_reason(test, SIDE_CS,
+			                "go2cs runs neither examples nor fuzz targets");
+		}
+	}
+}

@@ -30,6 +30,8 @@ bool diagnostic_blocks(const struct diagnostic *diagnostic)
 		return false;
 	return !text_equal(diagnostic->category, "leak") &&
 	       !text_equal(diagnostic->category, "edited") &&
+	       !text_equal(diagnostic->category, "unverified") &&
+	       !text_equal(diagnostic->category, "go2cs") &&
 	       !text_equal(diagnostic->category, "selection");
 }
 
@@ -193,16 +195,20 @@ static bool proves_less(struct package *package)
 	if (!was_asked(package, SIDE_GO) || !was_asked(package, SIDE_CS))
 		return decide(package, STATUS_PASSING, "%s only",
 		              side_label(was_asked(package, SIDE_GO) ? SIDE_GO : SIDE_CS));
+	if (cs->verdict == VERDICT_SKIP && package->top.tally.verdicts[SIDE_CS][VERDICT_EXCLUDED])
+		return decide(package, STATUS_NOT_APPLICABLE, "no test that C# can run");
 	if (go->filtered || cs->filtered)
 		return decide(package, STATUS_PASSING, "filtered");
 	if (go->run != cs->run)
 		return decide(package, STATUS_PASSING, "the sides ran at different times");
 	if (package->edited)
 		return decide(package, STATUS_PASSING, "converted files were edited by hand");
+	if (package_find_diagnostic(package, "unverified"))
+		return decide(package, STATUS_PASSING, "the origin of the C# is unknown");
 	for (size_t i = 0; i < package->test_count; i++) {
 		const struct test *test = package->tests[i];
 
-		if (test_is_absent(test) || test->kind == KIND_BENCHMARK)
+		if (test_is_absent(test) || !test_is_compared(test))
 			continue;
 		if (!is_settled(test, SIDE_GO) || !is_settled(test, SIDE_CS))
 			return decide(package, STATUS_FAILING, "%s did not run on both sides",

@@ -267,12 +267,18 @@ bool test_is_failing(const struct test *test)
 	       (verdict_is_bad(test->results[SIDE_CS].verdict) && !test->waived);
 }
 
+bool test_is_compared(const struct test *test)
+{
+	return test->kind == KIND_TEST ||
+	       (test->kind != KIND_BENCHMARK && test->results[SIDE_CS].verdict != VERDICT_EXCLUDED);
+}
+
 bool test_differs(const struct test *test)
 {
 	enum verdict go = test->results[SIDE_GO].verdict, cs = test->results[SIDE_CS].verdict;
 
 	return verdict_is_final(go) && verdict_is_final(cs) && go != cs && !test->waived &&
-	       test->kind != KIND_BENCHMARK;
+	       test_is_compared(test);
 }
 
 bool test_is_bad_itself(const struct test *test, enum side side)

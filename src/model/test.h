@@ -127,6 +127,8 @@ bool test_is_within(const struct test *test, const struct test *ancestor);
 bool test_is_absent(const struct test *test);
 /* A side's verdict is bad, and no waiver covers it. */
 bool test_is_failing(const struct test *test);
+/* It counts in the gate: it is no benchmark, nor an example or fuzz target that C# leaves out. */
+bool test_is_compared(const struct test *test);
 /* Both sides have ended, with different verdicts, and no waiver covers it. */
 bool test_differs(const struct test *test);
 

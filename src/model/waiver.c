@@ -48,12 +48,53 @@ static void collect_sites(const struct test *test, struct map *sites)
 	strlist_free(&lines);
 }
 
+/* A line without its site and its numbers, which is all that a go2cs log has in common with Go's.
+ */
+static char *shape_of(char *line)
+{
+	line = text_trim(line);
+	char *shape = xstrdup(text_trim(line + site_length(line))), *end = shape;
+
+	for (const char *c = shape; *c; c++)
+		if (*c < '0' || *c > '9')
+			*end++ = *c;
+	*end = '\0';
+	return shape;
+}
+
+static void collect_bare_complaints(const struct test *test, struct strlist *complaints)
+{
+	struct map go_shapes = {0};
+
+	for (enum side side = 0; side < SIDE_COUNT; side++) {
+		struct strlist lines = {0};
+
+		read_lines(test, side, &lines);
+		for (size_t i = 0; i < lines.count; i++) {
+			bool is_frame = text_starts_with(lines.items[i], "   at ");
+			char *shape = shape_of(lines.items[i]), *line = text_trim(lines.items[i]);
+
+			if (side == SIDE_GO)
+				map_put(&go_shapes, shape, &go_shapes);
+			else if (*line && !is_frame && !map_get(&go_shapes, shape))
+				strlist_add(complaints, line);
+			free(shape);
+		}
+		strlist_free(&lines);
+	}
+	map_free(&go_shapes, NULL);
+}
+
 /* What only the C# side said: its messages from lines that were silent in Go, and its panics. */
 static void collect_complaints(const struct test *test, struct strlist *complaints)
 {
 	struct strlist lines = {0};
 	struct map go_sites = {0};
 
+	if (test->package->bare_logs) {
+		collect_bare_complaints(test, complaints);
+		return;
+	}
 	collect_sites(test, &go_sites);
 	read_lines(test, SIDE_CS, &lines);
 	for (size_t i = 0; i < lines.count; i++) {
@@ -101,9 +142,14 @@ static bool complaints_are_covered(const struct waiver *waiver, const struct tes
 		log_size(test->package->model->logs, &test->results[SIDE_CS].log) <= LOG_LIMIT;
 
 	collect_complaints(test, &complaints);
-	for (size_t i = 0; i < complaints.count; i++)
-		covered &= waiver && has_signature(waiver, complaints.items[i]);
-	*matched |= complaints.count > 0;
+	for (size_t i = 0; i < complaints.count; i++) {
+		bool named = waiver && has_signature(waiver, complaints.items[i]);
+
+		/* go2cs's host adds notes of its own, such as how it counts allocations. */
+		covered &= named || (test->package->bare_logs &&
+		                     text_starts_with(complaints.items[i], "go2cs: "));
+		*matched |= named;
+	}
 	strlist_free(&complaints);
 	return covered;
 }

@@ -17,6 +17,8 @@ static char *history_path(const struct package *package)
 	hasher_start(&hasher);
 	hasher_add(&hasher, package->path);
 	hasher_add(&hasher, package->dir);
+	if (package->bare_logs) /* a go2cs tree's results say nothing about another converter */
+		hasher_add(&hasher, package->converted_dir);
 	char *name = xasprintf("history/%.32s.json", hasher_finish(&hasher).hex);
 	char *path = place_in_state(name);
 

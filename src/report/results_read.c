@@ -151,6 +151,7 @@ bool results_read_outcome(struct package *package, const cJSON *object, struct e
 		                                                                    : SIDE_CS);
 	package_read_externals(package, json_member(object, "externals"));
 	package->edited = json_bool(object, "edited");
+	package->bare_logs = json_bool(object, "bare_logs");
 	replace_string(&package->input_digest, json_string(object, "input_digest"));
 	replace_string(&package->status_reason, json_string(object, "reason"));
 	package_touch(package);

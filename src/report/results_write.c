@@ -202,6 +202,7 @@ static void put_package(struct json_writer *writer, const struct package *packag
 	put_string(writer, "input_digest", package->input_digest);
 	put_string(writer, "revision", package->revision);
 	put_flag(writer, "edited", package->edited);
+	put_flag(writer, "bare_logs", package->bare_logs);
 	for (enum side side = 0; side < SIDE_COUNT; side++)
 		if (package->sides[side].verdict != VERDICT_NONE)
 			put_side(writer, package, side);

@@ -147,6 +147,8 @@ static void pair_sides(struct package *package)
 			    test->kind != KIND_BENCHMARK)
 				test_set_verdict(test, side, VERDICT_NOT_RUN);
 	}
+	if (package->bare_logs)
+		go2cs_exclude_examples(package);
 	package_judge(package);
 }
 

@@ -14,7 +14,7 @@
 struct trx {
 	struct xml xml;
 	struct buffer text;
-	char now[32];
+	char now[48];
 };
 
 static void put_guid(struct xml *xml, const char *name, const char *first, const char *second,

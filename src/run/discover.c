@@ -86,7 +86,7 @@ void package_read_waivers(struct package *package)
 	read_waivers_in(package, package->dir);
 	if (!text_equal(package->converted_dir, package->dir))
 		read_waivers_in(package, package->converted_dir);
-	if (package->standard) {
+	if (package->standard && !package->bare_logs) {
 		char *name = xasprintf("runtime-cs/waivers/%s", package->path);
 		char *folder = place_of_data(name);
 
@@ -168,6 +168,8 @@ void run_discover(struct run *run)
 	struct session *session = run->session;
 	const cJSON *packages = json_member(session->plan.root, "packages"), *planned;
 
+	if (session->backend->accepts && !session->backend->accepts(session, &run->failure))
+		return;
 	record_environment(session);
 	cJSON_ArrayForEach (planned, packages)
 		discover_package(run, planned);

@@ -32,8 +32,9 @@ static void add_selection(const struct package_run *owner, struct strlist *argv)
 	const struct settings *settings = owner->run->session->settings;
 	char *run = owner->whole ? xstrdup(settings->run)
 	                         : selection_pattern(owner->selected, owner->selected_count, false);
-	char *bench = owner->whole ? xstrdup(settings->bench)
-	                           : selection_pattern(owner->selected, owner->selected_count, true);
+	char *bench = owner->whole
+	                      ? xstrdup(settings->bench)
+	                      : selection_pattern(owner->selected, owner->selected_count, true);
 
 	if (run || !owner->whole)
 		strlist_addf(argv, "-test.run=%s", run ? run : "^$");
@@ -51,7 +52,8 @@ static void add_go_flags(const struct side_run *side, struct strlist *argv)
 	const struct settings *settings = run->session->settings;
 	bool attached = run->goal == GOAL_ATTACH;
 
-	strlist_add_all(argv, attached ? "-test.v=true" : "-test.v=test2json", "-test.paniconexit0", NULL);
+	strlist_add_all(argv, attached ? "-test.v=true" : "-test.v=test2json", "-test.paniconexit0",
+	                NULL);
 	strlist_addf(argv, "-test.timeout=%.9fs", attached ? 0 : settings->timeout);
 	add_selection(side->owner, argv);
 	if (settings->count)
@@ -72,7 +74,8 @@ static void build_argv(const struct side_run *side, struct strlist *argv)
 
 	strlist_add_owned(argv, place_of_helper("heddle-sandbox"));
 	strlist_add_all(argv, side->owner->run->goal == GOAL_ATTACH ? "foreground" : "background",
-	                session->plan.goroot, path_within(package->dir, module) && *module ? module : package->dir,
+	                session->plan.goroot,
+	                path_within(package->dir, module) && *module ? module : package->dir,
 	                package->dir, NULL);
 	strlist_extend(argv, &side->program.argv);
 	if (side->side == SIDE_CS && session->backend->flags)
@@ -125,7 +128,8 @@ static void note_ending(struct launch *launch, enum ending_kind kind, const char
 {
 	launch->reported = true;
 	if (launch->side->ending.kind == ENDED_BY_EXIT)
-		launch->side->ending = (struct ending){.kind = kind, .code = (int)strtol(code, NULL, 10)};
+		launch->side->ending =
+			(struct ending){.kind = kind, .code = (int)strtol(code, NULL, 10)};
 }
 
 static void report_line(void *context, const char *text, size_t length)
@@ -151,7 +155,8 @@ static void report_line(void *context, const char *text, size_t length)
 	free(line);
 }
 
-static void feed(struct launch *launch, struct line_splitter *lines, const char *bytes, size_t length)
+static void feed(struct launch *launch, struct line_splitter *lines, const char *bytes,
+                 size_t length)
 {
 	launch->side->tracker.now_ms = uv_now(launch->watch.loop);
 	lines_feed(lines, bytes, length);
@@ -186,7 +191,8 @@ static void check_limits(uv_timer_t *watch)
 	const struct test *slowest = tracker_slowest(&side->tracker);
 	uint64_t now = uv_now(watch->loop);
 	bool hung = settings->test_timeout > 0 && slowest && slowest->kind != KIND_BENCHMARK &&
-	            (double)(now - test_peek_detail(slowest, side->side)->started_ms) / 1000 > settings->test_timeout;
+	            (double)(now - test_peek_detail(slowest, side->side)->started_ms) / 1000 >
+	                    settings->test_timeout;
 	bool overdue = settings->timeout > 0 && !settings->bench &&
 	               (double)(now - launch->started_ms) / 1000 > settings->timeout * 1.1 + 5;
 
@@ -247,14 +253,16 @@ static void launched_program_ended(void *context, const struct child_exit *exit)
 	lines_finish(&launch->output);
 	lines_finish(&launch->report);
 	go_frames_free(&launch->frames);
-	package->sides[side->side].elapsed = (float)(uv_now(launch->watch.loop) - launch->started_ms) / 1000;
+	package->sides[side->side].elapsed =
+		(float)(uv_now(launch->watch.loop) - launch->started_ms) / 1000;
 	if (!launch->reported && side->owner->run->cancelled) {
 		side->ending.kind = ENDED_BY_CANCEL;
 	} else if (exit->failure) {
 		package_complain(package, side->side, "infrastructure", "%s", exit->failure);
 		side->ending.kind = ENDED_UNSTARTED;
 	} else if (!launch->reported && side->ending.kind != ENDED_BY_TIMEOUT) {
-		side->ending = (struct ending){.kind = ENDED_BY_SIGNAL, .code = exit->signal ? exit->signal : SIGTERM};
+		side->ending = (struct ending){.kind = ENDED_BY_SIGNAL,
+		                               .code = exit->signal ? exit->signal : SIGTERM};
 	}
 	if (side->tracker.started == 0 && side->ending.code == 1)
 		reject_bad_pattern(side);
@@ -267,10 +275,10 @@ static void spawn(struct launch *launch)
 	struct run *run = side->owner->run;
 	struct strlist argv = {0}, environment = {0};
 	struct child_spec spec = {
-	        .readers = {[SANDBOX_REPORT_FD] = read_report},
-	        .on_terminal = run->goal == GOAL_ATTACH,
-	        .done = launched_program_ended,
-	        .context = launch,
+		.readers = {[SANDBOX_REPORT_FD] = read_report},
+		.on_terminal = run->goal == GOAL_ATTACH,
+		.done = launched_program_ended,
+		.context = launch,
 	};
 
 	build_argv(side, &argv);
@@ -279,7 +287,10 @@ static void spawn(struct launch *launch)
 		spec.readers[1] = read_output;
 		uv_timer_start(&launch->watch, check_limits, WATCH_MS, WATCH_MS);
 	}
-	if (!spec.on_terminal && side->side == SIDE_CS) {
+	if (!spec.on_terminal && side->side == SIDE_CS && run->session->backend->events_on_output) {
+		spec.readers[1] = read_events;
+		spec.readers[2] = read_output;
+	} else if (!spec.on_terminal && side->side == SIDE_CS) {
 		spec.readers[HOST_EVENTS_FD] = read_events;
 		strlist_addf(&environment, "HEDDLE_EVENTS_FD=%d", HOST_EVENTS_FD);
 	}
@@ -309,14 +320,15 @@ void launch_side(struct job *job)
 
 	uv_update_time(run->session->loop);
 	*launch = (struct launch){
-	        .side = side,
-	        .job = job,
-	        .output = {.line = output_line, .context = launch},
-	        .events = {.line = event_line, .context = launch},
-	        .report = {.line = report_line, .context = launch},
-	        .frames = {.tracker = &side->tracker,
-	                   .escapes = strverscmp(plan_go(&run->session->plan, "version"), "go1.27") >= 0},
-	        .started_ms = uv_now(run->session->loop),
+		.side = side,
+		.job = job,
+		.output = {.line = output_line, .context = launch},
+		.events = {.line = event_line, .context = launch},
+		.report = {.line = report_line, .context = launch},
+		.frames = {.tracker = &side->tracker,
+	                   .escapes = strverscmp(plan_go(&run->session->plan, "version"),
+	                                         "go1.27") >= 0},
+		.started_ms = uv_now(run->session->loop),
 	};
 	uv_timer_init(run->session->loop, &launch->watch);
 	launch->watch.data = launch;

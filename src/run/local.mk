@@ -14,6 +14,15 @@ libheddle_a_SOURCES += \
 	src/run/command.c \
 	src/run/digests.c src/run/digests.h \
 	src/run/discover.c \
+	src/run/go2cs/backend.c \
+	src/run/go2cs/build.c \
+	src/run/go2cs/convert.c \
+	src/run/go2cs/go2cs.h \
+	src/run/go2cs/manifest.c \
+	src/run/go2cs/positions.c src/run/go2cs/positions.h \
+	src/run/go2cs/provenance.c \
+	src/run/go2cs/ruling.c \
+	src/run/go2cs/tree.c \
 	src/run/go_side.c \
 	src/run/inputs.c \
 	src/run/inquiry.h \

@@ -30,6 +30,8 @@ cJSON *plan_request(const struct session *session)
 	struct strlist patterns = {0};
 
 	strlist_extend(&patterns, &settings->patterns);
+	if (patterns.count == 0 && session->backend->default_patterns)
+		session->backend->default_patterns(session, &patterns);
 	if (patterns.count == 0)
 		strlist_add(&patterns, "./...");
 	cJSON_AddStringToObject(request, "data_dir", data);
@@ -39,6 +41,7 @@ cJSON *plan_request(const struct session *session)
 	json_add_strings(request, "patterns", &patterns);
 	cJSON_AddBoolToObject(request, "tests", !settings->no_tests);
 	cJSON_AddBoolToObject(request, "convertible", plans_units(session));
+	cJSON_AddBoolToObject(request, "older_go", !session->backend->plans_units);
 	strlist_free(&patterns);
 	free(data);
 	return request;
@@ -87,7 +90,8 @@ static bool go_flags_hide_inputs(void)
 	go_flags(&flags);
 	for (size_t i = 0; i < flags.count; i++)
 		for (size_t j = 0; j < COUNT_OF(names); j++)
-			hidden |= text_starts_with(flags.items[i] + strspn(flags.items[i], "-"), names[j]);
+			hidden |= text_starts_with(flags.items[i] + strspn(flags.items[i], "-"),
+			                           names[j]);
 	strlist_free(&flags);
 	return hidden;
 }
@@ -150,8 +154,10 @@ static struct digest fingerprint(struct session *session, const struct timespec 
 				if (!cJSON_IsString(path) || map_get(&seen, path->valuestring))
 					continue;
 				map_put(&seen, path->valuestring, &seen);
-				hasher_add(&hasher, digest_sighted(session->digests, path->valuestring));
-				if (since && digest_changed_since(session->digests, path->valuestring, since))
+				hasher_add(&hasher,
+				           digest_sighted(session->digests, path->valuestring));
+				if (since && digest_changed_since(session->digests,
+				                                  path->valuestring, since))
 					*raced = true;
 			}
 		}
@@ -180,14 +186,16 @@ static bool reuse(struct session *session)
 
 	if (file_read(path, &file, NULL) && file.length > header) {
 		struct digest check = digest_bytes(file.data + header, file.length - header);
-		cJSON *root = memcmp(&check, file.data + sizeof(check), sizeof(check)) == 0
-		                      ? json_parse_object(file.data + header, file.length - header, NULL)
-		                      : NULL;
+		cJSON *root =
+			memcmp(&check, file.data + sizeof(check), sizeof(check)) == 0
+				? json_parse_object(file.data + header, file.length - header, NULL)
+				: NULL;
 
 		if (root) {
 			adopt(session, root);
 			check = fingerprint(session, NULL, NULL);
-			current = session->plan.reusable && memcmp(&check, file.data, sizeof(check)) == 0;
+			current = session->plan.reusable &&
+			          memcmp(&check, file.data, sizeof(check)) == 0;
 		}
 	}
 	buffer_free(&file);
@@ -236,16 +244,17 @@ static void planned(void *context, const struct child_exit *exit)
 {
 	struct planning *planning = context;
 	struct run *run = planning->run;
-	cJSON *root = child_succeeded(exit)
-	                      ? json_parse_object(planning->reply.data, planning->reply.length, NULL)
-	                      : NULL;
+	cJSON *root = child_succeeded(exit) ? json_parse_object(planning->reply.data,
+	                                                        planning->reply.length, NULL)
+	                                    : NULL;
 
 	if (root) {
 		adopt(run->session, root);
 		digests_forget_sightings(run->session->digests);
 		keep(run->session, planning);
 	} else if (exit->failure) {
-		error_set(&run->failure, "%s; heddle is not completely built or installed", exit->failure);
+		error_set(&run->failure, "%s; heddle is not completely built or installed",
+		          exit->failure);
 	} else if (!run->cancelled) {
 		error_set(&run->failure, "%s",
 		          planning->complaint.data ? text_trim(planning->complaint.data)

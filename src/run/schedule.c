@@ -122,8 +122,10 @@ static void align_sides(struct package_run *owner)
 	for (size_t i = 0; i < package->test_count; i++) {
 		struct test *test = package->tests[i];
 
-		for (enum side side = 0; side < SIDE_COUNT && test->kind != KIND_BENCHMARK; side++) {
-			if (owner->sides[side].asked && test->results[side].verdict == VERDICT_NONE &&
+		for (enum side side = 0; side < SIDE_COUNT && test->kind != KIND_BENCHMARK;
+		     side++) {
+			if (owner->sides[side].asked &&
+			    test->results[side].verdict == VERDICT_NONE &&
 			    tracker_saw(&owner->sides[!side].tracker, test))
 				test_set_verdict(test, side, VERDICT_NOT_RUN);
 		}
@@ -164,12 +166,16 @@ static void conclude_package(struct job *job)
 
 	if (goal_runs_tests(run->goal)) {
 		if (lost)
-			package_complain(owner->package, !owner->sides[SIDE_GO].asked, "infrastructure", "%s", lost);
+			package_complain(owner->package, !owner->sides[SIDE_GO].asked,
+			                 "infrastructure", "%s", lost);
 		align_sides(owner);
+		if (owner->sides[SIDE_CS].asked && run->session->backend->conclude)
+			run->session->backend->conclude(owner);
 		package_judge(owner->package);
 		if (package_run_has_filter(owner) && run->goal != GOAL_ATTACH) {
 			/* A package that broke may have held the match. */
-			run->filter_matched |= filter_matched_here(owner) || !status_is_good(owner->package->status);
+			run->filter_matched |= filter_matched_here(owner) ||
+			                       !status_is_good(owner->package->status);
 			owner->awaits_match = !run->filter_matched;
 		}
 	}
@@ -193,7 +199,8 @@ void run_conclude(struct run *run)
 			if (!owner->sides[side].asked)
 				continue;
 			owner->package->sides[side].verdict = VERDICT_NOT_RUN;
-			replace_string(&owner->package->sides[side].fault, "the filter matches no test");
+			replace_string(&owner->package->sides[side].fault,
+			               "the filter matches no test");
 		}
 		package_judge(owner->package);
 		announce(owner);
@@ -221,8 +228,9 @@ static void add_packages(struct run *run)
 
 	run->packages = xcalloc(model->package_count, sizeof(*run->packages));
 	for (size_t i = 0; i < count; i++) {
-		struct target target =
-		        run->target_count ? run->targets[i] : (struct target){model->packages[i], NULL};
+		struct target target = run->target_count
+		                               ? run->targets[i]
+		                               : (struct target){model->packages[i], NULL};
 		struct package_run *owner = add_package(run, target.package, &added);
 
 		if (owner && target.test)
@@ -262,7 +270,8 @@ static void begin_package(struct package_run *owner)
 		struct side_run *state = &owner->sides[side];
 
 		*state = (struct side_run){.owner = owner, .side = side};
-		state->asked = (run->sides & SIDE_BIT(side)) && (side == SIDE_CS || goal_runs_tests(run->goal));
+		state->asked = (run->sides & SIDE_BIT(side)) &&
+		               (side == SIDE_CS || goal_runs_tests(run->goal));
 		tracker_start(&state->tracker, owner->package, side);
 		if (!state->asked)
 			continue;

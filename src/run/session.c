@@ -40,7 +40,7 @@ struct session *session_new(uv_loop_t *loop, const struct settings *settings, st
 	                            .settings = settings,
 	                            .model = model,
 	                            .listener = *listener,
-	                            .backend = &builtin_backend};
+	                            .backend = settings->go2cs ? &go2cs_backend : &builtin_backend};
 	settings_tags(settings, &session->tags);
 	session->go = go_find(&session->go_missing);
 	session->data_dir = place_of_data("");

@@ -21,12 +21,12 @@ void settings_tags(const struct settings *settings, struct strlist *tags)
 		given = text_after(flags.items[i] + strspn(flags.items[i], "-"), "tags=");
 	strlist_split(tags, given ? given : "", ", ");
 	if (settings->sides & SIDE_BIT(SIDE_CS))
-		strlist_add_all(tags, "purego", "math_big_pure_go", NULL);
+		strlist_add_all(tags, "purego", settings->go2cs ? NULL : "math_big_pure_go", NULL);
 	strlist_sort_unique(tags);
 	strlist_free(&flags);
 }
 
-static char *current_module(void)
+char *current_module(void)
 {
 	char *folder = path_absolute("");
 

@@ -40,5 +40,7 @@ struct settings {
 void settings_tags(const struct settings *settings, struct strlist *tags);
 /* --out, or a folder in the cache for the current module. The caller frees it. */
 char *settings_output_root(const struct settings *settings);
+/* The folder of the nearest go.mod, or NULL. The caller frees it. */
+char *current_module(void);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "base/text.h"
+#include "run/go2cs/positions.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -180,8 +181,42 @@ static char *counterpart(const struct package *owner, enum side side, const char
 		return NULL;
 	char *name = xasprintf("%.*s.%s", (int)(dot - base), base, side == SIDE_GO ? "cs" : "go");
 	char *path = find_in(side == SIDE_GO ? owner->converted_dir : owner->dir, name);
+	if (!path && side == SIDE_GO && owner->converted_dir && owner->bare_logs)
+		path = if_present(xasprintf("%s/linux/%s", owner->converted_dir, name));
 	free(name);
 	return path;
+}
+
+/* A position map names a Go file in full, from GOROOT's src, or bare when it is beside the C#. */
+static char *find_mapped_go(const struct package *near, const char *cs_file, const char *name)
+{
+	const struct package *owner = owner_of(near, SIDE_CS, cs_file);
+	char *path = owner ? find_in(owner->dir, path_base(name)) : NULL;
+
+	if (!path && *name == '/')
+		path = if_present(xstrdup(name));
+	if (!path && strchr(name, '/')) {
+		struct package holder = {.path = path_parent(name)};
+
+		path = find_in(folder_of(&holder), path_base(name));
+		free(holder.path);
+	}
+	if (!path) {
+		char *folder = path_parent(cs_file);
+
+		path = find_in(folder, path_base(name));
+		free(folder);
+	}
+	return path;
+}
+
+static void read_position_map(struct source_map *map, const struct package *near)
+{
+	char *name = go2cs_positions_read(map);
+
+	if (name && !map->files[SIDE_GO])
+		map->files[SIDE_GO] = find_mapped_go(near, map->files[SIDE_CS], name);
+	free(name);
 }
 
 enum side source_map_open(struct source_map *map, const struct package *package,
@@ -196,7 +231,9 @@ enum side source_map_open(struct source_map *map, const struct package *package,
 	} else if (side == SIDE_CS || text_ends_with(location->file, ".go")) {
 		map->files[!side] =
 			counterpart(owner_of(package, side, location->file), side, location->file);
-		if (map->files[!side])
+		if (map->files[SIDE_CS] && package->bare_logs)
+			read_position_map(map, package);
+		else if (map->files[!side])
 			read_line_directives(map);
 	}
 	return side;

@@ -24,6 +24,8 @@ type Options struct {
 	Tags   []string `json:"tags"`
 	GOOS   string   `json:"goos"`
 	GOARCH string   `json:"goarch"`
+	// OlderGo allows the Go of a go2cs tree, for which packages are only listed.
+	OlderGo bool `json:"older_go"`
 }
 
 // Go is the go command that the current folder selects, with the user's options.
@@ -60,7 +62,8 @@ func Find(options Options) (*Go, error) {
 	if err := json.Unmarshal(reply, g); err != nil {
 		return nil, fmt.Errorf("cannot read the reply of go env: %w", err)
 	}
-	if !slices.Contains(supported, g.Language()) {
+	older := options.OlderGo && version.Compare(g.Language(), supported[0]) < 0
+	if !older && !slices.Contains(supported, g.Language()) {
 		return nil, fmt.Errorf("the go command is %s, and heddle works with %s: put one of them on PATH or name it in GOTOOLCHAIN",
 			g.Version, strings.Join(supported, " and "))
 	}
