@@ -9,11 +9,14 @@ int command_capabilities(struct invocation *invocation);
 int command_clean(struct invocation *invocation);
 int command_convert(struct invocation *invocation);
 int command_doctor(struct invocation *invocation);
+int command_env(struct invocation *invocation);
 int command_exec(struct invocation *invocation);
 int command_explore(struct invocation *invocation);
+int command_go(struct invocation *invocation);
 int command_list(struct invocation *invocation);
 int command_open(struct invocation *invocation);
 int command_report(struct invocation *invocation);
 int command_run(struct invocation *invocation);
+int command_search(struct invocation *invocation);
 
 #endif

@@ -1,5 +1,6 @@
 #include "base/text.h"
 #include "cli/commands.h"
+#include "run/shim.h"
 #include "run/toolchain.h"
 
 #include <signal.h>
@@ -67,6 +68,17 @@ static const struct command commands[] = {
          .summary = "empty the cache, or trim it",
          .options = OPTIONS_CLEAN,
          .run = command_clean},
+	{.name = "go",
+         .operands = "ARGS",
+         .summary = "the go command, with weave: heddle go test -weave ./...",
+         .verbatim = true,
+         .run = command_go},
+	{.name = "env", .summary = "print shell lines that make plain go do that", .run = command_env},
+	{.name = "search",
+         .operands = "PROGRAM [ARGS]",
+         .summary = "explore a test program that was built with -weave -c",
+         .verbatim = true,
+         .run = command_search},
 };
 
 int cli_fail(const char *format, ...)
@@ -117,6 +129,7 @@ static void prepare_process(void)
 	sigaction(SIGPIPE, &(struct sigaction){.sa_handler = ignore_signal, .sa_flags = SA_RESTART},
 	          NULL);
 	uv_disable_stdio_inheritance();
+	shim_leave_path();
 	go_prefer_installed();
 }
 

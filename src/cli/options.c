@@ -1,6 +1,7 @@
 #include "base/text.h"
 #include "cli/cli.h"
 #include "model/verdict.h"
+#include "run/weaving.h"
 
 #include <errno.h>
 #include <limits.h>
@@ -59,6 +60,18 @@ static const struct option options[] = {
          "end a package after this long (10m; 0 for never)"},
 	{"test-timeout", "D", VALUE_DURATION, SETTING(test_timeout), OPTIONS_TEST, false,
          "end a package when one test has run this long"},
+	{"weave", NULL, VALUE_SWITCH, SETTING(weave), OPTIONS_TEST, false,
+         "explore the schedules of weave and synctest tests"},
+	{"weave-schedules", "N", VALUE_POSITIVE, SETTING(weave_schedules), OPTIONS_TEST, false,
+         "accept a sample of N schedules for each model"},
+	{"weave-time", "D", VALUE_DURATION, SETTING(weave_time), OPTIONS_TEST, false,
+         "accept what can be explored of each model in this long"},
+	{"weave-eager-timers", NULL, VALUE_SWITCH, SETTING(weave_eager_timers), OPTIONS_TEST, false,
+         "let a timer fire while goroutines could still run"},
+	{"weave-keep", NULL, VALUE_SWITCH, SETTING(weave_keep), OPTIONS_TEST, false,
+         "add failing seeds to the package's testdata/weave.seeds"},
+	{"replay", "SEED", VALUE_TEXT, SETTING(replay), OPTIONS_TEST, true,
+         "run one schedule of the test that --run names"},
 	{"tags", "LIST", VALUE_TEXT, SETTING(tags), OPTIONS_BUILD, false,
          "build tags, separated by commas"},
 	{"goos", "OS", VALUE_TEXT, SETTING(goos), OPTIONS_BUILD, false, "the target system"},
@@ -240,7 +253,7 @@ bool options_parse(const struct command *command, char **arguments, struct invoc
 			return false;
 		}
 	}
-	return true;
+	return !(command->options & OPTIONS_TEST) || weaving_settle(settings, err);
 }
 
 void options_print(FILE *out, unsigned groups)

@@ -58,6 +58,14 @@ void put_string(struct json_writer *writer, const char *name, const char *text)
 		put_bytes(writer, name, text, strlen(text));
 }
 
+void put_json(struct json_writer *writer, const char *name, const char *json)
+{
+	if (!json)
+		return;
+	begin_value(writer, name);
+	buffer_puts(&writer->pending, json);
+}
+
 void put_strings(struct json_writer *writer, const char *name, const struct strlist *strings)
 {
 	put_open(writer, name, '[');

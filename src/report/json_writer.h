@@ -19,6 +19,8 @@ void put_close(struct json_writer *writer, char bracket);
 void put_bytes(struct json_writer *writer, const char *name, const char *bytes, size_t length);
 /* NULL writes nothing. */
 void put_string(struct json_writer *writer, const char *name, const char *text);
+/* The same, for text that is JSON already. */
+void put_json(struct json_writer *writer, const char *name, const char *json);
 void put_strings(struct json_writer *writer, const char *name, const struct strlist *strings);
 void put_number(struct json_writer *writer, const char *name, double number);
 void put_bool(struct json_writer *writer, const char *name, bool value);

@@ -63,7 +63,12 @@ static void read_weave(struct test *test, enum side side, const cJSON *object)
 	weave->schedules = schedules > 0 && schedules < 1e18 ? (uint64_t)schedules : 0;
 	weave->sampled = json_bool(object, "sampled");
 	weave->seed = xstrdup(json_string(object, "seed"));
-	read_log(test->package->model, &weave->trace, json_text(object, "trace"));
+	if (cJSON_IsObject(json_member(object, "trace"))) {
+		char *trace = cJSON_PrintUnformatted(json_member(object, "trace"));
+
+		log_puts(test->package->model->logs, &weave->trace, trace);
+		free(trace);
+	}
 }
 
 static bool read_result(struct test *test, enum side side, const cJSON *object, struct error *err)

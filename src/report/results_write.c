@@ -69,7 +69,7 @@ static void put_weave(struct json_writer *writer, const struct model *model,
 	put_flag(writer, "sampled", weave->sampled);
 	put_string(writer, "seed", weave->seed);
 	log_excerpt(model->logs, &weave->trace, SIZE_MAX, &trace);
-	put_string(writer, "trace", trace.data);
+	put_json(writer, "trace", trace.data);
 	put_close(writer, '}');
 	buffer_free(&trace);
 }

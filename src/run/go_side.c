@@ -5,6 +5,7 @@
 #include "events/build_log.h"
 #include "run/run.h"
 #include "run/toolchain.h"
+#include "run/weaving.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -113,6 +114,13 @@ static bool plan_has_errors(const struct side_run *side)
 	return cJSON_GetArraySize(json_member(side->owner->planned, "errors")) > 0;
 }
 
+/* The key does not cover weave's own sources. */
+static bool is_cacheable(const struct side_run *side)
+{
+	return side->owner->run->session->plan.reusable && !plan_has_errors(side) &&
+	       !weaving_builds(side->owner);
+}
+
 static void built(void *context, const struct child_exit *exit, const char *output)
 {
 	struct go_build *build = context;
@@ -131,7 +139,7 @@ static void built(void *context, const struct child_exit *exit, const char *outp
 		if (!run->cancelled)
 			build_log_read_go(side->owner->package, output);
 		side_run_give_up(side, ENDED_UNBUILT);
-	} else if (run->session->plan.reusable && !plan_has_errors(side) &&
+	} else if (is_cacheable(side) &&
 	           !store_commit(&run->session->store, build->staged, &build->key, &entry, &err)) {
 		run_abort(run, &err);
 	}
@@ -144,7 +152,8 @@ static void run_go(struct go_build *build)
 	struct run *run = build->side->owner->run;
 	struct strlist argv = {0}, environment = {0};
 
-	strlist_add_all(&argv, run->session->go, "test", "-c", "-o", NULL);
+	weaving_add_go_test(build->side->owner, &argv);
+	strlist_add_all(&argv, "-c", "-o", NULL);
 	strlist_add_owned(&argv, path_join(build->staged, build->binary_name));
 	strlist_extend(&argv, &build->flags);
 	environment_copy(&environment);
@@ -176,7 +185,7 @@ static void start(struct job *job)
 	}
 	choose_flags(build);
 	build->key = compute_key(build);
-	if (run->session->plan.reusable && !plan_has_errors(side) &&
+	if (is_cacheable(side) &&
 	    store_find(&run->session->store, &build->key, &entry)) {
 		finish(build, entry.path);
 	} else if ((build->staged = store_stage(&run->session->store, &err))) {

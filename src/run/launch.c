@@ -7,6 +7,7 @@
 #include "events/go_frames.h"
 #include "run/run.h"
 #include "run/selection.h"
+#include "run/weaving.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -22,6 +23,7 @@ struct launch {
 	struct child *child;
 	struct line_splitter output, events, report;
 	struct go_frames frames;
+	struct weaving weaving;
 	uv_timer_t watch;
 	uint64_t started_ms;
 	bool reported; /* the sandbox has said how the program ended */
@@ -77,6 +79,7 @@ static void build_argv(const struct side_run *side, struct strlist *argv)
 	                session->plan.goroot,
 	                path_within(package->dir, module) && *module ? module : package->dir,
 	                package->dir, NULL);
+	weaving_add_wrapper(side, argv);
 	strlist_extend(argv, &side->program.argv);
 	if (side->side == SIDE_CS && session->backend->flags)
 		session->backend->flags(side, argv);
@@ -177,6 +180,11 @@ static void read_report(void *context, const char *bytes, size_t length)
 	feed(context, &((struct launch *)context)->report, bytes, length);
 }
 
+static void read_weaving(void *context, const char *bytes, size_t length)
+{
+	weaving_read(&((struct launch *)context)->weaving, bytes, length);
+}
+
 static void end_after_dump(uv_timer_t *watch)
 {
 	child_end(((struct launch *)watch->data)->child);
@@ -253,8 +261,8 @@ static void launched_program_ended(void *context, const struct child_exit *exit)
 	lines_finish(&launch->output);
 	lines_finish(&launch->report);
 	go_frames_free(&launch->frames);
-	package->sides[side->side].elapsed =
-		(float)(uv_now(launch->watch.loop) - launch->started_ms) / 1000;
+	weaving_finish(&launch->weaving);
+	package->sides[side->side].elapsed = (float)(uv_now(launch->watch.loop) - launch->started_ms) / 1000;
 	if (!launch->reported && side->owner->run->cancelled) {
 		side->ending.kind = ENDED_BY_CANCEL;
 	} else if (exit->failure) {
@@ -294,6 +302,8 @@ static void spawn(struct launch *launch)
 		spec.readers[HOST_EVENTS_FD] = read_events;
 		strlist_addf(&environment, "HEDDLE_EVENTS_FD=%d", HOST_EVENTS_FD);
 	}
+	if (weaving_start(&launch->weaving, side, &environment))
+		spec.readers[WEAVE_EVENTS_FD] = read_weaving;
 	spec.argv = argv.items;
 	spec.environment = environment.items;
 	launch->child = child_spawn(&run->children, &spec);

@@ -25,7 +25,6 @@ libheddle_a_SOURCES += \
 	src/run/go2cs/tree.c \
 	src/run/go_side.c \
 	src/run/inputs.c \
-	src/run/inquiry.h \
 	src/run/jobs.c src/run/jobs.h \
 	src/run/launch.c \
 	src/run/plan.c src/run/plan.h \

@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "run/run.h"
 #include "run/toolchain.h"
+#include "run/weaving.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -42,6 +43,12 @@ cJSON *plan_request(const struct session *session)
 	cJSON_AddBoolToObject(request, "tests", !settings->no_tests);
 	cJSON_AddBoolToObject(request, "convertible", plans_units(session));
 	cJSON_AddBoolToObject(request, "older_go", !session->backend->plans_units);
+	if (settings->weave && plans_units(session)) {
+		char *cache = place_in_cache(WEAVE_CACHE);
+
+		cJSON_AddStringToObject(request, "weave_cache", cache);
+		free(cache);
+	}
 	strlist_free(&patterns);
 	free(data);
 	return request;

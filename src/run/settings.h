@@ -20,6 +20,13 @@ struct settings {
 	double test_timeout;           /* seconds for a top-level test; 0 for no limit */
 	struct strlist test_arguments; /* a package's own flags */
 
+	bool weave;
+	int weave_schedules; /* these two are 0 when not given */
+	double weave_time;
+	bool weave_eager_timers;
+	bool weave_keep;
+	const char *replay;
+
 	const char *tags;
 	const char *goos;
 	const char *goarch;

@@ -1,6 +1,55 @@
 libheddle_a_SOURCES += \
+	src/run/inquiry.c \
 	src/run/inquiry.h \
+	src/run/shim.c \
+	src/run/shim.h \
+	src/run/weaving.c \
+	src/run/weaving.h \
+	src/weave/cells.c \
+	src/weave/cells.h \
+	src/weave/clocks.c \
+	src/weave/clocks.h \
+	src/weave/conflicts.c \
+	src/weave/conflicts.h \
+	src/weave/crew.c \
+	src/weave/crew.h \
+	src/weave/examine.c \
+	src/weave/examine.h \
+	src/weave/execution.c \
+	src/weave/execution.h \
+	src/weave/host.c \
+	src/weave/host.h \
+	src/weave/narrate.c \
+	src/weave/narrate.h \
+	src/weave/options.c \
+	src/weave/options.h \
 	src/weave/outcome.c \
 	src/weave/outcome.h \
+	src/weave/plan.c \
+	src/weave/plan.h \
+	src/weave/question.c \
+	src/weave/races.c \
+	src/weave/races.h \
+	src/weave/replay.c \
+	src/weave/replay.h \
+	src/weave/search.c \
+	src/weave/search.h \
+	src/weave/seed.c \
+	src/weave/seed.h \
+	src/weave/seed_file.c \
+	src/weave/seed_file.h \
+	src/weave/shrink.c \
+	src/weave/shrink.h \
+	src/weave/supervise.c \
+	src/weave/supervise.h \
 	src/weave/trace.c \
-	src/weave/trace.h
+	src/weave/trace.h \
+	src/weave/tree.c \
+	src/weave/tree.h
+
+heddle_SOURCES += \
+	src/cli/env.c \
+	src/cli/go.c \
+	src/cli/go_arguments.c \
+	src/cli/go_arguments.h \
+	src/cli/search.c

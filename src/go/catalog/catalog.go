@@ -37,6 +37,9 @@ type Package struct {
 	InternalTests, ExternalTests *Package
 }
 
+// Weave is the package that heddle adds to the standard library.
+const Weave = "testing/weave"
+
 // Variants returns the package and whichever kinds of tests it has.
 func (p *Package) Variants() []*Package {
 	return slices.DeleteFunc([]*Package{p, p.InternalTests, p.ExternalTests}, func(v *Package) bool { return v == nil })
@@ -82,6 +85,19 @@ func (c *Catalog) All() []*Package {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
 	return slices.SortedFunc(maps.Values(c.packages), func(a, b *Package) int { return cmp.Compare(a.Path, b.Path) })
+}
+
+// Reaches reports whether the package at path or its tests import target, directly or not.
+func (c *Catalog) Reaches(path, target string) bool {
+	seen := map[string]bool{}
+	for queue := c.Package(path).Variants(); len(queue) > 0; queue = queue[1:] {
+		for _, imported := range queue[0].Imports {
+			if next := c.Package(imported); next != nil && !seen[imported] {
+				seen[imported], queue = true, append(queue, next)
+			}
+		}
+	}
+	return seen[target]
 }
 
 // Require lists those of paths that are not yet known.
@@ -172,6 +188,9 @@ func (c *Catalog) describe(listed *packages.Package) *Package {
 	}
 	if p.Path == "unsafe" {
 		p.Files = nil // its one file is documentation
+	}
+	if p.Path == Weave {
+		p.Standard, p.Errors = true, nil
 	}
 	for written, imported := range listed.Imports {
 		p.Imports[written] = pathOf(imported)

@@ -26,6 +26,7 @@ type plannedPackage struct {
 	Name         string                 `json:"name"`
 	Dir          string                 `json:"dir"`
 	Standard     bool                   `json:"standard"`
+	HasModels    bool                   `json:"has_models"`
 	Module       plannedModule          `json:"module"`
 	Errors       []source.Diagnostic    `json:"errors"`
 	Declarations []discover.Declaration `json:"declarations"`
@@ -100,6 +101,7 @@ func planPackage(native *catalog.Catalog, portable *catalog.Package, tests bool)
 	if tests {
 		p.Exclusions = discover.Exclusions(native.Go, listed, portable)
 	}
+	p.HasModels = native.Reaches(listed.Path, catalog.Weave)
 	p.addInputs(native.Inputs(listed.Path))
 	return p
 }

@@ -149,37 +149,3 @@ func (t *tree) install(origin, root string) error {
 	}
 	return nil
 }
-
-// mirror has real folders only on the way to files, and links for everything else.
-func mirror(origin, root string, files map[string][]byte) error {
-	for name, text := range files {
-		target := filepath.Join(root, name)
-		if err := os.MkdirAll(filepath.Dir(target), 0o755); err != nil {
-			return err
-		}
-		if err := os.WriteFile(target, text, 0o444); err != nil {
-			return err
-		}
-	}
-	return link(origin, root, ".")
-}
-
-func link(origin, root, dir string) error {
-	entries, err := os.ReadDir(filepath.Join(origin, dir))
-	if err != nil {
-		return err
-	}
-	for _, entry := range entries {
-		name := path.Join(dir, entry.Name())
-		info, err := os.Lstat(filepath.Join(root, name))
-		if err != nil {
-			err = os.Symlink(filepath.Join(origin, name), filepath.Join(root, name))
-		} else if info.IsDir() {
-			err = link(origin, root, name)
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return nil
-}

@@ -1,0 +1,216 @@
+#include "run/weaving.h"
+
+#include "base/places.h"
+#include "base/text.h"
+#include "run/run.h"
+#include "weave/seed.h"
+#include "weave/seed_file.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+bool weaving_settle(struct settings *settings, struct error *err)
+{
+	struct seed seed;
+
+	settings->weave |= settings->weave_schedules || settings->weave_time > 0 ||
+	                   settings->weave_eager_timers || settings->weave_keep || settings->replay;
+	if (settings->weave && settings->race)
+		return error_set(err, "--race cannot be used with --weave, which finds data races by itself");
+	if (settings->weave && settings->go2cs && settings->sides & SIDE_BIT(SIDE_CS))
+		return error_set(err, "--weave cannot run go2cs's output; add --side go");
+	if (!settings->replay)
+		return true;
+	if (!seed_parse(&seed, settings->replay, err))
+		return false;
+	seed_free(&seed);
+	return settings->run || error_set(err, "--replay needs --run, to name the seed's test");
+}
+
+static const struct settings *settings_of(const struct package_run *owner)
+{
+	return owner->run->session->settings;
+}
+
+bool weaving_builds(const struct package_run *owner)
+{
+	return settings_of(owner)->weave || json_bool(owner->planned, "has_models");
+}
+
+void weaving_add_go_test(const struct package_run *owner, struct strlist *argv)
+{
+	if (!weaving_builds(owner)) {
+		strlist_add_all(argv, owner->run->session->go, "test", NULL);
+		return;
+	}
+	strlist_add_owned(argv, place_of_self());
+	strlist_add_all(argv, "go", "test", settings_of(owner)->weave ? "-weave" : "-weave=false", NULL);
+}
+
+void weaving_add_wrapper(const struct side_run *side, struct strlist *argv)
+{
+	if (!settings_of(side->owner)->weave)
+		return;
+	strlist_add_owned(argv, place_of_self());
+	strlist_add(argv, "search");
+}
+
+static void set_owned(struct strlist *environment, const char *name, char *value)
+{
+	environment_set(environment, name, value);
+	free(value);
+}
+
+static char *name_run(const struct run *run)
+{
+	return xasprintf("%d-%" PRIu64, (int)getpid(), run->started_ms);
+}
+
+static char *reproduction(const struct side_run *side)
+{
+	const struct settings *settings = settings_of(side->owner);
+	struct target target = {side->owner->package, NULL};
+	struct settings plain = *settings;
+
+	plain.run = plain.bench = NULL;
+	char *command = session_command(
+		&plain, &(struct request){.sides = SIDE_BIT(side->side), .targets = &target, .target_count = 1});
+	char *result = xasprintf("heddle --batch --replay SEED --run PATTERN%s",
+	                         text_after(command, "heddle --batch"));
+	free(command);
+	return result;
+}
+
+bool weaving_start(struct weaving *weaving, struct side_run *side, struct strlist *environment)
+{
+	const struct settings *settings = settings_of(side->owner);
+
+	if (!settings->weave)
+		return false;
+	*weaving = (struct weaving){.side = side, .outcomes = cJSON_CreateArray()};
+	set_owned(environment, WEAVE_RUN_VARIABLE, name_run(side->owner->run));
+	set_owned(environment, WEAVE_REPRODUCE_VARIABLE, reproduction(side));
+	environment_set(environment, WEAVE_ORIGIN_VARIABLE, NULL);
+	environment_set(environment, WEAVE_PACKAGE_VARIABLE, side->owner->package->dir);
+	environment_set(environment, "WEAVE_REPLAY", settings->replay);
+	set_owned(environment, "WEAVE_JOBS",
+	          xasprintf("%u", settings->jobs ? (unsigned)settings->jobs : uv_available_parallelism()));
+	if (settings->weave_schedules)
+		set_owned(environment, "WEAVE_MAX_SCHEDULES", xasprintf("%d", settings->weave_schedules));
+	if (settings->weave_time > 0)
+		set_owned(environment, "WEAVE_TIMEOUT", xasprintf("%.9fs", settings->weave_time));
+	if (settings->weave_eager_timers)
+		environment_set(environment, "WEAVE_EAGER_TIMERS", "1");
+	return true;
+}
+
+static bool is_bad(const char *name, bool sampled)
+{
+	enum outcome outcome;
+
+	return name && outcome_parse(name, &outcome) && outcome != OUTCOME_EXHAUSTED &&
+	       outcome != OUTCOME_PASS && outcome != OUTCOME_SKIP && !sampled;
+}
+
+/* Of a test's several models, or runs, the first that fails is the one to show. */
+static struct test *apply(struct side_run *side, const cJSON *event)
+{
+	struct package *package = side->owner->package;
+	const char *name = json_text(event, "test"), *strategy = json_text(event, "strategy");
+	struct test *test = test_find(package, name, strlen(name));
+
+	if (!test)
+		return NULL;
+	struct weave_result *weave = &test_result_detail(test, side->side)->weave;
+	const cJSON *trace = json_member(event, "trace");
+	if (is_bad(weave->outcome, weave->sampled) ||
+	    (weave->sampled && !is_bad(json_string(event, "outcome"), json_bool(event, "sampled"))))
+		return test;
+	weave->schedules = (uint64_t)json_number(event, "schedules");
+	weave->rate = (float)json_number(event, "rate");
+	weave->strategy = NULL;
+	for (const char *const *known = (const char *[]){"dpor", "pct", "random", "shrink", NULL}; *known; known++)
+		if (text_equal(strategy, *known))
+			weave->strategy = *known;
+	weave->sampled = json_bool(event, "sampled");
+	replace_string(&weave->outcome, json_string(event, "outcome"));
+	replace_string(&weave->seed, json_string(event, "seed"));
+	log_clear(package->model->logs, &weave->trace);
+	if (trace) {
+		char *text = cJSON_PrintUnformatted(trace);
+
+		log_puts(package->model->logs, &weave->trace, text);
+		free(text);
+	}
+	package_touch(package);
+	return test;
+}
+
+/* A trace can be longer than the lines that base/lines.h keeps whole. */
+void weaving_read(struct weaving *weaving, const char *bytes, size_t length)
+{
+	for (const char *end; (end = memchr(bytes, '\n', length)); bytes = end + 1) {
+		buffer_append(&weaving->line, bytes, (size_t)(end - bytes));
+		length -= (size_t)(end - bytes) + 1;
+		cJSON *event = json_parse_object(buffer_text(&weaving->line), weaving->line.length, NULL);
+		buffer_free(&weaving->line);
+		apply(weaving->side, event);
+		if (json_string(event, "outcome"))
+			cJSON_AddItemToArray(weaving->outcomes, event);
+		else
+			cJSON_Delete(event);
+	}
+	buffer_append(&weaving->line, bytes, length);
+}
+
+static void remember_seed(struct side_run *side, const char *test, const char *seed)
+{
+	struct package *package = side->owner->package;
+	char *run = name_run(side->owner->run);
+	struct error err = {0};
+
+	recorded_seeds_add(package->dir, test, run, seed);
+	if (settings_of(side->owner)->weave_keep && !kept_seeds_add(package->dir, test, seed, &err))
+		package_complain(package, side->side, "infrastructure", "%s", err.message);
+	error_clear(&err);
+	free(run);
+}
+
+/* An outcome can overtake the event that starts its test, so each is applied again here. */
+static void conclude(struct side_run *side, const cJSON *event)
+{
+	const char *name = json_text(event, "test"), *message = json_text(event, "message");
+	enum outcome outcome;
+
+	if (!apply(side, event) || !outcome_parse(json_text(event, "outcome"), &outcome))
+		return;
+	if (outcome == OUTCOME_DIVERGED || outcome == OUTCOME_ERROR) {
+		char *reason = xstrndup(message, strcspn(message, "\n"));
+
+		tracker_apply(&side->tracker, &(struct event){.action = ACTION_INFRASTRUCTURE_ERROR,
+		                                              .test = name,
+		                                              .text = reason,
+		                                              .length = strlen(reason)});
+		free(reason);
+	}
+	if (outcome_is_finding(outcome) && !settings_of(side->owner)->replay)
+		remember_seed(side, name, json_text(event, "seed"));
+}
+
+void weaving_finish(struct weaving *weaving)
+{
+	const cJSON *event;
+
+	if (!weaving->side)
+		return;
+	cJSON_ArrayForEach (event, weaving->outcomes)
+		conclude(weaving->side, event);
+	const struct package *package = weaving->side->owner->package;
+	for (size_t i = 0; i < package->test_count; i++)
+		if (test_peek_detail(package->tests[i], weaving->side->side)->weave.strategy)
+			test_result_detail(package->tests[i], weaving->side->side)->weave.strategy = NULL;
+	cJSON_Delete(weaving->outcomes);
+	buffer_free(&weaving->line);
+}

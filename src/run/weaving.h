@@ -1,0 +1,36 @@
+/* What --weave changes in a run: how the Go side is built, and a search around each test program. */
+#ifndef HEDDLE_RUN_WEAVING_H
+#define HEDDLE_RUN_WEAVING_H
+
+#include "base/json.h"
+#include "run/settings.h"
+#include "weave/supervise.h"
+
+#define WEAVE_CACHE "weave" /* heddle-weave's folder in the cache */
+
+struct package_run;
+struct side_run;
+
+/* Any of weave's options turns it on. Checks what can be checked before anything is built. */
+bool weaving_settle(struct settings *settings, struct error *err);
+
+/* Whether the package's Go tests need weave's GOROOT. */
+bool weaving_builds(const struct package_run *owner);
+/* Adds "go test", or what stands for it. */
+void weaving_add_go_test(const struct package_run *owner, struct strlist *argv);
+void weaving_add_wrapper(const struct side_run *side, struct strlist *argv);
+
+/* The search of one test program. Zero is one that never started. */
+struct weaving {
+	struct side_run *side;
+	struct buffer line;
+	cJSON *outcomes;
+};
+
+/* Returns whether there is a search, which then writes to WEAVE_EVENTS_FD. */
+bool weaving_start(struct weaving *weaving, struct side_run *side, struct strlist *environment);
+void weaving_read(struct weaving *weaving, const char *bytes, size_t length);
+/* Call it when the program's own events have all been read. */
+void weaving_finish(struct weaving *weaving);
+
+#endif

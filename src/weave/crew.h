@@ -1,0 +1,39 @@
+/* The processes that run one model's schedules. */
+#ifndef HEDDLE_WEAVE_CREW_H
+#define HEDDLE_WEAVE_CREW_H
+
+#include "weave/host.h"
+
+/* Fill in the first two, and leave the rest zero. */
+struct crew {
+	struct host *main;
+	char *const *argv;
+	bool is_isolated;       /* every schedule gets a process of its own */
+	bool needs_other_tests; /* a new process runs the tests before the model's too */
+
+	struct host *helpers;
+	size_t helper_count;
+	struct execution execution;
+	struct words fresh_frame;
+};
+
+/* Returns whether it wants more. The execution lasts until the crew next runs anything. */
+typedef bool crew_listener(void *context, size_t index, const struct execution *execution);
+
+/* Tells of the executions in the order of the plans, however many processes share them. */
+bool crew_run(struct crew *crew, const struct plan *plans, size_t count, crew_listener *listener,
+              void *context, struct error *err);
+/* These give NULL on failure. The second starts a process for the purpose. */
+const struct execution *crew_run_one(struct crew *crew, const struct plan *plan, struct error *err);
+const struct execution *crew_run_fresh(struct crew *crew, const struct plan *plan,
+                                       struct error *err);
+
+/* Runs a model that is on the way to the wanted one once, in case the test needs what it does. */
+void crew_pass_by(struct host *host);
+
+/* Brings the crew up to this many processes, as far as they can be had. */
+void crew_hire(struct crew *crew, size_t size);
+void crew_dismiss_helpers(struct crew *crew);
+void crew_free(struct crew *crew);
+
+#endif

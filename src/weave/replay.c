@@ -1,0 +1,125 @@
+#include "weave/replay.h"
+
+#include "weave/races.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static void set_member(cJSON *object, const char *name, cJSON *value)
+{
+	cJSON_DeleteItemFromObjectCaseSensitive(object, name);
+	cJSON_AddItemToObject(object, name, value);
+}
+
+static void set_outcome(struct replay *replay, enum outcome outcome, uint32_t failure, char *message)
+{
+	replay->outcome = outcome;
+	set_member(replay->trace, "outcome", cJSON_CreateString(outcome_name(outcome)));
+	set_member(replay->trace, "failure", cJSON_CreateNumber(failure));
+	set_member(replay->trace, "message", cJSON_CreateString(message));
+	free(message);
+}
+
+static void add_race(struct replay *replay, const struct execution *execution)
+{
+	struct cells cells = {0};
+	struct races races = {0};
+
+	cells_find(&cells, execution);
+	if (races_find(&races, execution, &cells)) {
+		const int steps[] = {(int)races.steps[0], (int)races.steps[1]};
+
+		set_member(replay->trace, "race", cJSON_CreateIntArray(steps, 2));
+		if (replay->outcome == OUTCOME_PASS || replay->outcome == OUTCOME_SKIP)
+			set_outcome(replay, OUTCOME_RACE, races.steps[1],
+			            xasprintf("nothing orders steps %d and %d", steps[0] + 1,
+			                      steps[1] + 1));
+	}
+	cells_free(&cells);
+	races_free(&races);
+}
+
+static const struct execution *run_traced(struct replay *replay, struct crew *crew,
+                                          const struct search_options *options,
+                                          const struct words *deviations, struct error *err)
+{
+	struct plan plan = {.flags = search_plan_flags(options) | PLAN_TRACE,
+	                    .step_limit = options->step_limit,
+	                    .deviations = *deviations};
+	const struct execution *execution = crew_run_one(crew, &plan, err);
+
+	*replay = (struct replay){0};
+	if (execution)
+		replay->trace = json_parse_object(execution->trace, strlen(execution->trace), err);
+	if (!replay->trace)
+		return NULL;
+	struct seed seed;
+	seed_of_execution(&seed, execution, crew->main->model.ordinal, options->eager_timers);
+	replay->seed = seed_format(&seed);
+	seed_free(&seed);
+	replay->outcome = execution->outcome;
+	set_member(replay->trace, "seed", cJSON_CreateString(replay->seed));
+	add_race(replay, execution);
+	return execution;
+}
+
+bool replay_schedule(struct replay *replay, struct crew *crew, const struct search_options *options,
+                     const struct words *deviations, struct error *err)
+{
+	return run_traced(replay, crew, options, deviations, err);
+}
+
+static char *explain_misfit(const struct seed *seed, const struct execution *execution,
+                            struct misfit misfit)
+{
+	const char *why = "the test does something else there";
+
+	if (misfit.first == seed->step_count)
+		why = "the seed ends there, and the test goes on";
+	else if (misfit.last == execution->step_count)
+		why = execution->outcome == OUTCOME_DIVERGED ? execution->message
+		                                             : "the test ends before it";
+	if (misfit.first == misfit.last)
+		return xasprintf("the seed no longer fits the code at step %u: %s", misfit.first + 1,
+		                 why);
+	return xasprintf("the seed no longer fits the code at step %u, or one of the next %u: %s",
+	                 misfit.first + 1, misfit.last - misfit.first, why);
+}
+
+bool replay_seed(struct replay *replay, struct crew *crew, const struct search_options *options,
+                 const struct seed *seed, struct error *err)
+{
+	struct search_options seeded = *options;
+	struct misfit misfit;
+
+	seeded.eager_timers = seed->eager_timers;
+	if (seed->step_count > seeded.step_limit)
+		seeded.step_limit = seed->step_count;
+	const struct execution *execution = run_traced(replay, crew, &seeded, &seed->deviations, err);
+	if (!execution || execution->outcome == OUTCOME_ERROR || seed_fits(seed, execution, &misfit))
+		return execution;
+
+	char *message = explain_misfit(seed, execution, misfit);
+	bool was_isolated = crew->is_isolated;
+	replay_free(replay);
+	seeded.step_limit = misfit.first;
+	crew->is_isolated = true;
+	execution = run_traced(replay, crew, &seeded, &seed->deviations, err);
+	crew->is_isolated = was_isolated;
+	if (!execution) {
+		free(message);
+		return false;
+	}
+	set_outcome(replay, OUTCOME_DIVERGED, execution->step_count, message);
+	free(replay->seed);
+	replay->seed = seed_format(seed);
+	set_member(replay->trace, "seed", cJSON_CreateString(replay->seed));
+	return true;
+}
+
+void replay_free(struct replay *replay)
+{
+	free(replay->seed);
+	cJSON_Delete(replay->trace);
+	*replay = (struct replay){0};
+}

@@ -1,0 +1,25 @@
+/* Runs a test program as its parent, and examines each model that it comes to. */
+#ifndef HEDDLE_WEAVE_SUPERVISE_H
+#define HEDDLE_WEAVE_SUPERVISE_H
+
+#include "base/error.h"
+
+/* What heddle tells the search, beside the user's options. All may be absent. */
+#define WEAVE_RUN_VARIABLE "HEDDLE_WEAVE_RUN"           /* one word that names the run */
+#define WEAVE_PACKAGE_VARIABLE "HEDDLE_WEAVE_PACKAGE"   /* its folder, outside the sandbox */
+#define WEAVE_QUESTION_VARIABLE "HEDDLE_WEAVE_QUESTION" /* see examine_question */
+/* A command, with SEED and PATTERN in it, and the folder that it was typed in if it lacks a package. */
+#define WEAVE_REPRODUCE_VARIABLE "HEDDLE_WEAVE_REPRODUCE"
+#define WEAVE_ORIGIN_VARIABLE "HEDDLE_WEAVE_ORIGIN"
+
+/*
+ * With a run, this descriptor gets lines of JSON: {test, schedules, strategy, rate} during a search,
+ * and then {test, schedules, outcome, sampled, message, seed, trace}. The reader then has to record
+ * the seeds, since what a sandbox writes may not last.
+ */
+#define WEAVE_EVENTS_FD 5
+
+/* Gives the program's status as waitpid does. */
+bool supervise(char *const *argv, int *status, struct error *err);
+
+#endif
