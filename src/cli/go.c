@@ -64,10 +64,11 @@ static cJSON *prepare(const struct go_arguments *test, struct error *err)
 	struct preparation preparation = {0};
 	cJSON *reply = NULL;
 
-	child_spawn(&children, &(struct child_spec){.argv = argv,
-	                                            .readers = {[1] = read_reply, [2] = read_complaint},
-	                                            .done = prepared,
-	                                            .context = &preparation});
+	child_spawn(&children,
+	            &(struct child_spec){.argv = argv,
+	                                 .readers = {[1] = read_reply, [2] = read_complaint},
+	                                 .done = prepared,
+	                                 .context = &preparation});
 	uv_run(children.loop, UV_RUN_DEFAULT);
 	if (preparation.succeeded)
 		reply = json_parse_object(preparation.reply.data, preparation.reply.length, err);
@@ -117,7 +118,8 @@ static void tell_search(const struct go_arguments *test, const char *origin)
 }
 
 /* go vet would be shown the rewritten source, and go's cache knows nothing of seeds or budgets. */
-static void add_weave_flags(const struct go_arguments *test, const cJSON *reply, struct strlist *argv)
+static void add_weave_flags(const struct go_arguments *test, const cJSON *reply,
+                            struct strlist *argv)
 {
 	char *self = place_of_self(), quote = strchr(self, '\'') ? '"' : '\'';
 	const cJSON *warnings = json_member(reply, "warnings"), *warning;
@@ -136,7 +138,8 @@ static void add_weave_flags(const struct go_arguments *test, const cJSON *reply,
 static bool reads_tests(const char *command)
 {
 	return text_equal(command, "test") || text_equal(command, "vet") ||
-	       text_equal(command, "list") || text_equal(command, "doc") || text_equal(command, "fix");
+	       text_equal(command, "list") || text_equal(command, "doc") ||
+	       text_equal(command, "fix");
 }
 
 static bool enter_folder(char *const **arguments, struct error *err)
@@ -161,11 +164,13 @@ static bool write_command(char *const *arguments, struct strlist *argv, struct e
 
 	if (works && text_equal(command, "test")) {
 		arguments++;
-		works = enter_folder(&arguments, err) && go_arguments_parse(&test, arguments, err) &&
+		works = enter_folder(&arguments, err) &&
+		        go_arguments_parse(&test, arguments, err) &&
 		        (!test.explores || check_exploring(&test, err));
 	}
 	/* Only exploring needs a Go that weave knows. */
-	cJSON *reply = works && reads_tests(command) ? prepare(&test, test.explores ? err : NULL) : NULL;
+	cJSON *reply =
+		works && reads_tests(command) ? prepare(&test, test.explores ? err : NULL) : NULL;
 	works = works && (reply || !test.explores);
 	if (reply) {
 		replace_string(&argv->items[0], json_text(reply, "go"));

@@ -62,12 +62,14 @@ static bool is_off(const struct flag *flag)
 
 static void note_conflict(struct go_arguments *parsed, const struct flag *flag)
 {
-	if (is_among(flag, CONFLICTING_VALUES) || (is_among(flag, CONFLICTING_SWITCHES) && !is_off(flag)))
+	if (is_among(flag, CONFLICTING_VALUES) ||
+	    (is_among(flag, CONFLICTING_SWITCHES) && !is_off(flag)))
 		replace_string(&parsed->conflict, flag->name);
 }
 
 /* Returns how many arguments it took, or 0 on failure. */
-static int take_own(struct go_arguments *parsed, struct flag flag, const char *next, struct error *err)
+static int take_own(struct go_arguments *parsed, struct flag flag, const char *next,
+                    struct error *err)
 {
 	if (text_equal(flag.name, "weave")) {
 		parsed->explores = !is_off(&flag);
@@ -97,12 +99,15 @@ static int take_flag(struct go_arguments *parsed, char *const *arguments, bool *
 	if (takes_next)
 		strlist_add(&parsed->kept, flag.value = arguments[1]);
 	if (is_among(&flag, BUILD_VALUES BUILD_SWITCHES))
-		strlist_addf(&parsed->build_flags, "-%s=%s", flag.name, flag.value ? flag.value : "true");
+		strlist_addf(&parsed->build_flags, "-%s=%s", flag.name,
+		             flag.value ? flag.value : "true");
 	note_conflict(parsed, &flag);
 	parsed->has_count |= text_equal(flag.name, "count");
-	/* As in go test, the packages are one run of words, and come before a flag of the test's own. */
+	/* As in go test, the packages are one run of words, and come before a flag of the test's
+	 * own. */
 	*ends_packages |= parsed->packages.count ||
-	                  (!has_value && !is_among(&flag, BUILD_SWITCHES CONFLICTING_SWITCHES OTHER_SWITCHES));
+	                  (!has_value &&
+	                   !is_among(&flag, BUILD_SWITCHES CONFLICTING_SWITCHES OTHER_SWITCHES));
 	return 1 + takes_next;
 }
 
@@ -111,7 +116,8 @@ bool go_arguments_parse(struct go_arguments *parsed, char *const *arguments, str
 	struct strlist defaults = {0};
 	bool ends_packages = false, ends_flags = false;
 
-	*parsed = (struct go_arguments){.explores = getenv("WEAVE_REPLAY") && *getenv("WEAVE_REPLAY")};
+	*parsed = (struct go_arguments){.explores =
+	                                        getenv("WEAVE_REPLAY") && *getenv("WEAVE_REPLAY")};
 	go_flags(&defaults);
 	for (size_t i = 0; i < defaults.count; i++) {
 		struct flag flag = split_flag(defaults.items[i]);
@@ -123,9 +129,11 @@ bool go_arguments_parse(struct go_arguments *parsed, char *const *arguments, str
 		struct flag flag = split_flag(*arguments);
 		bool is_flag = **arguments == '-' && !text_equal(*arguments, "--");
 
-		ends_flags |= text_equal(*arguments, "--") || (is_flag && text_equal(flag.name, "args"));
+		ends_flags |=
+			text_equal(*arguments, "--") || (is_flag && text_equal(flag.name, "args"));
 		taken = 1;
-		if (is_flag && (text_equal(flag.name, "weave") || text_starts_with(flag.name, "weave-"))) {
+		if (is_flag &&
+		    (text_equal(flag.name, "weave") || text_starts_with(flag.name, "weave-"))) {
 			if (!(taken = take_own(parsed, flag, arguments[1], err)))
 				return false;
 		} else if (is_flag && !ends_flags) {

@@ -49,7 +49,8 @@ static void explain(struct inquiry *inquiry, const cJSON *package, const cJSON *
 		json_string(cJSON_GetArrayItem(json_member(package, "diagnostics"), 0), "message");
 
 	if (text_equal(json_string(weave, "outcome"), "exhausted"))
-		error_set(err, "every schedule from here passes (%d explored)", json_int(weave, "schedules"));
+		error_set(err, "every schedule from here passes (%d explored)",
+		          json_int(weave, "schedules"));
 	else if (said)
 		error_set(err, "%.*s", (int)strcspn(said, "\n"), said);
 	else if (diagnostic)
@@ -57,7 +58,9 @@ static void explain(struct inquiry *inquiry, const cJSON *package, const cJSON *
 	else if (package)
 		error_set(err, "%s did not reach the seed's model", inquiry->test);
 	else
-		error_set(err, "%s", inquiry->complaint.data ? text_trim(inquiry->complaint.data) : "heddle ended without an answer");
+		error_set(err, "%s",
+		          inquiry->complaint.data ? text_trim(inquiry->complaint.data)
+		                                  : "heddle ended without an answer");
 }
 
 static void answered(void *context, const struct child_exit *exit)
@@ -68,7 +71,8 @@ static void answered(void *context, const struct child_exit *exit)
 	if (exit->failure)
 		buffer_puts(&inquiry->complaint, exit->failure);
 	if (inquiry->done) {
-		cJSON *root = json_parse_object(buffer_text(&inquiry->results), inquiry->results.length, NULL);
+		cJSON *root = json_parse_object(buffer_text(&inquiry->results),
+		                                inquiry->results.length, NULL);
 		const cJSON *package = cJSON_GetArrayItem(json_member(root, "packages"), 0);
 		const cJSON *result = find_result(inquiry, package);
 		const cJSON *json = json_member(json_member(result, "weave"), "trace");
@@ -90,7 +94,8 @@ static char *spell_question(const struct inquiry_request *request)
 {
 	switch (request->question) {
 	case QUESTION_BRANCH:
-		return xasprintf("branch %d %d %d", request->step, request->goroutine, request->choice);
+		return xasprintf("branch %d %d %d", request->step, request->goroutine,
+		                 request->choice);
 	case QUESTION_SEARCH_ON:
 		return xasprintf("search %d", request->step);
 	case QUESTION_NEAREST:
@@ -116,17 +121,19 @@ struct inquiry *inquiry_start(uv_loop_t *loop, const struct settings *settings,
 	                            .done = done,
 	                            .context = context};
 	session_terminal_command(settings, &target, request->side, &exec);
-	strlist_add_all(&argv, exec.items[0], "--batch", "--json", "-", "--replay", request->seed, NULL);
+	strlist_add_all(&argv, exec.items[0], "--batch", "--json", "-", "--replay", request->seed,
+	                NULL);
 	for (size_t i = 2; i < exec.count; i++)
 		strlist_add(&argv, exec.items[i]);
 	environment_copy(&environment);
 	environment_set(&environment, WEAVE_QUESTION_VARIABLE, question);
-	inquiry->child = child_spawn(&inquiry->children,
-	                             &(struct child_spec){.argv = argv.items,
-	                                                  .environment = environment.items,
-	                                                  .readers = {[1] = read_results, [2] = read_complaint},
-	                                                  .done = answered,
-	                                                  .context = inquiry});
+	inquiry->child = child_spawn(
+		&inquiry->children,
+		&(struct child_spec){.argv = argv.items,
+	                             .environment = environment.items,
+	                             .readers = {[1] = read_results, [2] = read_complaint},
+	                             .done = answered,
+	                             .context = inquiry});
 	strlist_free(&environment);
 	strlist_free(&argv);
 	strlist_free(&exec);

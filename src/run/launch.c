@@ -262,7 +262,8 @@ static void launched_program_ended(void *context, const struct child_exit *exit)
 	lines_finish(&launch->report);
 	go_frames_free(&launch->frames);
 	weaving_finish(&launch->weaving);
-	package->sides[side->side].elapsed = (float)(uv_now(launch->watch.loop) - launch->started_ms) / 1000;
+	package->sides[side->side].elapsed =
+		(float)(uv_now(launch->watch.loop) - launch->started_ms) / 1000;
 	if (!launch->reported && side->owner->run->cancelled) {
 		side->ending.kind = ENDED_BY_CANCEL;
 	} else if (exit->failure) {

@@ -31,7 +31,8 @@ char *shim_install(struct error *err)
 	buffer_puts(&script, "#!/bin/sh\n" SHIM_VARIABLE "=1 exec ");
 	text_append_shell_word(&script, self);
 	buffer_puts(&script, " go \"$@\"\n");
-	if (!write_in(folder, MARKER, "", 0644, err) || !write_in(folder, "go", script.data, 0755, err))
+	if (!write_in(folder, MARKER, "", 0644, err) ||
+	    !write_in(folder, "go", script.data, 0755, err))
 		replace_string(&folder, NULL);
 	buffer_free(&script);
 	free(name);

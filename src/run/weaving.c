@@ -18,7 +18,9 @@ bool weaving_settle(struct settings *settings, struct error *err)
 	settings->weave |= settings->weave_schedules || settings->weave_time > 0 ||
 	                   settings->weave_eager_timers || settings->weave_keep || settings->replay;
 	if (settings->weave && settings->race)
-		return error_set(err, "--race cannot be used with --weave, which finds data races by itself");
+		return error_set(
+			err,
+			"--race cannot be used with --weave, which finds data races by itself");
 	if (settings->weave && settings->go2cs && settings->sides & SIDE_BIT(SIDE_CS))
 		return error_set(err, "--weave cannot run go2cs's output; add --side go");
 	if (!settings->replay)
@@ -46,7 +48,8 @@ void weaving_add_go_test(const struct package_run *owner, struct strlist *argv)
 		return;
 	}
 	strlist_add_owned(argv, place_of_self());
-	strlist_add_all(argv, "go", "test", settings_of(owner)->weave ? "-weave" : "-weave=false", NULL);
+	strlist_add_all(argv, "go", "test", settings_of(owner)->weave ? "-weave" : "-weave=false",
+	                NULL);
 }
 
 void weaving_add_wrapper(const struct side_run *side, struct strlist *argv)
@@ -75,8 +78,9 @@ static char *reproduction(const struct side_run *side)
 	struct settings plain = *settings;
 
 	plain.run = plain.bench = NULL;
-	char *command = session_command(
-		&plain, &(struct request){.sides = SIDE_BIT(side->side), .targets = &target, .target_count = 1});
+	char *command = session_command(&plain, &(struct request){.sides = SIDE_BIT(side->side),
+	                                                          .targets = &target,
+	                                                          .target_count = 1});
 	char *result = xasprintf("heddle --batch --replay SEED --run PATTERN%s",
 	                         text_after(command, "heddle --batch"));
 	free(command);
@@ -96,9 +100,11 @@ bool weaving_start(struct weaving *weaving, struct side_run *side, struct strlis
 	environment_set(environment, WEAVE_PACKAGE_VARIABLE, side->owner->package->dir);
 	environment_set(environment, "WEAVE_REPLAY", settings->replay);
 	set_owned(environment, "WEAVE_JOBS",
-	          xasprintf("%u", settings->jobs ? (unsigned)settings->jobs : uv_available_parallelism()));
+	          xasprintf("%u", settings->jobs ? (unsigned)settings->jobs
+	                                         : uv_available_parallelism()));
 	if (settings->weave_schedules)
-		set_owned(environment, "WEAVE_MAX_SCHEDULES", xasprintf("%d", settings->weave_schedules));
+		set_owned(environment, "WEAVE_MAX_SCHEDULES",
+		          xasprintf("%d", settings->weave_schedules));
 	if (settings->weave_time > 0)
 		set_owned(environment, "WEAVE_TIMEOUT", xasprintf("%.9fs", settings->weave_time));
 	if (settings->weave_eager_timers)
@@ -131,7 +137,8 @@ static struct test *apply(struct side_run *side, const cJSON *event)
 	weave->schedules = (uint64_t)json_number(event, "schedules");
 	weave->rate = (float)json_number(event, "rate");
 	weave->strategy = NULL;
-	for (const char *const *known = (const char *[]){"dpor", "pct", "random", "shrink", NULL}; *known; known++)
+	for (const char *const *known = (const char *[]){"dpor", "pct", "random", "shrink", NULL};
+	     *known; known++)
 		if (text_equal(strategy, *known))
 			weave->strategy = *known;
 	weave->sampled = json_bool(event, "sampled");
@@ -154,7 +161,8 @@ void weaving_read(struct weaving *weaving, const char *bytes, size_t length)
 	for (const char *end; (end = memchr(bytes, '\n', length)); bytes = end + 1) {
 		buffer_append(&weaving->line, bytes, (size_t)(end - bytes));
 		length -= (size_t)(end - bytes) + 1;
-		cJSON *event = json_parse_object(buffer_text(&weaving->line), weaving->line.length, NULL);
+		cJSON *event =
+			json_parse_object(buffer_text(&weaving->line), weaving->line.length, NULL);
 		buffer_free(&weaving->line);
 		apply(weaving->side, event);
 		if (json_string(event, "outcome"))
@@ -210,7 +218,8 @@ void weaving_finish(struct weaving *weaving)
 	const struct package *package = weaving->side->owner->package;
 	for (size_t i = 0; i < package->test_count; i++)
 		if (test_peek_detail(package->tests[i], weaving->side->side)->weave.strategy)
-			test_result_detail(package->tests[i], weaving->side->side)->weave.strategy = NULL;
+			test_result_detail(package->tests[i], weaving->side->side)->weave.strategy =
+				NULL;
 	cJSON_Delete(weaving->outcomes);
 	buffer_free(&weaving->line);
 }

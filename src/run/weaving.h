@@ -1,4 +1,5 @@
-/* What --weave changes in a run: how the Go side is built, and a search around each test program. */
+/* What --weave changes in a run: how the Go side is built, and a search around each test program.
+ */
 #ifndef HEDDLE_RUN_WEAVING_H
 #define HEDDLE_RUN_WEAVING_H
 

@@ -119,7 +119,8 @@ void cells_find(struct cells *cells, const struct execution *execution)
 				*span = (struct span){access->low, access->low + 1};
 				cells->count = span->end > cells->count ? span->end : cells->count;
 			} else {
-				*span = (struct span){intern(cells, &range_count, access), IS_RANGE};
+				*span = (struct span){intern(cells, &range_count, access),
+				                      IS_RANGE};
 				modes |= access->mode;
 			}
 		}

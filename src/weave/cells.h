@@ -12,7 +12,7 @@ struct span {
 struct cells {
 	uint32_t count;
 	struct span *spans; /* of every access of every record, in order */
-	bool may_race;       /* something is written, and something is plain memory */
+	bool may_race;      /* something is written, and something is plain memory */
 
 	size_t capacity;
 	struct range *ranges;

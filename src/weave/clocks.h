@@ -16,7 +16,8 @@ struct moment {
 /* Zero is ready for clocks_start, which reuses the memory. */
 struct clocks {
 	uint32_t width;
-	struct words store;   /* for each goroutine, one more than the last of its steps that is known */
+	struct words
+		store; /* for each goroutine, one more than the last of its steps that is known */
 	struct words moments; /* of each step */
 	struct words last;    /* each goroutine's last step */
 	struct moment now;    /* of the step being added */
@@ -38,14 +39,16 @@ static inline bool clocks_precedes(const struct clocks *clocks, uint32_t step, s
 {
 	uint32_t goroutine = clocks_moment(clocks, step).goroutine;
 
-	return goroutine == moment.goroutine || clocks->store.items[moment.clock + goroutine] > step;
+	return goroutine == moment.goroutine ||
+	       clocks->store.items[moment.clock + goroutine] > step;
 }
 
 static inline void clocks_begin(struct clocks *clocks, uint32_t goroutine)
 {
 	uint32_t last = clocks->last.items[goroutine];
 
-	clocks->now = (struct moment){goroutine, last == NEVER ? 0 : clocks_moment(clocks, last).clock};
+	clocks->now =
+		(struct moment){goroutine, last == NEVER ? 0 : clocks_moment(clocks, last).clock};
 	clocks->owns_clock = false;
 }
 
@@ -88,6 +91,7 @@ static inline void link_push(struct words *store, uint32_t *head, uint32_t step,
 }
 
 #define FOR_EACH_LINK(each, store, head)                                                           \
-	for (struct link * (each) = link_at(store, head); (each); (each) = link_at(store, (each)->next))
+	for (struct link * (each) = link_at(store, head); (each);                                  \
+	     (each) = link_at(store, (each)->next))
 
 #endif

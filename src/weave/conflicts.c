@@ -60,7 +60,8 @@ static void try_all_at(struct conflicts *conflicts, uint32_t step)
 	add_reversal(conflicts, (struct reversal){.step = step, .goroutine = NEVER});
 }
 
-/* A step that needs the lock free cannot come just before its release, but can before its taking. */
+/* A step that needs the lock free cannot come just before its release, but can before its taking.
+ */
 static void meet_cell(struct conflicts *conflicts, const struct history *history, uint32_t mode)
 {
 	bool blocks = mode & ACCESS_BLOCKS;
@@ -76,16 +77,19 @@ static void meet_cell(struct conflicts *conflicts, const struct history *history
 
 static bool precedes(const struct conflicts *conflicts, uint32_t step, uint32_t other)
 {
-	return step <= other &&
-	       (step < conflicts->floor ||
-	        clocks_precedes(&conflicts->clocks, step, clocks_moment(&conflicts->clocks, other)));
+	return step <= other && (step < conflicts->floor ||
+	                         clocks_precedes(&conflicts->clocks, step,
+	                                         clocks_moment(&conflicts->clocks, other)));
 }
 
-/* Whether the counter is surely above zero, for the Wait being added, until the Add has happened. */
-static bool is_covered(const struct conflicts *conflicts, const struct counter *counter, uint32_t add)
+/* Whether the counter is surely above zero, for the Wait being added, until the Add has happened.
+ */
+static bool is_covered(const struct conflicts *conflicts, const struct counter *counter,
+                       uint32_t add)
 {
 	FOR_EACH_LINK (done, &conflicts->links, counter->dones)
-		if (done->detail != NEVER && done->detail != add && precedes(conflicts, add, done->step) &&
+		if (done->detail != NEVER && done->detail != add &&
+		    precedes(conflicts, add, done->step) &&
 		    (is_ordered(conflicts, done->detail) || precedes(conflicts, done->detail, add)))
 			return true;
 	FOR_EACH_LINK (other, &conflicts->links, counter->adds)
@@ -164,7 +168,8 @@ static void note_access(struct conflicts *conflicts, uint32_t mode, struct span 
 }
 
 /* Returns the step's support. A rival that precedes a later rival is not in reach. */
-static uint32_t order_step(struct conflicts *conflicts, uint32_t step, uint32_t support, bool is_new)
+static uint32_t order_step(struct conflicts *conflicts, uint32_t step, uint32_t support,
+                           bool is_new)
 {
 	struct clocks *clocks = &conflicts->clocks;
 
@@ -174,8 +179,8 @@ static uint32_t order_step(struct conflicts *conflicts, uint32_t step, uint32_t 
 		if (clocks_knows(clocks, rival))
 			continue;
 		if (is_new)
-			add_reversal(conflicts,
-			             (struct reversal){rival, step, clocks->now.goroutine, support});
+			add_reversal(conflicts, (struct reversal){rival, step,
+			                                          clocks->now.goroutine, support});
 		clocks_learn(clocks, rival);
 		support = later_of(support, rival + 1);
 	}
@@ -206,7 +211,8 @@ static void add_record(struct conflicts *conflicts, const struct record *record,
 
 		for (uint32_t cell = spans[i].first; cell < spans[i].end; cell++)
 			if (access->mode & ACCESS_COUNTS)
-				meet_counter(conflicts, history_of(conflicts, cell), access, step, is_new);
+				meet_counter(conflicts, history_of(conflicts, cell), access, step,
+				             is_new);
 			else
 				meet_cell(conflicts, history_of(conflicts, cell), access->mode);
 	}
@@ -297,17 +303,17 @@ uint32_t reversal_starter(const struct conflicts *conflicts, const struct revers
 
 	for (uint32_t support = reversal->support; support > reversal->step + 1;) {
 		goroutine = clocks_moment(&conflicts->clocks, support - 1).goroutine;
-		support = conflicts->supports.items[first_after(conflicts, goroutine, reversal->step)];
+		support = conflicts->supports
+		                  .items[first_after(conflicts, goroutine, reversal->step)];
 	}
 	return goroutine;
 }
 
 void conflicts_free(struct conflicts *conflicts)
 {
-	struct words *lists[] = {&conflicts->found,    &conflicts->histories,
-	                         &conflicts->links,    &conflicts->rivals,
-	                         &conflicts->enablers, &conflicts->supports,
-	                         &conflicts->starts,   &conflicts->by_goroutine};
+	struct words *lists[] = {&conflicts->found,  &conflicts->histories,   &conflicts->links,
+	                         &conflicts->rivals, &conflicts->enablers,    &conflicts->supports,
+	                         &conflicts->starts, &conflicts->by_goroutine};
 
 	clocks_free(&conflicts->clocks);
 	for (size_t i = 0; i < sizeof(lists) / sizeof(lists[0]); i++)

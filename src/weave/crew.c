@@ -12,11 +12,10 @@ static bool decode(struct crew *crew, struct host *host, struct error *err)
 	       error_set(err, "the scheduler's answer is malformed");
 }
 
-
 void crew_pass_by(struct host *host)
 {
 	if (!*host->obstacle && !host->is_stuck) {
-		host_send_plans(host, &(struct plan){.step_limit = STEPS_FOR_OTHER_MODELS}, 1);
+		host_send_scripts(host, &(struct script){.step_limit = STEPS_FOR_OTHER_MODELS}, 1);
 		host_await_results(host, NULL);
 	}
 	host_send_verdict(host, HOST_PASS, "");
@@ -33,7 +32,8 @@ static bool start_at_model(struct crew *crew, struct host *host, struct error *e
 	if (!started)
 		return false;
 	while (host_await_model(host) && !host->is_stuck) {
-		if (text_equal(host->model.test, wanted->test) && host->model.ordinal == wanted->ordinal)
+		if (text_equal(host->model.test, wanted->test) &&
+		    host->model.ordinal == wanted->ordinal)
 			return true;
 		crew_pass_by(host);
 	}
@@ -60,20 +60,21 @@ static void dismiss(struct host *host)
 		host_kill(host);
 }
 
-static const struct execution *run_on(struct crew *crew, struct host *host, const struct plan *plan,
-                                      struct error *err)
+static const struct execution *run_on(struct crew *crew, struct host *host,
+                                      const struct script *script, struct error *err)
 {
-	host_send_plans(host, plan, 1);
+	host_send_scripts(host, script, 1);
 	return host_await_results(host, err) && decode(crew, host, err) ? &crew->execution : NULL;
 }
 
-const struct execution *crew_run_fresh(struct crew *crew, const struct plan *plan, struct error *err)
+const struct execution *crew_run_fresh(struct crew *crew, const struct script *script,
+                                       struct error *err)
 {
 	struct host host;
 
 	if (!start_at_model(crew, &host, err))
 		return NULL;
-	const struct execution *execution = run_on(crew, &host, plan, err);
+	const struct execution *execution = run_on(crew, &host, script, err);
 	struct words spare = crew->fresh_frame;
 	crew->fresh_frame = host.in;
 	host.in = spare;
@@ -84,9 +85,11 @@ const struct execution *crew_run_fresh(struct crew *crew, const struct plan *pla
 	return execution;
 }
 
-const struct execution *crew_run_one(struct crew *crew, const struct plan *plan, struct error *err)
+const struct execution *crew_run_one(struct crew *crew, const struct script *script,
+                                     struct error *err)
 {
-	return crew->is_isolated ? crew_run_fresh(crew, plan, err) : run_on(crew, crew->main, plan, err);
+	return crew->is_isolated ? crew_run_fresh(crew, script, err)
+	                         : run_on(crew, crew->main, script, err);
 }
 
 static struct host *member(struct crew *crew, size_t index)
@@ -94,25 +97,26 @@ static struct host *member(struct crew *crew, size_t index)
 	return index ? &crew->helpers[index - 1] : crew->main;
 }
 
-bool crew_run(struct crew *crew, const struct plan *plans, size_t count, crew_listener *listener,
-              void *context, struct error *err)
+bool crew_run(struct crew *crew, const struct script *scripts, size_t count,
+              crew_listener *listener, void *context, struct error *err)
 {
 	size_t size = crew->helper_count < count ? crew->helper_count + 1 : count;
 	bool works = true, wanted = true;
 
 	if (crew->is_isolated) {
 		for (size_t i = 0; i < count && wanted && works; i++)
-			if ((works = crew_run_fresh(crew, &plans[i], err)))
+			if ((works = crew_run_fresh(crew, &scripts[i], err)))
 				wanted = listener(context, i, &crew->execution);
 		return works;
 	}
 	for (size_t m = 0; m < size; m++)
-		host_send_plans(member(crew, m), plans + count * m / size,
-		                count * (m + 1) / size - count * m / size);
+		host_send_scripts(member(crew, m), scripts + count * m / size,
+		                  count * (m + 1) / size - count * m / size);
 	for (size_t m = 0; m < size; m++) {
 		if (!host_await_results(member(crew, m), works && wanted ? err : NULL) && wanted)
 			works = false;
-		for (size_t i = count * m / size; i < count * (m + 1) / size && works && wanted; i++)
+		for (size_t i = count * m / size; i < count * (m + 1) / size && works && wanted;
+		     i++)
 			if ((works = decode(crew, member(crew, m), err)))
 				wanted = listener(context, i, &crew->execution);
 	}
@@ -123,7 +127,8 @@ void crew_hire(struct crew *crew, size_t size)
 {
 	struct host host;
 
-	while (!crew->is_isolated && crew->helper_count + 1 < size && start_at_model(crew, &host, NULL))
+	while (!crew->is_isolated && crew->helper_count + 1 < size &&
+	       start_at_model(crew, &host, NULL))
 		*ARRAY_PUSH(crew->helpers, crew->helper_count) = host;
 }
 

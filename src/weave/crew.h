@@ -20,12 +20,13 @@ struct crew {
 /* Returns whether it wants more. The execution lasts until the crew next runs anything. */
 typedef bool crew_listener(void *context, size_t index, const struct execution *execution);
 
-/* Tells of the executions in the order of the plans, however many processes share them. */
-bool crew_run(struct crew *crew, const struct plan *plans, size_t count, crew_listener *listener,
-              void *context, struct error *err);
+/* Tells of the executions in the order of the scripts, however many processes share them. */
+bool crew_run(struct crew *crew, const struct script *scripts, size_t count,
+              crew_listener *listener, void *context, struct error *err);
 /* These give NULL on failure. The second starts a process for the purpose. */
-const struct execution *crew_run_one(struct crew *crew, const struct plan *plan, struct error *err);
-const struct execution *crew_run_fresh(struct crew *crew, const struct plan *plan,
+const struct execution *crew_run_one(struct crew *crew, const struct script *script,
+                                     struct error *err);
+const struct execution *crew_run_fresh(struct crew *crew, const struct script *script,
                                        struct error *err);
 
 /* Runs a model that is on the way to the wanted one once, in case the test needs what it does. */

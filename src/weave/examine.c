@@ -33,7 +33,8 @@ static bool confirm(struct examination *examination, enum outcome outcome,
 		replay_free(&examination->replay);
 		crew->needs_other_tests = needed_others;
 	} else if (crew->needs_other_tests) {
-		strlist_add(&examination->notes, "this happens only after the tests before it have run");
+		strlist_add(&examination->notes,
+		            "this happens only after the tests before it have run");
 	}
 	return is_confirmed;
 }
@@ -46,7 +47,8 @@ static void take_finding(struct examination *examination, struct search_result *
 	words_append(&found, result->deviations.items, result->deviations.count);
 	if (may_shrink) {
 		examination->progress(examination->context, result->schedules, "shrink");
-		shrink(&examination->crew, examination->options, result->outcome, &result->deviations);
+		shrink(&examination->crew, examination->options, result->outcome,
+		       &result->deviations);
 	}
 	if (!confirm(examination, result->outcome, &result->deviations) &&
 	    !(may_shrink && confirm(examination, result->outcome, &found)))
@@ -61,16 +63,17 @@ static void take_incomplete(struct examination *examination, const struct search
 	const struct search_options *options = examination->options;
 
 	if (result->hit_step_limit)
-		examination->message =
-			xasprintf("a schedule was still running after %u steps, so the model may never "
-			          "end; WEAVE_MAX_STEPS raises the limit",
-			          options->step_limit);
+		examination->message = xasprintf(
+			"a schedule was still running after %u steps, so the model may never "
+			"end; WEAVE_MAX_STEPS raises the limit",
+			options->step_limit);
 	else if (options->schedules_given || options->seconds_given)
 		examination->is_sampled = true;
 	else
-		examination->message = xstrdup(
-			"none failed, but there are more; make the model smaller, or accept a sample "
-			"with --weave-schedules or --weave-time (WEAVE_MAX_SCHEDULES, WEAVE_TIMEOUT)");
+		examination->message = xstrdup("none failed, but there are more; make the model "
+		                               "smaller, or accept a sample "
+		                               "with --weave-schedules or --weave-time "
+		                               "(WEAVE_MAX_SCHEDULES, WEAVE_TIMEOUT)");
 }
 
 static void search_once(struct examination *examination, const struct words *deviations,
@@ -110,15 +113,17 @@ void examination_search(struct examination *examination, const struct words *dev
 		examination->crew.is_isolated = true;
 		search_once(examination, deviations, fixed);
 		if (examination->outcome != OUTCOME_DIVERGED)
-			strlist_add(&examination->notes,
-			            "the model leaves state that weave cannot reset, so each schedule "
-			            "had a process of its own, which is slow");
+			strlist_add(
+				&examination->notes,
+				"the model leaves state that weave cannot reset, so each schedule "
+				"had a process of its own, which is slow");
 	}
 	if (examination->outcome == OUTCOME_DIVERGED)
-		examination_fail(examination, OUTCOME_DIVERGED,
-		                 xasprintf("the model is not deterministic: %s. It may use the real "
-		                           "time, crypto/rand, addresses, files or outside goroutines",
-		                           examination->message));
+		examination_fail(
+			examination, OUTCOME_DIVERGED,
+			xasprintf("the model is not deterministic: %s. It may use the real "
+		                  "time, crypto/rand, addresses, files or outside goroutines",
+		                  examination->message));
 }
 
 void examine_seed(struct examination *examination, const struct seed *seed)
@@ -153,8 +158,8 @@ static bool fails_again(struct examination *examination, const char *text, bool 
 	if (fails) {
 		examination->outcome = replay->outcome;
 		examination->schedules = 1;
-		strlist_add(&examination->notes,
-		            is_kept ? "the seed is from " KEPT_SEEDS : "the seed is from an earlier run");
+		strlist_add(&examination->notes, is_kept ? "the seed is from " KEPT_SEEDS
+		                                         : "the seed is from an earlier run");
 		return true;
 	}
 	if (is_kept && replay->outcome == OUTCOME_DIVERGED)

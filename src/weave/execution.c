@@ -66,7 +66,8 @@ static bool decode_records(struct execution *execution, struct frame list)
 	while (list.next < list.end) {
 		const struct record *record = (const struct record *)take(&list, head_words);
 
-		if (!record || !take(&list, (size_t)record->access_count * 4 + record->edge_count) ||
+		if (!record ||
+		    !take(&list, (size_t)record->access_count * 4 + record->edge_count) ||
 		    !is_sound(execution, record))
 			return false;
 		execution->records[execution->record_count++] = record;
@@ -105,7 +106,8 @@ void execution_deviations(const struct execution *execution, struct words *out)
 		const struct record *step = execution->steps[i];
 
 		if (step->head & RECORD_DEVIATES)
-			words_append(out, &(struct deviation){i, record_goroutine(step), step->variant},
+			words_append(out,
+			             &(struct deviation){i, record_goroutine(step), step->variant},
 			             TRIPLE);
 	}
 }

@@ -3,7 +3,7 @@
 #define HEDDLE_WEAVE_EXECUTION_H
 
 #include "weave/outcome.h"
-#include "weave/plan.h"
+#include "weave/script.h"
 
 #define NEVER UINT32_MAX
 
@@ -72,8 +72,8 @@ struct execution {
 	size_t record_count;
 	const struct record **steps; /* the records that were taken */
 	uint32_t step_count;
-	uint32_t *sums; /* sums[i] stands for the first i steps */
-	const uint32_t *wake_steps; /* for each of the plan's sleepers */
+	uint32_t *sums;             /* sums[i] stands for the first i steps */
+	const uint32_t *wake_steps; /* for each of the script's sleepers */
 	uint32_t sleeper_count;
 	const uint32_t *keys; /* for each goroutine, if asked for */
 	const char *message, *log, *trace;

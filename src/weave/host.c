@@ -19,7 +19,7 @@ enum frame_kind {
 	FRAME_HELLO,
 	FRAME_RESULTS,
 	FRAME_STUCK,
-	FRAME_PLANS,
+	FRAME_SCRIPTS,
 	FRAME_VERDICT
 };
 
@@ -121,12 +121,12 @@ bool host_await_model(struct host *host)
 	return true;
 }
 
-void host_send_plans(struct host *host, const struct plan *plans, size_t count)
+void host_send_scripts(struct host *host, const struct script *scripts, size_t count)
 {
-	begin(host, FRAME_PLANS);
+	begin(host, FRAME_SCRIPTS);
 	words_add(&host->out, (uint32_t)count);
 	for (size_t i = 0; i < count; i++)
-		plan_encode(&plans[i], &host->out);
+		script_encode(&scripts[i], &host->out);
 	send_frame(host);
 }
 

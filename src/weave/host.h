@@ -37,8 +37,8 @@ struct host {
 bool host_start(struct host *host, char *const *argv, bool is_main, struct error *err);
 /* False once the process has no more models. */
 bool host_await_model(struct host *host);
-void host_send_plans(struct host *host, const struct plan *plans, size_t count);
-/* Afterwards, host->frame has one execution for each plan. */
+void host_send_scripts(struct host *host, const struct script *scripts, size_t count);
+/* Afterwards, host->frame has one execution for each script. */
 bool host_await_results(struct host *host, struct error *err);
 /* Ends the model. The report goes to its test's log. */
 void host_send_verdict(struct host *host, enum host_verdict verdict, const char *report);

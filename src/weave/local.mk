@@ -25,8 +25,8 @@ libheddle_a_SOURCES += \
 	src/weave/options.h \
 	src/weave/outcome.c \
 	src/weave/outcome.h \
-	src/weave/plan.c \
-	src/weave/plan.h \
+	src/weave/script.c \
+	src/weave/script.h \
 	src/weave/question.c \
 	src/weave/races.c \
 	src/weave/races.h \

@@ -70,7 +70,10 @@ static void narrate_step(const struct trace *trace, int index, struct buffer *ou
 	if (*step->expression)
 		buffer_printf(out, "  %s", step->expression);
 	if (*step->value)
-		buffer_printf(out, "%s%s", !*step->expression ? "  " : is_memory ? " = " : ": ",
+		buffer_printf(out, "%s%s",
+		              !*step->expression ? "  "
+		              : is_memory        ? " = "
+		                                 : ": ",
 		              step->value);
 	if (*step->within)
 		buffer_printf(out, "  in %s", step->within);
@@ -104,7 +107,8 @@ static void narrate_ending(const struct trace *trace, struct buffer *out)
 	if (trace->outcome == OUTCOME_PANIC)
 		line = xstrdup(trace->message);
 	else if (trace->outcome == OUTCOME_ASSERTION)
-		line = xasprintf("assertion: %s", *trace->message ? trace->message : "the test failed");
+		line = xasprintf("assertion: %s",
+		                 *trace->message ? trace->message : "the test failed");
 	else if (*trace->message && trace->outcome != OUTCOME_RACE)
 		line = xasprintf("%s: %s", outcome_name(trace->outcome), trace->message);
 	append_indented(out, 2, line ? line : "");

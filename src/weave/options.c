@@ -1,7 +1,7 @@
 #include "weave/options.h"
 
 #include "base/text.h"
-#include "weave/plan.h"
+#include "weave/script.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -16,9 +16,9 @@ const char *strategy_name(enum strategy strategy)
 	return strategy_names[strategy];
 }
 
-uint32_t search_plan_flags(const struct search_options *options)
+uint32_t search_script_flags(const struct search_options *options)
 {
-	return options->eager_timers ? PLAN_EAGER_TIMERS : 0;
+	return options->eager_timers ? SCRIPT_EAGER_TIMERS : 0;
 }
 
 static const char *variable(const char *name)
@@ -38,8 +38,8 @@ static bool read_count(const char *name, uint64_t most, uint64_t *count, struct 
 	errno = 0;
 	long long value = strtoll(text, &end, 10);
 	if (errno || *end || value < 1 || (uint64_t)value > most)
-		return error_set(err, "%s is \"%s\", and has to be a whole number from 1 to %llu", name,
-		                 text, (unsigned long long)most);
+		return error_set(err, "%s is \"%s\", and has to be a whole number from 1 to %llu",
+		                 name, text, (unsigned long long)most);
 	*count = (uint64_t)value;
 	return true;
 }
@@ -58,7 +58,8 @@ static bool read_seconds(double *seconds, struct error *err)
 	const char *text = variable("WEAVE_TIMEOUT");
 
 	return !text || (duration_parse(text, seconds) && *seconds > 0) ||
-	       error_set(err, "WEAVE_TIMEOUT is \"%s\", and has to be a duration such as 90s", text);
+	       error_set(err, "WEAVE_TIMEOUT is \"%s\", and has to be a duration such as 90s",
+	                 text);
 }
 
 static bool read_strategy(enum strategy *strategy, struct error *err)
@@ -67,10 +68,11 @@ static bool read_strategy(enum strategy *strategy, struct error *err)
 
 	for (*strategy = 0; text && !text_equal(text, strategy_names[*strategy]); ++*strategy)
 		if (*strategy == STRATEGY_ALL)
-			return error_set(err,
-			                 "WEAVE_STRATEGY is \"%s\", and has to be mixed, dpor, pct, "
-			                 "random or all",
-			                 text);
+			return error_set(
+				err,
+				"WEAVE_STRATEGY is \"%s\", and has to be mixed, dpor, pct, "
+				"random or all",
+				text);
 	return true;
 }
 

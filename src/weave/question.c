@@ -23,12 +23,12 @@ static void show(struct examination *examination, const struct words *deviations
 
 static void branch(struct examination *examination, const struct seed *seed, struct deviation to)
 {
-	struct plan plan = {0};
+	struct script script = {0};
 
-	plan_follow(&plan, &seed->deviations, to.step);
-	plan_deviate(&plan, to);
-	show(examination, &plan.deviations);
-	plan_free(&plan);
+	script_follow(&script, &seed->deviations, to.step);
+	script_deviate(&script, to);
+	show(examination, &script.deviations);
+	script_free(&script);
 }
 
 static bool passes_from(struct examination *examination, struct search_request *request)
@@ -66,12 +66,14 @@ static void find_nearest(struct examination *examination, const struct seed *see
 		uint32_t back = freed < SINGLE_STEPS_BACK ? 1 : freed;
 
 		request.fixed -= back < request.fixed ? back : request.fixed;
-		options.schedules = request.fixed ? SCHEDULES_AT_EACH_DEPTH : examination->options->schedules;
+		options.schedules =
+			request.fixed ? SCHEDULES_AT_EACH_DEPTH : examination->options->schedules;
 		options.seconds = deadline - seconds_now();
 		if (passes_from(examination, &request))
 			return;
 	} while (request.fixed && seconds_now() < deadline);
-	examination_fail(examination, OUTCOME_INCOMPLETE, xstrdup("no schedule that was tried passes"));
+	examination_fail(examination, OUTCOME_INCOMPLETE,
+	                 xstrdup("no schedule that was tried passes"));
 }
 
 static uint32_t take_number(const char **text)
@@ -83,7 +85,8 @@ static uint32_t take_number(const char **text)
 	return number;
 }
 
-void examine_question(struct examination *examination, const struct seed *seed, const char *question)
+void examine_question(struct examination *examination, const struct seed *seed,
+                      const char *question)
 {
 	const struct search_options *given = examination->options;
 	struct search_options options = *given;
@@ -94,14 +97,16 @@ void examine_question(struct examination *examination, const struct seed *seed, 
 	examine_seed(examination, seed);
 	enum outcome outcome = examination->outcome;
 	if (outcome == OUTCOME_ERROR ||
-	    (outcome == OUTCOME_DIVERGED && (text_equal(question, "nearest") ||
-	                                     (int)step > json_int(examination->replay.trace, "failure"))))
+	    (outcome == OUTCOME_DIVERGED &&
+	     (text_equal(question, "nearest") ||
+	      (int)step > json_int(examination->replay.trace, "failure"))))
 		return;
 	replay_free(&examination->replay);
 	options.eager_timers = seed->eager_timers;
 	examination->options = &options;
 	if (text_starts_with(question, "branch")) {
-		branch(examination, seed, (struct deviation){step, goroutine, take_number(&numbers)});
+		branch(examination, seed,
+		       (struct deviation){step, goroutine, take_number(&numbers)});
 	} else if (text_starts_with(question, "search")) {
 		examination->is_replay = false;
 		examination_search(examination, &seed->deviations, step + 1);

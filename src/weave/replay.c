@@ -11,7 +11,8 @@ static void set_member(cJSON *object, const char *name, cJSON *value)
 	cJSON_AddItemToObject(object, name, value);
 }
 
-static void set_outcome(struct replay *replay, enum outcome outcome, uint32_t failure, char *message)
+static void set_outcome(struct replay *replay, enum outcome outcome, uint32_t failure,
+                        char *message)
 {
 	replay->outcome = outcome;
 	set_member(replay->trace, "outcome", cJSON_CreateString(outcome_name(outcome)));
@@ -43,10 +44,10 @@ static const struct execution *run_traced(struct replay *replay, struct crew *cr
                                           const struct search_options *options,
                                           const struct words *deviations, struct error *err)
 {
-	struct plan plan = {.flags = search_plan_flags(options) | PLAN_TRACE,
-	                    .step_limit = options->step_limit,
-	                    .deviations = *deviations};
-	const struct execution *execution = crew_run_one(crew, &plan, err);
+	struct script script = {.flags = search_script_flags(options) | SCRIPT_TRACE,
+	                        .step_limit = options->step_limit,
+	                        .deviations = *deviations};
+	const struct execution *execution = crew_run_one(crew, &script, err);
 
 	*replay = (struct replay){0};
 	if (execution)
@@ -80,8 +81,8 @@ static char *explain_misfit(const struct seed *seed, const struct execution *exe
 		why = execution->outcome == OUTCOME_DIVERGED ? execution->message
 		                                             : "the test ends before it";
 	if (misfit.first == misfit.last)
-		return xasprintf("the seed no longer fits the code at step %u: %s", misfit.first + 1,
-		                 why);
+		return xasprintf("the seed no longer fits the code at step %u: %s",
+		                 misfit.first + 1, why);
 	return xasprintf("the seed no longer fits the code at step %u, or one of the next %u: %s",
 	                 misfit.first + 1, misfit.last - misfit.first, why);
 }
@@ -95,8 +96,10 @@ bool replay_seed(struct replay *replay, struct crew *crew, const struct search_o
 	seeded.eager_timers = seed->eager_timers;
 	if (seed->step_count > seeded.step_limit)
 		seeded.step_limit = seed->step_count;
-	const struct execution *execution = run_traced(replay, crew, &seeded, &seed->deviations, err);
-	if (!execution || execution->outcome == OUTCOME_ERROR || seed_fits(seed, execution, &misfit))
+	const struct execution *execution =
+		run_traced(replay, crew, &seeded, &seed->deviations, err);
+	if (!execution || execution->outcome == OUTCOME_ERROR ||
+	    seed_fits(seed, execution, &misfit))
 		return execution;
 
 	char *message = explain_misfit(seed, execution, misfit);

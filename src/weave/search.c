@@ -28,7 +28,7 @@ struct search {
 	struct cells cells;
 	struct races races;
 
-	struct plan plans[LARGEST_ROUND];
+	struct script scripts[LARGEST_ROUND];
 	struct ticket tickets[LARGEST_ROUND];
 	size_t round_size, returned;
 	bool is_sampling;
@@ -70,24 +70,24 @@ static void conclude_diverged(struct search *search, uint32_t step)
 	         xasprintf("the same schedule ran differently at step %u", step + 1));
 }
 
-static void plan_sample(struct search *search, struct plan *plan)
+static void plan_sample(struct search *search, struct script *script)
 {
 	enum strategy strategy = search->options->strategy;
 
-	plan_follow(plan, &search->request->deviations, search->request->fixed);
-	plan->free_from = search->request->fixed;
-	plan->random_seed = draw(search, NEVER);
+	script_follow(script, &search->request->deviations, search->request->fixed);
+	script->free_from = search->request->fixed;
+	script->random_seed = draw(search, NEVER);
 	if (strategy == STRATEGY_RANDOM || (strategy != STRATEGY_PCT && !draw(search, 3))) {
-		plan->strategy = PLAN_RANDOM;
-		plan->mean_turn = 1U << 2 * draw(search, 4);
+		script->strategy = SCRIPT_RANDOM;
+		script->mean_turn = 1U << 2 * draw(search, 4);
 		return;
 	}
-	plan->strategy = PLAN_PRIORITIES;
+	script->strategy = SCRIPT_PRIORITIES;
 	for (uint32_t points = draw(search, 5); points > 0; points--) {
 		uint32_t point = draw(search, search->longest + 1);
-		uint32_t *at = words_grow(&plan->change_points, 1);
+		uint32_t *at = words_grow(&script->change_points, 1);
 
-		for (; at > plan->change_points.items && at[-1] > point; at--)
+		for (; at > script->change_points.items && at[-1] > point; at--)
 			at[0] = at[-1];
 		*at = point;
 	}
@@ -129,14 +129,15 @@ static void plan_round(struct search *search)
 	search->round_size = search->returned = 0;
 	while (search->round_size < smaller(size, LARGEST_ROUND) &&
 	       (search->is_sampling || !tree_is_empty(search->tree))) {
-		struct plan *plan = &search->plans[search->round_size];
+		struct script *script = &search->scripts[search->round_size];
 
-		plan_reset(plan, search_plan_flags(search->options), search->options->step_limit);
+		script_reset(script, search_script_flags(search->options),
+		             search->options->step_limit);
 		search->tickets[search->round_size] = (struct ticket){0};
 		if (search->is_sampling)
-			plan_sample(search, plan);
+			plan_sample(search, script);
 		else
-			search->tickets[search->round_size] = tree_take(search->tree, plan);
+			search->tickets[search->round_size] = tree_take(search->tree, script);
 		search->round_size++;
 	}
 }
@@ -157,7 +158,8 @@ static void judge(struct search *search, const struct execution *execution)
 		stop_at(search, outcome, execution);
 	} else if (request->wants_pass) {
 		if (outcome == OUTCOME_PASS && execution->redundant_at == NEVER &&
-		    (request->allows_race || !races_find(&search->races, execution, &search->cells)))
+		    (request->allows_race ||
+		     !races_find(&search->races, execution, &search->cells)))
 			stop_at(search, outcome, execution);
 	} else if (!search->race_step && races_find(&search->races, execution, &search->cells)) {
 		execution_deviations(execution, &search->result->deviations);
@@ -199,7 +201,7 @@ static bool take_result(void *context, size_t index, const struct execution *exe
 	if (search->is_sampling || search->is_over || execution->outcome == OUTCOME_INCOMPLETE)
 		tree_drop(ticket);
 	else
-		tree_grow(search->tree, ticket, &search->plans[index], execution, &search->cells);
+		tree_grow(search->tree, ticket, &search->scripts[index], execution, &search->cells);
 	return !search->is_over;
 }
 
@@ -208,8 +210,8 @@ static void run_round(struct search *search)
 	struct error err = {0};
 
 	plan_round(search);
-	if (!crew_run(search->request->crew, search->plans, search->round_size, take_result, search,
-	              &err))
+	if (!crew_run(search->request->crew, search->scripts, search->round_size, take_result,
+	              search, &err))
 		conclude(search, OUTCOME_ERROR, err.message);
 	while (search->returned < search->round_size)
 		tree_drop(search->tickets[search->returned++]);
@@ -228,13 +230,14 @@ static uint32_t first_difference(const struct words *sums, const struct executio
 /* Only a repeat shows that a model with a single schedule is not deterministic. */
 static void rehearse(struct search *search)
 {
-	struct plan *plan = &search->plans[0];
+	struct script *script = &search->scripts[0];
 	struct words sums = {0};
 	struct error err = {0};
 
-	plan_reset(plan, search_plan_flags(search->options) | PLAN_LOG, search->options->step_limit);
-	plan_follow(plan, &search->request->deviations, search->request->fixed);
-	const struct execution *execution = crew_run_one(search->request->crew, plan, &err);
+	script_reset(script, search_script_flags(search->options) | SCRIPT_LOG,
+	             search->options->step_limit);
+	script_follow(script, &search->request->deviations, search->request->fixed);
+	const struct execution *execution = crew_run_one(search->request->crew, script, &err);
 	if (execution) {
 		search->result->log = xstrdup(execution->log);
 		words_append(&sums, execution->sums, (size_t)execution->step_count + 1);
@@ -243,7 +246,7 @@ static void rehearse(struct search *search)
 			search->complete = 1;
 			stop_at(search, execution->outcome, execution);
 		} else {
-			execution = crew_run_one(search->request->crew, plan, &err);
+			execution = crew_run_one(search->request->crew, script, &err);
 		}
 	}
 	if (!execution)
@@ -282,9 +285,9 @@ static void explore(struct search *search)
 		run_round(search);
 		if (request->progress)
 			request->progress(request->context, search->complete + search->sampled,
-			                  !search->is_sampling                       ? "dpor"
-			                  : search->plans[0].strategy == PLAN_RANDOM ? "random"
-			                                                             : "pct");
+			                  !search->is_sampling                           ? "dpor"
+			                  : search->scripts[0].strategy == SCRIPT_RANDOM ? "random"
+			                                                                 : "pct");
 	}
 }
 
@@ -325,7 +328,7 @@ void search_run(const struct search_request *request, struct search_result *resu
 
 	crew_dismiss_helpers(request->crew);
 	for (size_t i = 0; i < LARGEST_ROUND; i++)
-		plan_free(&search->plans[i]);
+		script_free(&search->scripts[i]);
 	tree_free(search->tree);
 	cells_free(&search->cells);
 	races_free(&search->races);

@@ -135,14 +135,16 @@ static bool parse_clean(struct seed *seed, const char *whole, struct error *err)
 	seed->eager_timers = model % 2;
 	while (*text != '.')
 		if (!take_deviation(&text, seed, &next))
-			return error_set(err, "it is cut short or mistyped from step %u on", next + 1);
+			return error_set(err, "it is cut short or mistyped from step %u on",
+			                 next + 1);
 	size_t marks = mark_count(seed->step_count), length = strlen(++text);
 	if (length < marks + CHECK_DIGITS)
 		return error_set(err, "it is cut short from step %u on",
 		                 length ? block_end(seed, (uint32_t)length - 1) : 1);
 	spell_check(whole, (size_t)(text - whole) + marks, check);
 	if (!text_equal(text + marks, check))
-		return error_set(err, "it is mistyped, since its check fails: no step of it is sure");
+		return error_set(err,
+		                 "it is mistyped, since its check fails: no step of it is sure");
 	memcpy(seed->marks, text, marks);
 	return true;
 }

@@ -133,7 +133,8 @@ void recorded_seeds_read(const char *package_dir, const char *test, const char *
 	strlist_free(&words);
 }
 
-void recorded_seeds_add(const char *package_dir, const char *test, const char *run, const char *seed)
+void recorded_seeds_add(const char *package_dir, const char *test, const char *run,
+                        const char *seed)
 {
 	struct strlist words = {0};
 	struct buffer text = {0};

@@ -21,6 +21,7 @@ bool kept_seeds_add(const char *package_dir, const char *test, const char *seed,
  */
 void recorded_seeds_read(const char *package_dir, const char *test, const char *run,
                          struct strlist *seeds);
-void recorded_seeds_add(const char *package_dir, const char *test, const char *run, const char *seed);
+void recorded_seeds_add(const char *package_dir, const char *test, const char *run,
+                        const char *seed);
 
 #endif

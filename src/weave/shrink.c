@@ -17,7 +17,7 @@ struct shrinker {
 	struct words *deviations;
 	struct words segments;
 	uint32_t steps;
-	struct plan plan;
+	struct script script;
 	struct cells cells;
 	struct races races;
 	struct words candidate;
@@ -44,8 +44,10 @@ static void list_segments(const struct execution *execution, struct words *out)
 		if (i && goroutine == record_goroutine(execution->steps[i - 1]) && !step->variant)
 			((struct segment *)(out->items + out->count))[-1].steps++;
 		else
-			words_append(out, &(struct segment){execution->keys[goroutine], 1, step->variant},
-			             TRIPLE);
+			words_append(
+				out,
+				&(struct segment){execution->keys[goroutine], 1, step->variant},
+				TRIPLE);
 	}
 }
 
@@ -63,11 +65,11 @@ static bool has_budget(const struct shrinker *shrinker)
 	return shrinker->runs_left > 0 && shrinker->steps_left > 0;
 }
 
-static bool try_plan(struct shrinker *shrinker)
+static bool try_script(struct shrinker *shrinker)
 {
 	if (!has_budget(shrinker))
 		return false;
-	const struct execution *execution = crew_run_one(shrinker->crew, &shrinker->plan, NULL);
+	const struct execution *execution = crew_run_one(shrinker->crew, &shrinker->script, NULL);
 	shrinker->runs_left = execution ? shrinker->runs_left - 1 : 0;
 	if (!execution)
 		return false;
@@ -86,26 +88,26 @@ static bool try_plan(struct shrinker *shrinker)
 	return true;
 }
 
-static void start_plan(struct shrinker *shrinker, enum plan_strategy strategy)
+static void start_script(struct shrinker *shrinker, enum script_strategy strategy)
 {
-	plan_reset(&shrinker->plan, search_plan_flags(shrinker->options) | PLAN_KEYS,
-	           shrinker->options->step_limit);
-	shrinker->plan.strategy = strategy;
+	script_reset(&shrinker->script, search_script_flags(shrinker->options) | SCRIPT_KEYS,
+	             shrinker->options->step_limit);
+	shrinker->script.strategy = strategy;
 }
 
 static void keep(struct shrinker *shrinker, size_t first, size_t end)
 {
-	words_append(&shrinker->plan.guide, segment_at(shrinker, first), (end - first) * TRIPLE);
+	words_append(&shrinker->script.guide, segment_at(shrinker, first), (end - first) * TRIPLE);
 }
 
 static bool try_without(struct shrinker *shrinker, size_t first, size_t width)
 {
 	size_t count = segment_count(shrinker);
 
-	start_plan(shrinker, PLAN_GUIDED);
+	start_script(shrinker, SCRIPT_GUIDED);
 	keep(shrinker, 0, first);
 	keep(shrinker, first + width < count ? first + width : count, count);
-	return try_plan(shrinker);
+	return try_script(shrinker);
 }
 
 /* Brings a segment and its goroutine's next together, at the place of either. */
@@ -117,7 +119,7 @@ static bool try_merging(struct shrinker *shrinker, size_t first, bool early)
 		next++;
 	if (next == count || next == first + 1)
 		return false;
-	start_plan(shrinker, PLAN_GUIDED);
+	start_script(shrinker, SCRIPT_GUIDED);
 	keep(shrinker, 0, first);
 	if (!early)
 		keep(shrinker, first + 1, next);
@@ -126,7 +128,7 @@ static bool try_merging(struct shrinker *shrinker, size_t first, bool early)
 	if (early)
 		keep(shrinker, first + 1, next);
 	keep(shrinker, next + 1, count);
-	return try_plan(shrinker);
+	return try_script(shrinker);
 }
 
 static bool improve(struct shrinker *shrinker)
@@ -154,12 +156,12 @@ void shrink(struct crew *crew, const struct search_options *options, enum outcom
 	                            .runs_left = crew->is_isolated ? MOST_ISOLATED_RUNS : MOST_RUNS,
 	                            .steps_left = MOST_STEPS};
 
-	start_plan(&shrinker, PLAN_USUAL);
-	plan_follow(&shrinker.plan, deviations, NEVER);
-	if (!crew->main->is_stuck && try_plan(&shrinker))
+	start_script(&shrinker, SCRIPT_USUAL);
+	script_follow(&shrinker.script, deviations, NEVER);
+	if (!crew->main->is_stuck && try_script(&shrinker))
 		while (improve(&shrinker))
 			;
-	plan_free(&shrinker.plan);
+	script_free(&shrinker.script);
 	cells_free(&shrinker.cells);
 	races_free(&shrinker.races);
 	words_free(&shrinker.segments);

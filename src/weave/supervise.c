@@ -99,7 +99,8 @@ static void append_reproduction(struct buffer *out, const char *test, const char
 	char *pattern = run_pattern(test);
 
 	if (pattern_at) {
-		buffer_printf(out, "reproduce with: %.*s%s", (int)(seed_at - command), command, seed);
+		buffer_printf(out, "reproduce with: %.*s%s", (int)(seed_at - command), command,
+		              seed);
 		seed_at += strlen("SEED");
 		buffer_append(out, seed_at, (size_t)(pattern_at - seed_at));
 		text_append_shell_word(out, pattern);
@@ -124,16 +125,19 @@ static void append_headline(struct buffer *out, const struct examination *examin
 		              : outcome == OUTCOME_SKIP   ? "replayed one schedule, which skips"
 		                                          : "replayed failing interleaving");
 	else if (outcome_is_finding(outcome))
-		buffer_printf(out, "weave: found failing interleaving after %" PRIu64 " schedule(s):\n",
+		buffer_printf(out,
+		              "weave: found failing interleaving after %" PRIu64 " schedule(s):\n",
 		              schedules);
 	else if (outcome == OUTCOME_EXHAUSTED)
-		buffer_printf(out, "weave: exhausted: all %" PRIu64 " schedule(s) pass\n", schedules);
+		buffer_printf(out, "weave: exhausted: all %" PRIu64 " schedule(s) pass\n",
+		              schedules);
 	else if (examination->is_sampled)
-		buffer_printf(out, "weave: sampled: %" PRIu64 " schedule(s) pass, and there are more\n",
+		buffer_printf(out,
+		              "weave: sampled: %" PRIu64 " schedule(s) pass, and there are more\n",
 		              schedules);
 	else if (outcome == OUTCOME_INCOMPLETE)
-		buffer_printf(out, "weave: incomplete after %" PRIu64 " schedule(s): %s\n", schedules,
-		              examination->message);
+		buffer_printf(out, "weave: incomplete after %" PRIu64 " schedule(s): %s\n",
+		              schedules, examination->message);
 	else if (outcome != OUTCOME_SKIP)
 		buffer_printf(out, "weave: %s: %s\n", outcome_name(outcome), examination->message);
 }
@@ -183,12 +187,13 @@ static void serve_model(struct supervisor *supervisor, char *const *argv)
 	struct host *host = &supervisor->host;
 	const char *question = getenv(WEAVE_QUESTION_VARIABLE);
 	const char *package = getenv(WEAVE_PACKAGE_VARIABLE);
-	bool is_seeded = supervisor->options.replay && supervisor->seed.ordinal == host->model.ordinal;
+	bool is_seeded =
+		supervisor->options.replay && supervisor->seed.ordinal == host->model.ordinal;
 	struct examination examination = {
 		.options = &supervisor->options,
 		.crew = {.main = host, .argv = argv, .is_isolated = host->is_stuck},
 		.run = supervisor->run,
-.package_dir = supervisor->run && package ? package : ".",
+		.package_dir = supervisor->run && package ? package : ".",
 		.progress = tell_progress,
 		.context = supervisor};
 
@@ -267,7 +272,8 @@ bool supervise(char *const *argv, int *status, struct error *err)
 		if (!*status && was_cut_short)
 			works = error_set(err, "the search did not finish");
 		else if (!*status && supervisor.options.replay && !supervisor.has_used_seed)
-			works = error_set(err, "nothing was replayed: no test that ran has the seed's model");
+			works = error_set(
+				err, "nothing was replayed: no test that ran has the seed's model");
 	}
 	if (supervisor.events)
 		fclose(supervisor.events);

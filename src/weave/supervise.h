@@ -8,14 +8,15 @@
 #define WEAVE_RUN_VARIABLE "HEDDLE_WEAVE_RUN"           /* one word that names the run */
 #define WEAVE_PACKAGE_VARIABLE "HEDDLE_WEAVE_PACKAGE"   /* its folder, outside the sandbox */
 #define WEAVE_QUESTION_VARIABLE "HEDDLE_WEAVE_QUESTION" /* see examine_question */
-/* A command, with SEED and PATTERN in it, and the folder that it was typed in if it lacks a package. */
+/* A command, with SEED and PATTERN in it, and the folder that it was typed in if it lacks a
+ * package. */
 #define WEAVE_REPRODUCE_VARIABLE "HEDDLE_WEAVE_REPRODUCE"
 #define WEAVE_ORIGIN_VARIABLE "HEDDLE_WEAVE_ORIGIN"
 
 /*
- * With a run, this descriptor gets lines of JSON: {test, schedules, strategy, rate} during a search,
- * and then {test, schedules, outcome, sampled, message, seed, trace}. The reader then has to record
- * the seeds, since what a sandbox writes may not last.
+ * With a run, this descriptor gets lines of JSON: {test, schedules, strategy, rate} during a
+ * search, and then {test, schedules, outcome, sampled, message, seed, trace}. The reader then has
+ * to record the seeds, since what a sandbox writes may not last.
  */
 #define WEAVE_EVENTS_FD 5
 

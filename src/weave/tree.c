@@ -150,22 +150,23 @@ static void list_covering(struct path *path, uint32_t step, const struct fork *u
 			words_add(out, fork->goroutine);
 }
 
-struct ticket tree_take(struct tree *tree, struct plan *plan)
+struct ticket tree_take(struct tree *tree, struct script *script)
 {
 	struct ticket ticket = pop(tree);
 	struct fork *fork = ticket.fork;
 
 	if (!fork) {
-		plan_follow(plan, &tree->deviations, tree->fixed);
-		plan->free_from = tree->fixed;
+		script_follow(script, &tree->deviations, tree->fixed);
+		script->free_from = tree->fixed;
 		return ticket;
 	}
-	plan->flags |= PLAN_PROBE;
-	plan->free_from = ticket.step;
-	plan_follow(plan, &ticket.path->deviations, ticket.step);
-	plan_deviate(plan, (struct deviation){ticket.step, fork->goroutine, fork->next_variant++});
+	script->flags |= SCRIPT_PROBE;
+	script->free_from = ticket.step;
+	script_follow(script, &ticket.path->deviations, ticket.step);
+	script_deviate(script,
+	               (struct deviation){ticket.step, fork->goroutine, fork->next_variant++});
 	if (tree->reduces)
-		list_covering(ticket.path, ticket.step, fork, &plan->sleepers);
+		list_covering(ticket.path, ticket.step, fork, &script->sleepers);
 	if (fork->next_variant < fork->variants)
 		push(tree, ticket);
 	return ticket;
@@ -179,14 +180,16 @@ uint32_t tree_divergence(struct ticket ticket, const struct execution *execution
 		while (path && step < path->start)
 			path = path->parent;
 		if (!path || !step ||
-		    (step <= execution->step_count && execution->sums[step] == node_at(path, step)->sum))
+		    (step <= execution->step_count &&
+		     execution->sums[step] == node_at(path, step)->sum))
 			break;
 		first = step - 1;
 	}
 	return first;
 }
 
-static struct fork *add_fork(struct tree *tree, struct path *path, uint32_t step, uint32_t goroutine)
+static struct fork *add_fork(struct tree *tree, struct path *path, uint32_t step,
+                             uint32_t goroutine)
 {
 	struct fork **end = &node_at(path, step)->forks;
 
@@ -235,23 +238,23 @@ static void reverse(struct tree *tree, struct path *path, const struct reversal 
 }
 
 /* One allocation holds the path, its nodes, its sleepers and its deviations. */
-static struct path *new_path(struct tree *tree, uint32_t start, const struct plan *plan,
+static struct path *new_path(struct tree *tree, uint32_t start, const struct script *script,
                              const struct execution *execution)
 {
 	uint32_t end = execution->step_count > start ? execution->step_count : start;
-	size_t sleepers = plan->sleepers.count;
+	size_t sleepers = script->sleepers.count;
 
 	execution_deviations(execution, &tree->scratch);
 	struct path *path = xmalloc(sizeof(*path) + (end - start) * sizeof(struct node) +
 	                            sleepers * sizeof(struct sleeper) + tree->scratch.count * 4);
 	*path = (struct path){.references = 1, .start = start, .end = end};
 	for (uint32_t i = start; i < end; i++)
-		*node_at(path, i) =
-			(struct node){NULL, record_goroutine(execution->steps[i]), execution->sums[i]};
+		*node_at(path, i) = (struct node){NULL, record_goroutine(execution->steps[i]),
+		                                  execution->sums[i]};
 	path->sleepers = (struct sleeper *)node_at(path, end);
 	for (size_t i = 0; i < sleepers && i < execution->sleeper_count; i++)
 		path->sleepers[path->sleeper_count++] =
-			(struct sleeper){plan->sleepers.items[i], execution->wake_steps[i]};
+			(struct sleeper){script->sleepers.items[i], execution->wake_steps[i]};
 	path->deviations = (struct words){(uint32_t *)(path->sleepers + sleepers), 0, NEVER};
 	words_append(&path->deviations, tree->scratch.items, tree->scratch.count);
 	return path;
@@ -275,7 +278,7 @@ static void add_own_forks(struct tree *tree, struct path *path, const struct exe
 	}
 }
 
-void tree_grow(struct tree *tree, struct ticket ticket, const struct plan *plan,
+void tree_grow(struct tree *tree, struct ticket ticket, const struct script *script,
                const struct execution *execution, const struct cells *cells)
 {
 	struct fork *fork = ticket.fork;
@@ -288,7 +291,7 @@ void tree_grow(struct tree *tree, struct ticket ticket, const struct plan *plan,
 		fork->variants = execution->steps[ticket.step]->variants;
 		push(tree, ticket);
 	}
-	struct path *path = new_path(tree, fork ? ticket.step + 1 : tree->fixed, plan, execution);
+	struct path *path = new_path(tree, fork ? ticket.step + 1 : tree->fixed, script, execution);
 	path->parent = ticket.path; /* with the ticket's reference */
 	add_own_forks(tree, path, execution);
 	if (tree->reduces) {

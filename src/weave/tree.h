@@ -10,7 +10,7 @@
 
 struct tree;
 
-/* Says which branch a plan stands for. */
+/* Says which branch a script stands for. */
 struct ticket {
 	struct path *path;
 	struct fork *fork;
@@ -25,11 +25,12 @@ struct tree *tree_new(const struct words *deviations, uint32_t fixed, bool reduc
 void tree_free(struct tree *tree);
 
 bool tree_is_empty(const struct tree *tree);
-/* Completes a plan that has just been reset. Each ticket has to come back, to one of the two below. */
-struct ticket tree_take(struct tree *tree, struct plan *plan);
+/* Completes a script that has just been reset. Each ticket has to come back, to one of the two
+ * below. */
+struct ticket tree_take(struct tree *tree, struct script *script);
 /* The first step that the execution did not repeat from the one that it branches from, or NEVER. */
 uint32_t tree_divergence(struct ticket ticket, const struct execution *execution);
-void tree_grow(struct tree *tree, struct ticket ticket, const struct plan *plan,
+void tree_grow(struct tree *tree, struct ticket ticket, const struct script *script,
                const struct execution *execution, const struct cells *cells);
 void tree_drop(struct ticket ticket);
 

@@ -152,7 +152,7 @@ func (r *run) stepAt(p unsafe.Pointer, size uintptr, next operation, kind string
 }
 
 func (r *run) keep(p unsafe.Pointer) {
-	if r.plan.flags&unrecorded == 0 {
+	if r.script.flags&unrecorded == 0 {
 		r.alive = append(r.alive, p)
 	}
 }
@@ -193,7 +193,7 @@ func (r *run) SyncMap(p unsafe.Pointer, op weave.Op) weave.Duty {
 }
 
 func (r *run) Undo(restore func()) {
-	if r.plan.flags&unrecorded == 0 {
+	if r.script.flags&unrecorded == 0 {
 		r.undo = append(r.undo, restore)
 	}
 }

@@ -101,7 +101,7 @@ func (r *run) enabled(g *goroutine) bool {
 	case opJoin, opSettle, opSpin:
 		return false
 	case opTick:
-		return r.plan.flags&eagerTimers != 0 && r.canTick()
+		return r.script.flags&eagerTimers != 0 && r.canTick()
 	}
 	return true
 }
@@ -119,7 +119,7 @@ func (r *run) footprint(g *goroutine, out []access) []access {
 	case next.object != nil:
 		out = next.object.footprint(g, out)
 	}
-	if r.plan.flags&eagerTimers != 0 {
+	if r.script.flags&eagerTimers != 0 {
 		clock := access{address: clockCell}
 		if g == r.ticker {
 			clock.mode = writes

@@ -15,7 +15,7 @@ type picker struct {
 	turn       int // steps that last has taken in a row
 	yielded    bool
 	variant    uint32
-	deviated   int // how many of the plan's deviations, change points or segments are behind
+	deviated   int // how many of the script's deviations, change points or segments are behind
 	changed    int
 	segment    int
 	followed   uint32
@@ -29,7 +29,7 @@ func (r *run) pick() *goroutine {
 	if r.trace != nil {
 		r.trace.observe()
 	}
-	if r.steps == r.plan.freeFrom {
+	if r.steps == r.script.freeFrom {
 		r.putToSleep()
 	}
 	usual, isIdle := r.inTurn(false), false
@@ -39,7 +39,7 @@ func (r *run) pick() *goroutine {
 			return nil
 		}
 	}
-	if r.steps >= r.plan.stepLimit {
+	if r.steps >= r.script.stepLimit {
 		r.stop(incomplete, "a schedule is still running after "+strconv.Itoa(r.steps)+" steps")
 		return nil
 	}
@@ -115,14 +115,14 @@ func (r *run) conclude() {
 }
 
 func (r *run) choose(usual *goroutine) (*goroutine, uint32) {
-	if plan := r.plan; r.deviated < len(plan.deviations) && plan.deviations[r.deviated].step == r.steps {
+	if script := r.script; r.deviated < len(script.deviations) && script.deviations[r.deviated].step == r.steps {
 		r.deviated++
-		return r.deviate(plan.deviations[r.deviated-1], usual)
+		return r.deviate(script.deviations[r.deviated-1], usual)
 	}
-	if r.steps < r.plan.freeFrom {
+	if r.steps < r.script.freeFrom {
 		return usual, 0
 	}
-	switch r.plan.strategy {
+	switch r.script.strategy {
 	case randomly:
 		return r.withAnyVariant(r.atRandom(usual))
 	case byPriority:
@@ -149,7 +149,7 @@ func (r *run) deviate(to deviation, usual *goroutine) (*goroutine, uint32) {
 			return g, to.variant
 		}
 	}
-	if r.plan.flags&probing != 0 && r.steps == r.plan.freeFrom {
+	if r.script.flags&probing != 0 && r.steps == r.script.freeFrom {
 		r.markRedundant()
 		return usual, 0
 	}
@@ -180,7 +180,7 @@ func (r *run) listCandidates(usual *goroutine) []*goroutine {
 }
 
 func (r *run) atRandom(usual *goroutine) *goroutine {
-	if usual == r.last && r.draw(r.plan.meanTurn) != 0 {
+	if usual == r.last && r.draw(r.script.meanTurn) != 0 {
 		return usual
 	}
 	candidates := r.listCandidates(usual)
@@ -190,7 +190,7 @@ func (r *run) atRandom(usual *goroutine) *goroutine {
 // byPriority is PCT: the highest runs, and drops below all others at each change point.
 func (r *run) byPriority(usual *goroutine) *goroutine {
 	isChangePoint := false
-	for r.changed < len(r.plan.changePoints) && r.plan.changePoints[r.changed] <= r.steps {
+	for r.changed < len(r.script.changePoints) && r.script.changePoints[r.changed] <= r.steps {
 		r.changed, isChangePoint = r.changed+1, true
 	}
 	if r.last != nil && (isChangePoint || r.yielded || r.last == r.ticker) {
@@ -207,8 +207,8 @@ func (r *run) byPriority(usual *goroutine) *goroutine {
 
 // followGuide takes as much of each segment as it can.
 func (r *run) followGuide(usual *goroutine) (*goroutine, uint32) {
-	for ; r.segment < len(r.plan.guide); r.segment, r.followed = r.segment+1, 0 {
-		segment := r.plan.guide[r.segment]
+	for ; r.segment < len(r.script.guide); r.segment, r.followed = r.segment+1, 0 {
+		segment := r.script.guide[r.segment]
 		if r.followed == segment.steps {
 			continue
 		}

@@ -25,7 +25,7 @@ type recorder struct {
 	records     []uint32
 	latest      int // where the record of the current step starts, or -1
 	redundantAt uint32
-	wakeSteps   []uint32 // for each of the plan's sleepers
+	wakeSteps   []uint32 // for each of the script's sleepers
 	notes       uint32
 	touched     []access // by the current step
 	other       []access
@@ -35,12 +35,12 @@ type recorder struct {
 func (r *run) resetRecords() {
 	r.records, r.latest, r.redundantAt, r.notes = r.records[:0], -1, never, 0
 	r.wakeSteps = r.wakeSteps[:0]
-	for range r.plan.sleepers {
+	for range r.script.sleepers {
 		r.wakeSteps = append(r.wakeSteps, never)
 	}
 }
 
-func (r *run) isRecording() bool { return r.redundantAt == never && r.plan.flags&unrecorded == 0 }
+func (r *run) isRecording() bool { return r.redundantAt == never && r.script.flags&unrecorded == 0 }
 
 func (r *run) record(g *goroutine, isDeviation, isIdle bool) {
 	r.heartbeat++
@@ -49,7 +49,7 @@ func (r *run) record(g *goroutine, isDeviation, isIdle bool) {
 	if isDeviation {
 		flags |= deviates
 	}
-	eager := r.plan.flags&eagerTimers != 0
+	eager := r.script.flags&eagerTimers != 0
 	if eager && r.ticker != nil && r.enabled(r.ticker) {
 		flags |= couldTick
 	} else if isIdle {
@@ -97,7 +97,7 @@ func (r *run) recordBlocked() {
 }
 
 func (r *run) putToSleep() {
-	for _, id := range r.plan.sleepers {
+	for _, id := range r.script.sleepers {
 		if id < len(r.goroutines) {
 			r.goroutines[id].asleep = true
 			r.sleepers++
@@ -106,7 +106,7 @@ func (r *run) putToSleep() {
 }
 
 func (r *run) wakeSleepers(mover *goroutine) {
-	for i, id := range r.plan.sleepers {
+	for i, id := range r.script.sleepers {
 		if id >= len(r.goroutines) || !r.goroutines[id].asleep {
 			continue
 		}

@@ -58,7 +58,7 @@ type goroutine struct {
 // A run is one schedule. Its memory is used again by the next.
 type run struct {
 	kind   Kind
-	plan   *plan
+	script *script
 	serial uint32 // counts the runs of this process
 	first  uint32 // the serial of this model's first run
 
@@ -90,9 +90,9 @@ type run struct {
 }
 
 // execute runs one schedule of body. The caller is r.driver.
-func (r *run) execute(body func(), plan *plan) {
+func (r *run) execute(body func(), script *script) {
 	r.takeBack()
-	r.reset(plan)
+	r.reset(script)
 	r.start(func() {
 		defer r.cleanUp()
 		r.protect(body)
@@ -108,18 +108,18 @@ func (r *run) execute(body func(), plan *plan) {
 	r.killSurvivors()
 }
 
-func (r *run) reset(plan *plan) {
+func (r *run) reset(script *script) {
 	r.serial++
-	r.plan, r.outcome, r.message, r.dying = plan, passed, "", false
+	r.script, r.outcome, r.message, r.dying = script, passed, "", false
 	r.goroutines, r.live, r.woken, r.watchers = r.goroutines[:0], r.live[:0], r.woken[:0], r.watchers[:0]
 	r.log, r.cleanups, r.context, r.cancel = r.log[:0], nil, nil, nil
 	r.hasFailed, r.isCleaning = false, false
-	r.picker = picker{random: plan.seed, options: r.options, candidates: r.candidates}
+	r.picker = picker{random: script.seed, options: r.options, candidates: r.candidates}
 	r.clock = clock{now: epoch, timers: r.timers[:0]}
 	r.resetRecords()
 	r.resetObjects()
 	r.trace = nil
-	if plan.flags&wantTrace != 0 {
+	if script.flags&wantTrace != 0 {
 		r.trace = newTracer(r)
 	}
 }
@@ -143,7 +143,7 @@ func (r *run) newGoroutine(key uint32) *goroutine {
 	}
 	g := r.goroutines[id]
 	*g = goroutine{id: id, key: key, edges: g.edges[:0], cases: g.cases[:0], spin: spin{watched: g.spin.watched[:0]}}
-	g.priority = mix(r.plan.seed+uint64(key)) | 1<<63
+	g.priority = mix(r.script.seed+uint64(key)) | 1<<63
 	return g
 }
 

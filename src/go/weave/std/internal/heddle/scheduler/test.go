@@ -67,8 +67,8 @@ func explore(t *testing.T, body func(), kind Kind) (verdict uint32, report strin
 	} else {
 		search.put(0)
 	}
-	if search.exchange() == framePlans {
-		drive(kind, func(r *run) { servePlans(r, body) })
+	if search.exchange() == frameScripts {
+		drive(kind, func(r *run) { serveScripts(r, body) })
 	}
 	return search.word(), search.text()
 }
@@ -86,13 +86,13 @@ func obstacle() string {
 	return "the test's code was not instrumented, so weave cannot see its memory: build it with -weave"
 }
 
-func servePlans(r *run, body func()) {
-	var next plan
-	for more := true; more; more = search.exchange() == framePlans {
+func serveScripts(r *run, body func()) {
+	var next script
+	for more := true; more; more = search.exchange() == frameScripts {
 		search.begin(frameResults)
 		isBusy = true
 		for range search.number() {
-			search.readPlan(&next)
+			search.readScript(&next)
 			r.execute(body, &next)
 			if isStuck {
 				select {} // the watchdog has answered for it
@@ -105,7 +105,7 @@ func servePlans(r *run, body func()) {
 
 // runOnce is synctest.Test where there is no search, and no runtime to provide it.
 func runOnce(body func(), kind Kind) (verdict uint32, report string) {
-	drive(kind, func(r *run) { r.execute(body, &plan{flags: wantLog | unrecorded, stepLimit: math.MaxInt}) })
+	drive(kind, func(r *run) { r.execute(body, &script{flags: wantLog | unrecorded, stepLimit: math.MaxInt}) })
 	report = string(theRun.log)
 	switch theRun.outcome {
 	case passed:
@@ -173,7 +173,7 @@ func (r *run) leave() {
 	r.retireThreads()
 }
 
-func (r *run) WantsLog() bool { return r.plan.flags&(wantLog|wantTrace) != 0 && !r.dying }
+func (r *run) WantsLog() bool { return r.script.flags&(wantLog|wantTrace) != 0 && !r.dying }
 
 func (r *run) Log(text string) {
 	if !r.WantsLog() {
@@ -187,7 +187,7 @@ func (r *run) Log(text string) {
 
 // With no search, a test goes on after an error as it does in Go.
 func (r *run) Fail() {
-	if r.hasFailed = !r.dying || r.hasFailed; r.plan.flags&unrecorded == 0 {
+	if r.hasFailed = !r.dying || r.hasFailed; r.script.flags&unrecorded == 0 {
 		r.stop(asserted, "")
 	}
 }

@@ -48,7 +48,7 @@ func (t *timer) footprint(g *goroutine, out []access) []access {
 }
 
 func (r *run) Now() int64 {
-	if r.plan.flags&eagerTimers != 0 && weave.InModel() {
+	if r.script.flags&eagerTimers != 0 && weave.InModel() {
 		r.progress(r.step(operation{op: opNow}))
 	}
 	return r.now
@@ -126,7 +126,7 @@ func (r *run) set(t *timer, duration, period int64) {
 // matters is false for a channel that nobody is waiting on, unless timers may overtake.
 func (r *run) matters(t *timer) bool {
 	c := t.channel
-	return c == nil || firstLive(c.receivers) >= 0 || r.plan.flags&eagerTimers != 0 && len(c.buffer) == 0
+	return c == nil || firstLive(c.receivers) >= 0 || r.script.flags&eagerTimers != 0 && len(c.buffer) == 0
 }
 
 func (r *run) canTick() bool {
@@ -159,7 +159,7 @@ func (r *run) tick() {
 		return !t.active
 	})
 	for _, t := range expired {
-		r.expire(t, rivals == 1 && r.plan.flags&eagerTimers == 0)
+		r.expire(t, rivals == 1 && r.script.flags&eagerTimers == 0)
 	}
 	if r.trace != nil {
 		r.trace.ticked(expired)
@@ -204,7 +204,7 @@ func (r *run) startFiring(t *timer, body func()) {
 	t.fired++
 	g := r.start(body, nil)
 	g.key = uint32(mix(uint64(t.key)<<32 | uint64(t.fired)))
-	g.priority = mix(r.plan.seed+uint64(g.key)) | 1<<63
+	g.priority = mix(r.script.seed+uint64(g.key)) | 1<<63
 	g.follow(r.steps-1, false)
 	g.follow(t.setStep, true)
 	if r.trace != nil {

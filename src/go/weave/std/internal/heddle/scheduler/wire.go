@@ -16,7 +16,7 @@ const (
 	frameHello = iota + 1
 	frameResults
 	frameStuck
-	framePlans
+	frameScripts
 	frameVerdict
 )
 
@@ -27,7 +27,7 @@ const (
 	verdictSkip
 )
 
-// The flags and strategies of a plan, as in src/weave/plan.h.
+// The flags and strategies of a script, as in src/weave/script.h.
 const (
 	wantTrace = 1 << iota
 	wantLog
@@ -44,9 +44,9 @@ const (
 	guided
 )
 
-// A plan says how to run one schedule: the usual way but for the deviations, and from step
+// A script says how to run one schedule: the usual way but for the deviations, and from step
 // freeFrom on by the strategy.
-type plan struct {
+type script struct {
 	flags        uint32
 	strategy     uint32
 	seed         uint64
@@ -157,7 +157,7 @@ func (l *link) numbers(list []int) []int {
 	return list
 }
 
-func (l *link) readPlan(p *plan) {
+func (l *link) readScript(p *script) {
 	p.flags, p.strategy = l.word(), l.word()
 	p.seed = mix(uint64(l.word()))
 	p.stepLimit, p.freeFrom, p.meanTurn = l.number(), l.number(), l.number()
@@ -182,7 +182,7 @@ func (l *link) putResult(r *run) {
 	l.putList(r.records)
 	l.putList(r.wakeSteps)
 	var keys []uint32
-	if r.plan.flags&wantKeys != 0 {
+	if r.script.flags&wantKeys != 0 {
 		for _, g := range r.goroutines {
 			keys = append(keys, g.key)
 		}

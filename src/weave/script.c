@@ -1,4 +1,4 @@
-#include "weave/plan.h"
+#include "weave/script.h"
 
 #include "base/memory.h"
 
@@ -35,28 +35,28 @@ void words_free(struct words *list)
 	*list = (struct words){0};
 }
 
-void plan_reset(struct plan *plan, uint32_t flags, uint32_t step_limit)
+void script_reset(struct script *script, uint32_t flags, uint32_t step_limit)
 {
-	plan->flags = flags;
-	plan->step_limit = step_limit;
-	plan->strategy = PLAN_USUAL;
-	plan->random_seed = plan->free_from = plan->mean_turn = 0;
-	plan->deviations.count = plan->sleepers.count = 0;
-	plan->change_points.count = plan->guide.count = 0;
+	script->flags = flags;
+	script->step_limit = step_limit;
+	script->strategy = SCRIPT_USUAL;
+	script->random_seed = script->free_from = script->mean_turn = 0;
+	script->deviations.count = script->sleepers.count = 0;
+	script->change_points.count = script->guide.count = 0;
 }
 
-void plan_deviate(struct plan *plan, struct deviation deviation)
+void script_deviate(struct script *script, struct deviation deviation)
 {
-	words_append(&plan->deviations, &deviation, TRIPLE);
+	words_append(&script->deviations, &deviation, TRIPLE);
 }
 
-void plan_follow(struct plan *plan, const struct words *deviations, uint32_t step)
+void script_follow(struct script *script, const struct words *deviations, uint32_t step)
 {
 	size_t count = 0;
 
 	while (count < deviations->count && deviations->items[count] < step)
 		count += TRIPLE;
-	words_append(&plan->deviations, deviations->items, count);
+	words_append(&script->deviations, deviations->items, count);
 }
 
 static void encode_list(const struct words *list, size_t words_each, struct words *out)
@@ -65,24 +65,24 @@ static void encode_list(const struct words *list, size_t words_each, struct word
 	words_append(out, list->items, list->count);
 }
 
-void plan_encode(const struct plan *plan, struct words *out)
+void script_encode(const struct script *script, struct words *out)
 {
-	const uint32_t head[] = {plan->flags,      plan->strategy,  plan->random_seed,
-	                         plan->step_limit, plan->free_from, plan->mean_turn};
+	const uint32_t head[] = {script->flags,      script->strategy,  script->random_seed,
+	                         script->step_limit, script->free_from, script->mean_turn};
 
 	words_append(out, head, COUNT_OF(head));
-	encode_list(&plan->deviations, TRIPLE, out);
-	encode_list(&plan->sleepers, 1, out);
-	encode_list(&plan->change_points, 1, out);
-	encode_list(&plan->guide, TRIPLE, out);
+	encode_list(&script->deviations, TRIPLE, out);
+	encode_list(&script->sleepers, 1, out);
+	encode_list(&script->change_points, 1, out);
+	encode_list(&script->guide, TRIPLE, out);
 }
 
-void plan_free(struct plan *plan)
+void script_free(struct script *script)
 {
-	words_free(&plan->deviations);
-	words_free(&plan->sleepers);
-	words_free(&plan->change_points);
-	words_free(&plan->guide);
+	words_free(&script->deviations);
+	words_free(&script->sleepers);
+	words_free(&script->change_points);
+	words_free(&script->guide);
 }
 
 /* Seeds depend on this function. */

@@ -1,6 +1,6 @@
 /* What the scheduler is told of one schedule. The numbers are those of its wire.go. */
-#ifndef HEDDLE_WEAVE_PLAN_H
-#define HEDDLE_WEAVE_PLAN_H
+#ifndef HEDDLE_WEAVE_SCRIPT_H
+#define HEDDLE_WEAVE_SCRIPT_H
 
 #include <stddef.h>
 #include <stdint.h>
@@ -27,19 +27,20 @@ static inline void words_add(struct words *list, uint32_t word)
 		*words_grow(list, 1) = word;
 }
 
-enum plan_flag {
-	PLAN_TRACE = 1 << 0,
-	PLAN_LOG = 1 << 1,
-	PLAN_KEYS = 1 << 2,
-	PLAN_EAGER_TIMERS = 1 << 3,
-	PLAN_PROBE = 1 << 4 /* if the deviation at free_from is impossible, the run is redundant */
+enum script_flag {
+	SCRIPT_TRACE = 1 << 0,
+	SCRIPT_LOG = 1 << 1,
+	SCRIPT_KEYS = 1 << 2,
+	SCRIPT_EAGER_TIMERS = 1 << 3,
+	SCRIPT_PROBE =
+		1 << 4 /* if the deviation at free_from is impossible, the run is redundant */
 };
 
-enum plan_strategy {
-	PLAN_USUAL, /* but for goroutines that are asleep */
-	PLAN_RANDOM,
-	PLAN_PRIORITIES,
-	PLAN_GUIDED
+enum script_strategy {
+	SCRIPT_USUAL, /* but for goroutines that are asleep */
+	SCRIPT_RANDOM,
+	SCRIPT_PRIORITIES,
+	SCRIPT_GUIDED
 };
 
 /* A step that is not the scheduler's usual choice. A schedule is the list of these. */
@@ -59,9 +60,9 @@ struct segment {
 #define TRIPLE 3 /* words in each of those */
 
 /* The usual choices but for the deviations, and from step free_from on, the strategy's. */
-struct plan {
+struct script {
 	uint32_t flags;
-	enum plan_strategy strategy;
+	enum script_strategy strategy;
 	uint32_t random_seed;
 	uint32_t step_limit;
 	uint32_t free_from;
@@ -72,13 +73,13 @@ struct plan {
 	struct words guide; /* of segments */
 };
 
-/* Starts the plan afresh, keeping its memory. */
-void plan_reset(struct plan *plan, uint32_t flags, uint32_t step_limit);
-void plan_deviate(struct plan *plan, struct deviation deviation);
+/* Starts the script afresh, keeping its memory. */
+void script_reset(struct script *script, uint32_t flags, uint32_t step_limit);
+void script_deviate(struct script *script, struct deviation deviation);
 /* Adds those of the deviations that come before step. */
-void plan_follow(struct plan *plan, const struct words *deviations, uint32_t step);
-void plan_encode(const struct plan *plan, struct words *out);
-void plan_free(struct plan *plan);
+void script_follow(struct script *script, const struct words *deviations, uint32_t step);
+void script_encode(const struct script *script, struct words *out);
+void script_free(struct script *script);
 
 uint64_t scramble(uint64_t value);
 
