@@ -29,6 +29,7 @@ include src/report/local.mk
 include ui/local.mk
 include src/cli/local.mk
 include tests/local.mk
+include tests/language/local.mk
 include tests/screen/local.mk
 
 # Trees that heddle reads at run time, installed under $(pkgdatadir) by these names.

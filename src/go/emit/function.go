@@ -148,10 +148,19 @@ func (f *function) local(goName string) string {
 	if name == "" || name == "_" {
 		return f.temporary()
 	}
-	for f.class != nil && (f.class.Scope().Lookup(strings.TrimPrefix(name, "@")) != nil || namesMethod(f.class, name, len(name))) {
-		name += "_"
+	for {
+		if unique := uniqueName(f.taken, name); !f.hidesMember(strings.TrimPrefix(unique, "@")) {
+			return unique
+		}
 	}
-	return uniqueName(f.taken, name)
+}
+
+func (f *function) hidesMember(name string) bool {
+	if f.class == nil {
+		return false
+	}
+	scope, unescaped := f.class.Scope(), strings.TrimSuffix(name, "_")
+	return scope.Lookup(name) != nil || scope.Lookup(unescaped) != nil || namesMethod(f.class, unescaped, len(unescaped))
 }
 
 func (f *function) temporary() string {

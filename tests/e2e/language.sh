@@ -1,0 +1,29 @@
+#!/usr/bin/env bash
+# The converter on whole programs: a fixed sample of Go's own, read in place, and ours for what those leave out.
+# shellcheck source=tests/e2e/lib.sh
+. "$(dirname "$0")/lib.sh"
+
+goroot_tests=$(go env GOROOT)/test
+copy_fixture programs
+for program in order names; do
+	go run "$program.go" 2>"$program.out"
+done
+cp order.go misprints.go
+echo "something else" >misprints.out
+
+sample=()
+if [[ -d $goroot_tests ]]; then
+	mapfile -t sample < <("$SOURCE/tests/language/programs" --import-free | awk -v dir="$goroot_tests" 'NR % 6 == 0 { print dir "/" $0 }')
+	check "the sample has programs" test "${#sample[@]}" -ge 80
+else
+	skip "Go's own programs" "this Go has no test folder"
+fi
+
+capture "$SOURCE/tests/language/run" "$WORK/built" order.go names.go panics.go misprints.go "${sample[@]}"
+check "operands are evaluated in the order of Go's compiler" printed "ok order.go"
+check "any Go name is a valid and distinct C# name" printed "ok names.go"
+check "a program that panics fails" printed "FAIL panics.go: status 2: panic: runtime error: index out of range [3] with length 0"
+check "a program that prints something else fails" printed "FAIL misprints.go: wrong output"
+for program in "${sample[@]}"; do
+	check "GOROOT/test/${program#"$goroot_tests"/}" grep -qxF "ok $program" "$OUTPUT"
+done
