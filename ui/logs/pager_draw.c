@@ -58,6 +58,8 @@ static void draw_heading(const struct pager *pager, struct rect bar, bool focuse
 		pen_printf(&pen, ROLE_STRONG, "%s ", side_label(side));
 		row_draw_result(&pen, pager->item, side);
 	}
+	if (pager->item.node && !item_package(pager->item))
+		pen_printf(&pen, ROLE_STRONG, " %s", pager->item.node->path);
 	describe_position(pager, &position);
 	pen.x++;
 	pen_right(&pen, ROLE_TEXT, buffer_text(&position));

@@ -140,7 +140,6 @@ struct standing verdict_standing(enum verdict verdict)
 {
 	switch (verdict) {
 	case VERDICT_NONE:
-		return (struct standing){SYMBOL_NONE, ROLE_FAINT};
 	case VERDICT_QUEUED:
 	case VERDICT_PAUSED:
 		return (struct standing){SYMBOL_QUEUED, ROLE_FAINT};

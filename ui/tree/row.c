@@ -85,25 +85,32 @@ static void add_count(struct pen *pen, enum symbol sign, enum role role, uint32_
 
 static void add_tally(struct pen *pen, const struct tally *tally)
 {
+	char text[32];
+
 	add_count(pen, SYMBOL_WAIVED, ROLE_WARNING, tally->waived);
 	add_count(pen, SYMBOL_DIFFER, ROLE_DIFFER, tally->differing);
 	add_count(pen, SYMBOL_FAIL, ROLE_FAIL, tally->failing_alike);
 	add_count(pen, SYMBOL_PASS, ROLE_PASS, tally->passing);
-	if (tally->passing + tally->failing + tally->differing + tally->waived == 0)
-		add_count(pen, SYMBOL_NONE, ROLE_FAINT, tally->tests);
+	snprintf(text, sizeof(text), "%u test%s", tally->tests, text_plural(tally->tests));
+	if (tally->tests && tally->passing + tally->failing + tally->differing + tally->waived == 0)
+		add_remark(pen, ROLE_FAINT, text);
 }
 
+/* The status stands left of the counts, but has the first claim on the room. */
 static void add_package_remarks(struct pen *pen, const struct package *package)
 {
-	if (package_is_busy(package))
-		return;
-	if (package_is_stale(package))
+	bool settled = !package_is_busy(package) && package->status != STATUS_NONE;
+	bool stale = settled && package_is_stale(package);
+	const char *status = settled ? status_name(package->status) : "";
+	int reserved = text_columns(status) + (stale ? 8 : 2);
+
+	pen->x += reserved;
+	add_tally(pen, &package->top.tally);
+	pen->x -= reserved;
+	pen->end--;
+	if (stale)
 		add_remark(pen, ROLE_WARNING, "stale");
-	if (package->status != STATUS_NONE)
-		add_remark(pen,
-		           package_is_stale(package) ? ROLE_FAINT
-		                                     : item_standing(item_of_package(package)).role,
-		           status_name(package->status));
+	add_remark(pen, stale ? ROLE_FAINT : item_standing(item_of_package(package)).role, status);
 }
 
 static void add_search(struct pen *pen, const struct weave_result *weave, enum role role)
@@ -140,11 +147,13 @@ static void draw_name(struct pen pen, struct item item, enum role role)
 	struct pen remarks = pen;
 
 	remarks.x += MIN(text_columns(name), SHORTEST_NAME);
+	if (item.test && item_tally(item))
+		add_tally(&remarks, item_tally(item));
 	if (item.test)
 		add_test_remarks(&remarks, item);
 	else if (item_package(item))
 		add_package_remarks(&remarks, item_package(item));
-	if (item_tally(item))
+	else
 		add_tally(&remarks, item_tally(item));
 	pen.end = remarks.end;
 	if (item.test)

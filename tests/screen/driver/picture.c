@@ -34,22 +34,34 @@ static const struct palette *palette(void)
 	return getenv("SCREEN_LIGHT") ? &light : &dark;
 }
 
-static unsigned rgb(const struct screen *screen, VTermColor colour, unsigned fallback)
+/* A cube of six levels from 16, and a ramp of greys from 232. */
+static unsigned xterm_colour(unsigned index)
+{
+	static const unsigned levels[] = {0, 0x5f, 0x87, 0xaf, 0xd7, 0xff};
+	unsigned cube = index - 16;
+
+	if (index >= 232)
+		return (8 + 10 * (index - 232)) * 0x010101;
+	return levels[cube / 36] << 16 | levels[cube / 6 % 6] << 8 | levels[cube % 6];
+}
+
+static unsigned rgb(VTermColor colour, unsigned fallback)
 {
 	if (colour.type & VTERM_COLOR_DEFAULT_MASK)
 		return fallback;
 	if (VTERM_COLOR_IS_INDEXED(&colour) && colour.indexed.idx < 16)
 		return palette()->colours[colour.indexed.idx > 8 ? colour.indexed.idx - 8
 		                                                 : colour.indexed.idx];
-	vterm_screen_convert_color_to_rgb(screen->cells, &colour);
+	if (VTERM_COLOR_IS_INDEXED(&colour))
+		return xterm_colour(colour.indexed.idx);
 	return colour.rgb.red << 16 | colour.rgb.green << 8 | colour.rgb.blue;
 }
 
 static struct look read_cell(const struct screen *screen, VTermPos at, VTermScreenCell *cell)
 {
 	vterm_screen_get_cell(screen->cells, at, cell);
-	unsigned foreground = rgb(screen, cell->fg, palette()->foreground);
-	unsigned background = rgb(screen, cell->bg, palette()->background);
+	unsigned foreground = rgb(cell->fg, palette()->foreground);
+	unsigned background = rgb(cell->bg, palette()->background);
 	return (struct look){
 		.foreground = cell->attrs.reverse ? background : foreground,
 		.background = cell->attrs.reverse ? foreground : background,
@@ -122,7 +134,7 @@ static int put_run(const struct screen *screen, FILE *out, VTermPos at)
 	if (look.background != palette()->background)
 		put_rectangle(out, x, y, count * CELL_WIDTH, CELL_HEIGHT, look.background);
 	if (look.underline)
-		put_rectangle(out, x, y + BASELINE + 3, count * CELL_WIDTH, 1, look.foreground);
+		put_rectangle(out, x, y + BASELINE + 4, count * CELL_WIDTH, 1, look.foreground);
 	while (at.col < end)
 		at.col += put_word(screen, out, at, end, look);
 	return count;
