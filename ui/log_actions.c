@@ -147,8 +147,8 @@ static void ask_where_to_save(struct app *app)
 
 bool log_locate(struct app *app, struct location *location)
 {
-	char *missing;
-	bool found = pager_link(&app->pager, location, &missing);
+	char *missing = NULL;
+	bool found = !app->pager.untouched && pager_link(&app->pager, location, &missing);
 
 	free(missing);
 	return found;

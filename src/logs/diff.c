@@ -10,12 +10,16 @@
 /* Past this many edits, what lies between the common beginning and end is paired in order. */
 #define MOST_EDITS 1500
 
-/* Hex numbers of 8 or 16 digits are more often checksums than addresses, so those still count. */
+/*
+ * Hex numbers of 8 or 16 digits are more often checksums than addresses, so those still count,
+ * unless they have the form that the C# runtime gives to pointers.
+ */
 #define INCIDENTAL                                                                                 \
 	"\\b(?:\\d+h)?(?:\\d+m)?\\d+(?:\\.\\d+)?(?:ns|us|µs|ms|s)\\b"                             \
 	"|\\b(?:\\d{4}[-/]\\d\\d[-/]\\d\\d[T ])?\\d\\d:\\d\\d:\\d\\d(?:\\.\\d+)?Z?"                \
 	"|\\bm=[-+]\\d+\\.\\d+"                                                                    \
-	"|\\b0x[0-9a-f]{9,12}\\b|\\+0x[0-9a-f]+\\b|(?<=goroutine )\\d+"                            \
+	"|\\b0x(?:[0-9a-f]{9,12}|60[0-9a-f]{6}0[0-9a-f]{7})\\b|\\+0x[0-9a-f]+\\b|(?<=goroutine "   \
+	")\\d+"                                                                                    \
 	"|(?<![\\w.])(?:/var/tmp|/tmp|\\Q%s\\E|\\Q%s\\E)/[^\\s:\"')\\]]*"
 
 static struct pattern *incidental_pattern(void)

@@ -11,3 +11,11 @@ tests_screen_screen_driver_SOURCES = \
 	tests/screen/driver/picture.c \
 	tests/screen/driver/screen.c tests/screen/driver/screen.h
 tests_screen_screen_driver_LDADD = $(DEPS_LIBS) -lutil
+
+E2E_TESTS += \
+	tests/screen/habits.sh \
+	tests/screen/logs.sh \
+	tests/screen/running.sh \
+	tests/screen/sides.sh \
+	tests/screen/tree.sh
+EXTRA_DIST += tests/screen/lib.sh

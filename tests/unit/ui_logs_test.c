@@ -153,7 +153,7 @@ TEST(times_paths_and_addresses_are_no_difference)
 	assert_aligned("took 1.5ms at 2026/01/02 03:04:05\n", "took 2m3s at 2026/01/02 03:04:59\n",
 	               "=");
 	assert_aligned("in /tmp/TestA123/001: 0xc000012345\n",
-	               "in /tmp/TestA9/001: 0x7f12345678ab\n", "=");
+	               "in /tmp/TestA9/001: 0x6000000600000000\n", "=");
 	assert_aligned("sum 0xdeadbeef\n", "sum 0xdeadbeee\n", "!");
 	assert_aligned("5 shoes\n", "6 shoes\n", "!");
 }

@@ -18,6 +18,9 @@ enum {
 	COLOUR_MEMORY = 2048,
 };
 
+/* The indent of t.Log says nothing here, and half a screen is narrow. */
+#define LOGGED_LINE "^ {4}\\S+\\.go:\\d+: "
+
 void document_set_text(struct document *document, const char *text)
 {
 	replace_string(&document->text, text);
@@ -100,12 +103,18 @@ uint64_t document_previous(struct document *document, uint64_t offset)
 
 void document_render(struct document *document, uint64_t offset, struct line *line)
 {
+	static struct pattern *logged;
 	struct raw_line raw = document_line(document, offset);
 	uint64_t start = raw.next - raw.length;
 	size_t before = MIN(start, (uint64_t)COLOUR_MEMORY);
 	const char *bytes = bytes_at(document, start - before, raw.next);
 
-	line_emulate(line, bytes, before, bytes + before, raw.length);
+	size_t indent =
+		pattern_matches(pattern_builtin(&logged, LOGGED_LINE), bytes + before, raw.length)
+			? 4
+			: 0;
+
+	line_emulate(line, bytes, before, bytes + before + indent, raw.length - indent);
 }
 
 uint64_t document_text(struct document *document, uint64_t offset, struct buffer *out)

@@ -1,9 +1,11 @@
 #include "ui/logs/pager.h"
 
+#include "logs/failure.h"
 #include "logs/links.h"
 #include "ui/logs/notes.h"
 
 #include <stdlib.h>
+#include <string.h>
 #include <sys/param.h>
 
 enum {
@@ -67,12 +69,36 @@ static bool go_to_difference(struct pager *pager, long row, int direction)
 	return false;
 }
 
+static void go_to_failure(struct pager *pager)
+{
+	struct document *log = &pager->logs[pager->side];
+	char *message = failure_message(item_package(pager->item), pager->item.test);
+	struct buffer text = {0};
+	struct place place = pager->cursor;
+
+	do {
+		document_text(log, place.in_notes ? NO_LINE : place.offsets[pager->side], &text);
+		if (strstr(buffer_text(&text), message)) {
+			pager->cursor = place;
+			pager->cursor_y = pager->area.height / 2;
+			break;
+		}
+	} while (pager_step_line(pager, &place, 1));
+	buffer_free(&text);
+	free(message);
+}
+
+/* The end of a live log; else the first difference, the failure or the top. */
 static void choose_start(struct pager *pager)
 {
 	pager->follow = is_live(pager);
 	pager->cursor_y = 0;
-	if (!go_to_difference(pager, 0, 1))
-		pager->cursor = pager_first(pager);
+	if (go_to_difference(pager, 0, 1))
+		return;
+	pager->cursor = pager_first(pager);
+	if (!pager->follow && pager->item.test && item_is_culprit(pager->item) &&
+	    pager->logs[pager->side].size <= LARGEST_ALIGNED)
+		go_to_failure(pager);
 }
 
 /* True when a rerun has replaced what the cursor was in. */

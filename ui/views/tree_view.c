@@ -11,6 +11,7 @@
 enum {
 	WIDE_SCREEN = 190,
 	WIDE_TREE = 84,
+	SHORTEST_TREE = 6,
 };
 
 struct tree_view {
@@ -127,7 +128,9 @@ static void draw(struct view *view, struct rect area)
 		tree_area = rect_cut_left(&area, WIDE_TREE);
 		draw_rule(rect_cut_left(&area, 1));
 	} else {
-		tree_area = rect_cut_top(&area, area.height * 3 / 5);
+		int needed = MAX(SHORTEST_TREE, (int)view->app->outline.rows.count + 2);
+
+		tree_area = rect_cut_top(&area, MIN(needed, area.height * 3 / 5));
 	}
 	view->subject = outline_cursor(&view->app->outline);
 	tree->log_area = area;

@@ -19,7 +19,7 @@ bool locate_text(struct screen *screen, const char *pattern, VTermPos *at);
 bool save_picture(struct screen *screen, char *path);
 
 /* measure.c */
-bool measure_keys(struct screen *screen, char *label_and_keys);
+bool measure_keys(struct screen *screen, char *arguments);
 bool measure_memory(struct screen *screen, char *label);
 bool measure_idle(struct screen *screen, char *label);
 

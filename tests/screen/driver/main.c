@@ -113,7 +113,7 @@ static const struct {
 	{"exits", expect_exit},            /* STATUS */
 	{"restored", expect_restored},     /* the terminal is as a shell needs it */
 	{"picture", save_picture},         /* FILE.svg */
-	{"time-keys", measure_keys},       /* LABEL KEY KEY */
+	{"time-keys", measure_keys},       /* LABEL KEY PATTERN KEY PATTERN */
 	{"memory", measure_memory},        /* LABEL */
 	{"idle", measure_idle},            /* LABEL */
 	{"ok", pass},                      /* NAME: reports that all since the last one held */

@@ -6,8 +6,7 @@
 #include <time.h>
 
 enum {
-	PRESSES = 201,
-	ANSWER_LIMIT_MS = 60000,
+	PRESSES = 200,
 	QUIET_MS = 5,
 	IDLE_MS = 5000
 };
@@ -18,49 +17,46 @@ static int compare_times(const void *left, const void *right)
 	return (a > b) - (a < b);
 }
 
-static bool cursor_moved(const struct screen *screen, const char *before)
-{
-	char *text = screen_text(screen);
-	/* The first row has a clock and a spinner, which change by themselves. */
-	bool moved = strcmp(strchr(text, '\n'), strchr(before, '\n')) != 0;
-	free(text);
-	return moved;
-}
+struct trial {
+	char *key;
+	char *pattern; /* what the screen shows once the key has been answered */
+};
 
-/* The seconds from a key to the first output that changes the text under the title. */
-static double time_key(struct screen *screen, const char *key)
+/* The seconds from a key to its answer, or less than zero. */
+static double time_key(struct screen *screen, struct trial trial)
 {
-	char *before = screen_text(screen);
-	double start = now_seconds(), answered = -1;
-	screen_press(screen, key);
-	while (answered < 0 && screen_pump(screen, ANSWER_LIMIT_MS)) {
-		double arrived = now_seconds();
-		if (cursor_moved(screen, before))
-			answered = arrived - start;
-	}
-	free(before);
-	while (screen_pump(screen, QUIET_MS))
-		continue;
+	double start = now_seconds();
+	screen_press(screen, trial.key);
+	if (!expect_text(screen, trial.pattern))
+		return -1;
+	double answered = screen->last_output - start;
+	screen_pump(screen, QUIET_MS);
 	return answered;
 }
 
-/* "LABEL KEY KEY": presses the two keys in turn, and prints the median answer in microseconds. */
-bool measure_keys(struct screen *screen, char *label_and_keys)
+/*
+ * "LABEL KEY PATTERN KEY PATTERN": presses the two keys in turn. Prints the median and the longest
+ * answer, in microseconds.
+ */
+bool measure_keys(struct screen *screen, char *arguments)
 {
-	const char *label = strsep(&label_and_keys, " ");
-	const char *first = strsep(&label_and_keys, " ");
+	const char *label = strsep(&arguments, " ");
+	struct trial trials[2];
 	double times[PRESSES];
 
-	if (!label_and_keys)
+	for (int i = 0; i < 2; i++) {
+		trials[i].key = strsep(&arguments, " ");
+		trials[i].pattern = strsep(&arguments, " ");
+	}
+	if (!trials[1].pattern)
 		return false;
-	for (int i = 0; i <= PRESSES; i++) {
-		double time = time_key(screen, i % 2 ? label_and_keys : first);
-		if (time < 0)
+	for (int i = 0; i < PRESSES; i++) {
+		times[i] = time_key(screen, trials[i % 2]);
+		if (times[i] < 0)
 			return false;
-		times[i % PRESSES] = time;
 	}
 	qsort(times, PRESSES, sizeof *times, compare_times);
-	printf("%s %.0f\n", label, times[PRESSES / 2] * 1e6);
+	printf("%s %.0f %.0f\n", label, times[PRESSES / 2] * 1e6, times[PRESSES - 1] * 1e6);
 	return true;
 }
 

@@ -124,6 +124,7 @@ bool screen_pump(struct screen *screen, int timeout_ms)
 		screen->closed = true;
 		return false;
 	}
+	screen->last_output = now_seconds();
 	fwrite(bytes, 1, size, screen->raw_stream);
 	fflush(screen->raw_stream);
 	emulate(screen, bytes, size);

@@ -14,6 +14,7 @@ struct screen {
 	int master;
 	pid_t pid;
 	bool closed;
+	double last_output; /* when it arrived */
 	bool alternate, cursor_visible, mouse;
 	FILE *raw_stream; /* every byte that the program wrote */
 	char *raw;

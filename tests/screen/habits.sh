@@ -1,0 +1,100 @@
+#!/usr/bin/env bash
+# Sizes, locales, colours, the config file, job control, and every way out.
+# shellcheck source=tests/screen/lib.sh
+. "$(dirname "$0")/lib.sh"
+copy_fixture explorer
+batch --side go ./text/words ./faulty
+ulimit -c 0
+
+explore 80x24 open "$RESULTS" <<'END'
+see ^›.*TestWrong
+press G l
+see ^.{50}✓ pass.*\n(?s).*^(?-s) +✓ Test日本語 {35}✓ pass
+see \A(.*\n){23} r run .*\? help +q quit *\n\z
+ok at 80x24 wide characters keep the columns straight, over a line of hints
+
+click Test日本語
+resize 250x70
+see \A.*\n.* Go .*│ Go ✓ pass.*\n.*│ words_test.go:\d+: 全角の文字
+see \A(.*\n){69} r run
+resize 20x5
+see too small
+press j k Tab s q Tab
+resize 80x24
+see ^›.*Test日本語
+ok the layout follows the window's size
+END
+
+NO_COLOR=1 explore 80x24 open "$RESULTS" <<'END'
+styled reverse ✗ TestWrong
+press j
+see green plain
+never-wrote \e\[([0-9;]*;)?([349][0-7]|[34]8;[0-9;]*)m
+ok NO_COLOR leaves symbols and attributes, also in logs
+END
+
+LC_ALL=C explore 80x24 open "$RESULTS" <<'END'
+see ^> +X TestWrong +X fail
+press G l
+see \+ Test\?\?\? +\+ pass
+never-wrote [^\x00-\x7f]
+ok an ASCII locale gets only ASCII
+END
+
+explore 80x24 open "$RESULTS" <<'END'
+styled plain got 3, want 4
+never-wrote \e\[(37|97|40)m
+ok text keeps the terminal's own colours, light or dark
+END
+
+mkdir -p "$XDG_CONFIG_HOME/heddle"
+printf '[keys]\nnext = F5\n[colors]\nfail = blue\n[options]\nascii = yes\n' >"$XDG_CONFIG_HOME/heddle/config"
+explore 80x24 open "$RESULTS" <<'END'
+styled blue X TestNoisy
+see F5 next failure
+press n F5
+see ^> +X TestNoisy
+press ?
+see F5 +next failure or match
+ok the config file changes keys, colours and symbols, and the help follows
+END
+printf '[keys]\nnxet = F5\n' >"$XDG_CONFIG_HOME/heddle/config"
+explore 200x24 open "$RESULTS" <<'END'
+exits 2
+see config:2: no action is named "nxet"
+ok a mistake in the config file is named with its line
+END
+rm "$XDG_CONFIG_HOME/heddle/config"
+
+RESULTS=$RESULTS PS1='ready> ' drive 80x24 sh -i <<'END'
+see ready>
+type "$HEDDLE" open "$RESULTS"
+press Enter
+see ^›.*TestWrong
+press Ctrl-Z
+see Stopped(?s).*ready>
+resize 100x30
+type fg
+press Enter
+see \A(.*\n){29} r run
+press Down
+see ^›.*TestNoisy
+press q
+gone TestNoisy
+ok Ctrl-Z gives the shell its terminal, and fg takes it back at its new size
+END
+
+for name in TERM HUP INT SEGV ABRT; do
+	number=$(kill -l "$name")
+	explore 80x24 open "$RESULTS" <<END
+see TestWrong
+signal $number
+exits $((128 + number))
+restored
+ok the terminal is restored after SIG$name
+END
+done
+
+heddle ./faulty
+check "with no terminal, it is a wrong call" exited 2
+check "and it says to use --batch" printed "use --batch"
