@@ -9,7 +9,7 @@ ulimit -c 0
 explore 80x24 open "$RESULTS" <<'END'
 see ^›.*TestWrong
 press G l
-see ^.{50}✓ pass.*\n(?s).*^(?-s) +✓ Test日本語 {35}✓ pass
+see ^(?=.*TestCount).{50}✓ pass.*\n(?=.*Test日本語).{47}✓ pass
 see \A(.*\n){23} r run .*\? help +q quit *\n\z
 ok at 80x24 wide characters keep the columns straight, over a line of hints
 

@@ -3,6 +3,7 @@
 # shellcheck source=tests/screen/lib.sh
 . "$(dirname "$0")/lib.sh"
 copy_fixture explorer
+echo "// $WORK" >>twins/twins.go # so that there is something to convert
 # The first time it leaves the draft unfinished.
 # shellcheck disable=SC2016
 editor_does 'test -e "$WORK/edited" && sed -i "s/^class: *$/class: go-toolchain/; s/^reason: *$/reason: a trial/" "$2"

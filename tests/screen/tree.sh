@@ -5,7 +5,7 @@
 copy_fixture explorer
 
 explore 100x40 --side go <<'END'
-see looking for tests
+wrote looking for tests
 see ▾ · text/ +4 tests *\n +▸ · lines +1 test
 ok the first frame comes before the packages, which stand in folders
 
@@ -70,7 +70,7 @@ ok the tree can show only what fails or is excluded
 
 press C
 see ^› ▸ ✗ +3 +port 22 refused the connection +2 packages
-see ✗ +1 +panic: runtime error: index out of range
+see ✗ +1 .*panic: runtime error: index out of range
 press Enter j j Enter
 see ^› +✗ 80 
 ok one cause in several packages is one row, which leads to its tests

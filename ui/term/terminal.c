@@ -72,18 +72,19 @@ static void prepare_for_crashes(void)
 		sigaction(crash_signals[i], &action, NULL);
 }
 
-static bool read_mouse(struct input *input)
+/* Events that arrive together are announced once. */
+static void handle_mouse(void)
 {
-	MEVENT event;
+	for (MEVENT event; terminal.ours && getmouse(&event) == OK;) {
+		struct input input = {.kind = INPUT_CLICK, .x = event.x, .y = event.y};
 
-	if (getmouse(&event) != OK)
-		return false;
-	*input = (struct input){.kind = INPUT_WHEEL, .x = event.x, .y = event.y};
-	if (event.bstate & (BUTTON4_PRESSED | BUTTON5_PRESSED))
-		input->notches = event.bstate & BUTTON4_PRESSED ? -1 : 1;
-	else
-		input->kind = INPUT_CLICK;
-	return input->notches || event.bstate & BUTTON1_PRESSED;
+		if (event.bstate & (BUTTON4_PRESSED | BUTTON5_PRESSED)) {
+			input.kind = INPUT_WHEEL;
+			input.notches = event.bstate & BUTTON4_PRESSED ? -1 : 1;
+		}
+		if (input.notches || event.bstate & BUTTON1_PRESSED)
+			terminal.listener.input(terminal.listener.context, &input);
+	}
 }
 
 static void handle_special(int code)
@@ -99,7 +100,9 @@ static void handle_special(int code)
 		terminal.pasting = false;
 		input = (struct input){.kind = INPUT_PASTE, .text = buffer_text(&terminal.paste)};
 	}
-	if (code != KEY_RESIZE && (code != KEY_MOUSE || read_mouse(&input)))
+	if (code == KEY_MOUSE)
+		handle_mouse();
+	else if (code != KEY_RESIZE)
 		terminal.listener.input(terminal.listener.context, &input);
 }
 
@@ -221,8 +224,7 @@ static void set_modes(bool mouse)
 	define_key("\033[200~", PASTE_BEGINS);
 	define_key("\033[201~", PASTE_ENDS);
 	if (mouse) {
-		mousemask(BUTTON1_PRESSED | BUTTON1_RELEASED | BUTTON4_PRESSED | BUTTON5_PRESSED,
-		          NULL);
+		mousemask(BUTTON1_PRESSED | BUTTON4_PRESSED | BUTTON5_PRESSED, NULL);
 		mouseinterval(0);
 	}
 	def_prog_mode();
