@@ -18,6 +18,8 @@ bool locate_subject(struct app *app, struct location *location)
 
 	if (failure_location(item_package(subject), subject.test, location))
 		return true;
+	if (subject.test && source_find_test(subject.test, location))
+		return true;
 	if (item_package(subject))
 		app_say(app, ROLE_WARNING, "No source of %s is known here.",
 		        subject.test ? subject.test->name : subject.node->path);

@@ -56,9 +56,17 @@ static void summarize_branch(const struct branch *branch, struct summary *summar
 		summarize_test(branch->tests[i], summary);
 }
 
+/* A package may be bad from earlier runs of other tests, which is not this one's failure. */
 static void summarize_target(struct target target, struct summary *summary)
 {
-	summary->failures += item_is_culprit(item_of_package(target.package));
+	const struct package_side *sides = target.package->sides;
+	enum side latest = sides[SIDE_CS].run > sides[SIDE_GO].run;
+	bool together = sides[SIDE_CS].run == sides[SIDE_GO].run;
+	bool ended_badly = verdict_is_bad(sides[latest].verdict) ||
+	                   (together && verdict_is_bad(sides[SIDE_CS].verdict));
+
+	summary->failures +=
+		item_is_culprit(item_of_package(target.package)) && (!target.test || ended_badly);
 	if (target.test)
 		summarize_test(target.test, summary);
 	else

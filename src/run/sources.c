@@ -69,9 +69,10 @@ static const char *next_line(const char *line)
 	return *end ? end + 1 : end;
 }
 
-/* The line that names the function after a type and before its parameters, or 0. */
+/* The line that names the function after func or static, and before its parameters, or 0. */
 static int find_definition(const char *path, const char *qualified_name)
 {
+	const char *keyword = text_ends_with(path, ".go") ? "func " : "static ";
 	const char *dot = strrchr(qualified_name, '.'), *name = dot ? dot + 1 : qualified_name;
 	char *wanted = xasprintf(" %s(", name);
 	struct buffer text = {0};
@@ -82,7 +83,7 @@ static int find_definition(const char *path, const char *qualified_name)
 	     line = next_line(line), number++) {
 		const char *at = memmem(line, next_line(line) - line, wanted, strlen(wanted));
 
-		if (at && memmem(line, at + 1 - line, "static ", strlen("static ")))
+		if (at && memmem(line, at + 1 - line, keyword, strlen(keyword)))
 			found = number;
 	}
 	buffer_free(&text);
@@ -90,7 +91,8 @@ static int find_definition(const char *path, const char *qualified_name)
 	return found;
 }
 
-static bool search_companions(const char *folder, const char *name, struct location *location)
+static bool search_files(const char *folder, const char *suffix, const char *name,
+                         struct location *location)
 {
 	struct strlist names = {0};
 
@@ -99,8 +101,7 @@ static bool search_companions(const char *folder, const char *name, struct locat
 	for (size_t i = 0; i < names.count && !location->file; i++) {
 		char *path = path_join(folder, names.items[i]);
 
-		location->line =
-			text_ends_with(path, COMPANION_SUFFIX) ? find_definition(path, name) : 0;
+		location->line = text_ends_with(path, suffix) ? find_definition(path, name) : 0;
 		replace_string(&location->file, location->line ? path : NULL);
 		free(path);
 	}
@@ -112,8 +113,18 @@ bool source_find_companion(const struct package *package, const struct external 
                            struct location *location)
 {
 	*location = (struct location){0};
-	return search_companions(package->dir, external->name, location) ||
-	       search_companions(package->converted_dir, external->name, location);
+	return search_files(package->dir, COMPANION_SUFFIX, external->name, location) ||
+	       search_files(package->converted_dir, COMPANION_SUFFIX, external->name, location);
+}
+
+bool source_find_test(const struct test *test, struct location *location)
+{
+	char *function = xstrndup(test->name, strcspn(test->name, "/"));
+
+	*location = (struct location){0};
+	search_files(folder_of(test->package), "_test.go", function, location);
+	free(function);
+	return location->file != NULL;
 }
 
 /* A directive gives the Go line of the C# that follows it, up to the next directive. */

@@ -19,6 +19,9 @@ char *source_find(const struct package *package, const char *name);
 bool source_find_companion(const struct package *package, const struct external *external,
                            struct location *location);
 
+/* Where the test's function is today, for a test that only saved results name. */
+bool source_find_test(const struct test *test, struct location *location);
+
 struct source_map {
 	char *files[SIDE_COUNT]; /* NULL for a side that has no counterpart */
 	int *go_lines;           /* for each line of C#, from the first; 0 where Go has none */

@@ -12,7 +12,7 @@ enum {
 
 struct dependent {
 	struct package *package;
-	bool uses_tests; /* of this folder: they are its own */
+	bool uses_code; /* of this folder, and not only its go.mod */
 };
 
 /* Folders are watched, not files, since editors save by renaming. */
@@ -32,9 +32,9 @@ struct watch {
 	char *last_file;
 };
 
-static bool is_source(const char *name)
+static bool is_code(const char *name)
 {
-	static const char *const endings[] = {".go", ".cs", ".s", ".waivers", "go.mod", "go.work"};
+	static const char *const endings[] = {".go", ".cs", ".s", ".waivers"};
 
 	for (size_t i = 0; i < COUNT_OF(endings); i++)
 		if (text_ends_with(name, endings[i]))
@@ -64,19 +64,25 @@ static bool is_being_written(const struct folder *folder, const struct package *
 	       stage != STAGE_RUN;
 }
 
+static bool affects(const struct folder *folder, const char *name, struct dependent dependent)
+{
+	if (text_equal(name, "go.mod") || text_equal(name, "go.work"))
+		return true;
+	if (text_ends_with(name, "_test.go") && !text_equal(folder->path, dependent.package->dir))
+		return false;
+	return dependent.uses_code && is_code(name) && !is_being_written(folder, dependent.package);
+}
+
 static void on_event(uv_fs_event_t *event, const char *name, int events, int status)
 {
 	struct folder *folder = event->data;
 	struct watch *watch = folder->watch;
 
 	(void)events;
-	if (status < 0 || !name || !is_source(name))
-		return;
-	for (size_t i = 0; i < folder->dependent_count; i++) {
+	for (size_t i = 0; status == 0 && name && i < folder->dependent_count; i++) {
 		struct package *package = folder->dependents[i].package;
 
-		if (is_being_written(folder, package) ||
-		    (text_ends_with(name, "_test.go") && !folder->dependents[i].uses_tests))
+		if (!affects(folder, name, folder->dependents[i]))
 			continue;
 		map_put(&watch->affected, package->path, package);
 		replace_string(&watch->last_file, name);
@@ -98,7 +104,7 @@ static void close_folder(void *folder)
 	uv_close((uv_handle_t *)&((struct folder *)folder)->event, on_folder_closed);
 }
 
-static bool add_dependent(struct watch *watch, const char *path, struct package *package,
+static bool add_dependent(struct watch *watch, const char *path, struct dependent dependent,
                           struct error *err)
 {
 	struct folder *folder = map_get(&watch->folders, path);
@@ -113,8 +119,7 @@ static bool add_dependent(struct watch *watch, const char *path, struct package 
 		map_put(&watch->folders, path, folder);
 		code = uv_fs_event_start(&folder->event, on_event, path, 0);
 	}
-	*ARRAY_PUSH(folder->dependents, folder->dependent_count) =
-		(struct dependent){package, text_equal(path, package->dir)};
+	*ARRAY_PUSH(folder->dependents, folder->dependent_count) = dependent;
 	if (code == UV_ENOSPC)
 		return error_set(err, "cannot watch %s: raise fs.inotify.max_user_watches", path);
 	return code == 0 || code == UV_ENOENT ||
@@ -124,21 +129,27 @@ static bool add_dependent(struct watch *watch, const char *path, struct package 
 static bool add_package(struct watch *watch, struct session *session, struct package *package,
                         unsigned sides, struct error *err)
 {
-	struct strlist files = {0}, folders = {0};
+	struct strlist files = {0}, listed = {0}, folders = {0}, code_folders = {0};
 	bool ok = true;
 
-	session_inputs(session, package, sides, &files, &folders);
+	session_inputs(session, package, sides, &files, &listed);
 	for (size_t i = 0; i < files.count; i++)
-		strlist_add_owned(&folders, path_parent(files.items[i]));
+		strlist_add_owned(is_code(path_base(files.items[i])) ? &code_folders : &folders,
+		                  path_parent(files.items[i]));
 	if (package->dir)
-		strlist_add(&folders, package->dir);
-	if (package->converted_dir && sides & SIDE_BIT(SIDE_CS))
-		strlist_add(&folders, package->converted_dir);
+		strlist_add(&code_folders, package->dir);
+	strlist_sort_unique(&code_folders);
+	strlist_extend(&folders, &code_folders);
 	strlist_sort_unique(&folders);
 	for (size_t i = 0; i < folders.count; i++)
-		ok &= add_dependent(watch, folders.items[i], package, err);
+		ok &= add_dependent(watch, folders.items[i],
+		                    (struct dependent){package, strlist_contains(&code_folders,
+		                                                                 folders.items[i])},
+		                    err);
 	strlist_free(&files);
+	strlist_free(&listed);
 	strlist_free(&folders);
+	strlist_free(&code_folders);
 	return ok;
 }
 

@@ -18,7 +18,7 @@ resize 250x70
 see \A.*\n.* Go .*│ Go ✓ pass.*\n.*│ words_test.go:\d+: 全角の文字
 see \A(.*\n){69} r run
 resize 20x5
-see too small
+see window is too
 press j k Tab s q Tab
 resize 80x24
 see ^›.*Test日本語

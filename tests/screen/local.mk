@@ -19,3 +19,10 @@ E2E_TESTS += \
 	tests/screen/sides.sh \
 	tests/screen/tree.sh
 EXTRA_DIST += tests/screen/lib.sh
+EXTRA_DIST += tests/screen/benchmark.sh
+
+.PHONY: bench-explorer screenshots
+bench-explorer: all tests/screen/screen-driver
+	HEDDLE_BUILD='$(abs_builddir)' bash $(srcdir)/tests/screen/benchmark.sh
+screenshots: all tests/screen/screen-driver
+	HEDDLE_BUILD='$(abs_builddir)' bash $(srcdir)/tests/screen/screenshots.sh

@@ -8,7 +8,7 @@ mkdir "$GATES"
 
 explore 100x30 --side go ./text/... ./faulty <<'END'
 see R runs everything
-click text/
+click · text/
 press r
 see Ran 8 tests
 see · faulty
@@ -125,8 +125,7 @@ sh touch "$GATES/first" "$GATES/second"
 see ✓ TestWaits
 gone reading standard input
 press j s
-see gated_test.go:\d+
-see func await|t.Log\(gate
+see ^›\d+ func TestWaits
 press q r
 see Ran 3 tests
 ok open shows a live stream, finds its sources, and runs its tests again

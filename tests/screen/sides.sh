@@ -40,15 +40,14 @@ ok the two logs scroll together, from one difference to the next
 
 press q s
 see Go twins_test.go:20 +│ C# twins_test.cs:\d+
-see ^›20 +t.Errorf
-see │›\d+ .*Errorf
+see ^›20 +t.Errorf.*│›\d+ .*Errorf
 press k k k
-see │›\d+ .*Logf
+see ^›17 +t.Log.*│›\d+ .*_Log\(
 ok the failing Go line stands beside the C# that it became
 
-press q
+press q Tab g
 see calls hand-written C#: answer at twins_impl.cs:6
-press Tab g Enter
+press Enter
 see ^›5 func answer
 see │›6 .*=> 41
 ok a difference leads to the companion that the test called

@@ -76,6 +76,7 @@ see ^› +✗ 80
 ok one cause in several packages is one row, which leads to its tests
 
 press -
+gone TestDial
 click ▸(?= ✓ words)
 click TestSkipped
 see not today

@@ -104,7 +104,8 @@ static void draw_rows(const struct listing *listing, struct rect area, bool focu
 	int digits = snprintf(NULL, 0, "%d", listing->rows[listing->row_count - 1].line);
 	struct line line = {0};
 
-	for (long y = 0; y < area.height && scroll->top + y < scroll->count; y++) {
+	for (long y = MAX(0, -scroll->top); y < area.height && scroll->top + y < scroll->count;
+	     y++) {
 		const struct listing_row *row = &listing->rows[scroll->top + y];
 		bool current = scroll->top + y == scroll->cursor,
 		     marked = row->line == listing->marked_line;
@@ -132,6 +133,9 @@ void listing_draw(struct listing *listing, struct rect area, const char *title, 
 	if (listing->scroll.top == CENTRE)
 		listing->scroll.top = listing->scroll.cursor - area.height / 2;
 	scroll_fit(&listing->scroll, area, (long)listing->row_count);
+	if (listing->beside)
+		listing->scroll.top = listing->scroll.cursor - (listing->beside->scroll.cursor -
+		                                                listing->beside->scroll.top);
 	if (listing->path)
 		pen_printf(&bar, ROLE_TEXT, "%s:%d", path_base(listing->path),
 		           listing_line(listing));

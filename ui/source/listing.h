@@ -20,8 +20,9 @@ struct listing {
 	struct listing_row *rows; /* #line directives have none */
 	size_t row_count;
 	struct scroll scroll;
-	int shift;       /* columns scrolled off to the left */
-	int marked_line; /* or 0 */
+	int shift;                    /* columns scrolled off to the left */
+	const struct listing *beside; /* drawn before it; the two cursors are kept level */
+	int marked_line;              /* or 0 */
 };
 
 /* Reads the file, unless it is the one on show and unchanged. NULL is no file. */

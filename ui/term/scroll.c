@@ -66,7 +66,7 @@ bool scroll_mouse(struct scroll *scroll, const struct input *input)
 		return false;
 	if (input->kind == INPUT_WHEEL)
 		slide(scroll, input->notches * ROWS_PER_NOTCH);
-	else if (row < scroll->count)
+	else if (row >= 0 && row < scroll->count)
 		scroll->cursor = row;
 	else
 		return false;

@@ -59,7 +59,7 @@ static void on_crash(int number)
 
 static void prepare_for_crashes(void)
 {
-	static const char *const capabilities[] = {"sgr0", "cnorm", "rmkx", "rmcup"};
+	static const char *const capabilities[] = {"sgr0", "rmkx", "rmcup", "cnorm"};
 	static char stack[64 * 1024]; /* the usual one may be what overflowed */
 	struct sigaction action = {.sa_handler = on_crash, .sa_flags = SA_RESETHAND | SA_ONSTACK};
 
@@ -160,6 +160,9 @@ static void release(void)
 	uv_poll_stop(&terminal.poll);
 	send_bytes(PASTE_OFF);
 	endwin();
+	/* Some terminals restore a hidden cursor along with the normal screen. */
+	if (tigetstr("cnorm"))
+		send_bytes(tigetstr("cnorm"));
 	terminal.ours = false;
 }
 

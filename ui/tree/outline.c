@@ -116,11 +116,19 @@ static void list_below(struct outline *outline, struct item parent)
 	free(children.items);
 }
 
-static long index_in(const struct items *list, struct item item)
+/* Looks outwards from `near`, since what is wanted is seldom far from the cursor. */
+static long index_near(const struct items *list, struct item item, long near)
 {
-	for (size_t i = 0; i < list->count; i++)
-		if (item_equal(list->items[i], item))
-			return (long)i;
+	long count = (long)list->count;
+
+	near = near < count ? near : count;
+	for (long after = near, before = near - 1; after < count || before >= 0;
+	     after++, before--) {
+		if (after < count && item_equal(list->items[after], item))
+			return after;
+		if (before >= 0 && item_equal(list->items[before], item))
+			return before;
+	}
 	return -1;
 }
 
@@ -133,7 +141,7 @@ static void relist(struct outline *outline, struct item wanted)
 	outline->rows = (struct items){0};
 	list_below(outline, (struct item){.node = &outline->folders.root});
 	for (; wanted.node && row < 0; wanted = outline_parent(wanted))
-		row = index_in(&outline->rows, wanted);
+		row = index_near(&outline->rows, wanted, outline->scroll.cursor);
 	outline->scroll.cursor = row < 0 ? 0 : row;
 	outline->scroll.count = (long)outline->rows.count;
 	outline->outdated = false;
@@ -191,7 +199,7 @@ void outline_go_to(struct outline *outline, struct item item)
 	}
 	if (unfolded)
 		relist(outline, item);
-	long row = index_in(&outline->rows, item);
+	long row = index_near(&outline->rows, item, outline->scroll.cursor);
 	scroll_jump(&outline->scroll, row < 0 ? outline->scroll.cursor : row);
 }
 
@@ -296,7 +304,7 @@ void outline_toggle_mark(struct outline *outline, struct item item)
 	struct items *marks = &outline->marks;
 
 	item.seed = NULL;
-	long index = index_in(marks, item);
+	long index = index_near(marks, item, 0);
 	*item_flags(item) ^= FLAG_MARKED;
 	if (index < 0)
 		*ARRAY_PUSH(marks->items, marks->count) = item;
@@ -332,7 +340,7 @@ static struct item search_children(const struct outline *outline, struct item pa
 	if (!may_hold_culprit(parent))
 		return found;
 	struct items children = children_of(outline, parent);
-	long count = (long)children.count, at = after.node ? index_in(&children, after) : -1;
+	long count = (long)children.count, at = after.node ? index_near(&children, after, 0) : -1;
 	if (at < 0 && direction < 0)
 		at = count;
 	for (at += direction; !found.node && at >= 0 && at < count; at += direction) {

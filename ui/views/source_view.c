@@ -60,12 +60,15 @@ static void draw(struct view *view, struct rect area)
 		areas[SIDE_GO] = rect_cut_top(&area, area.height / 2);
 		areas[SIDE_CS] = area;
 	}
-	for (enum side side = 0; side < SIDE_COUNT; side++) {
+	bool level = areas[SIDE_GO].y == areas[SIDE_CS].y;
+	for (int turn = 0; turn < SIDE_COUNT; turn++) {
+		enum side side = turn ? !source->side : source->side;
 		const char *file = source->map.files[side];
 		bool named = file && text_ends_with(file, side == SIDE_GO ? ".go" : ".cs");
 
 		listing_load(&source->listings[side], file);
 		source->listings[side].scroll.area = (struct rect){0};
+		source->listings[side].beside = turn && level ? &source->listings[!side] : NULL;
 		if (areas[side].height)
 			listing_draw(&source->listings[side], areas[side],
 			             named ? side_label(side) : "", side == source->side);

@@ -184,9 +184,23 @@ bool expect_exit(struct screen *screen, char *status)
 
 bool expect_restored(struct screen *screen, char *unused)
 {
-	struct termios modes;
+	struct termios modes = {0};
 	(void)unused;
-	return !screen->alternate && screen->cursor_visible && !screen->mouse &&
-	       tcgetattr(screen->master, &modes) == 0 && (modes.c_lflag & ICANON) &&
-	       (modes.c_lflag & ECHO);
+	tcgetattr(screen->master, &modes);
+	const struct {
+		const char *fault;
+		bool holds;
+	} faults[] = {
+		{"the alternate screen is on", screen->alternate},
+		{"the cursor is hidden", !screen->cursor_visible},
+		{"the mouse is reported", screen->mouse},
+		{"input is raw", !(modes.c_lflag & ICANON) || !(modes.c_lflag & ECHO)},
+	};
+	for (size_t i = 0; i < sizeof faults / sizeof *faults; i++) {
+		if (faults[i].holds) {
+			printf("# %s\n", faults[i].fault);
+			return false;
+		}
+	}
+	return true;
 }

@@ -1,0 +1,89 @@
+#!/usr/bin/env bash
+# Times the explorer's answers to keys, as a terminal sees them. Each figure is set beside its peer from the same run.
+# shellcheck source=tests/screen/lib.sh
+. "$(dirname "$0")/lib.sh"
+trap 'cd / && rm -rf "$WORK"' EXIT
+set -e
+copy_fixture explorer
+
+# stream PACKAGES: each has 100 tests of 9 subtests, and one subtest in 45 fails.
+stream() {
+	awk -v packages="$1" 'function event(action, test, more) {
+		printf "{\"Action\":\"%s\",\"Package\":\"example.test/p%04d\"%s%s}\n", action, p, test ? ",\"Test\":\"" test "\"" : "", more
+	}
+	BEGIN {
+		for (p = 0; p < packages; p++) {
+			for (t = 0; t < 100; t++) {
+				event("run", "Test" t)
+				for (s = 0; s < 9; s++) {
+					name = "Test" t "/case" s
+					fails = t % 5 == 0 && s == 4
+					event("run", name)
+					if (fails)
+						event("output", name, ",\"Output\":\"    a_test.go:9: wrong in " name "\\n\"")
+					event(fails ? "fail" : "pass", name)
+				}
+				event(t % 5 == 0 ? "fail" : "pass", "Test" t)
+			}
+			event("fail")
+		}
+	}'
+}
+
+# measure NAME COLUMNSxROWS ARGUMENTS <SCRIPT: keeps the script's figures under a name
+measure() {
+	rm -rf "$XDG_STATE_HOME"
+	"$BUILD/tests/screen/screen-driver" "$2" "$HEDDLE" "${@:3}" >"$WORK/$1" || { cat "$WORK/$1" && false; }
+}
+
+# figure NAME LABEL [FIELD]
+figure() { awk -v label="$2" -v field="${3:-2}" '$1 == label { print $field }' "$WORK/$1"; }
+
+# row TITLE SMALL LARGE
+row() { awk -v title="$1" -v a="$2" -v b="$3" 'BEGIN { printf "%-46s %10d %10d %7.2f\n", title, a, b, b / a }'; }
+heading() { printf '\n%-46s %10s %10s %7s\n' "$1" "$2" "$3" ratio; }
+
+for packages in 1 1000; do
+	stream "$packages" >stream.json
+	measure "tree$packages" 120x40 open stream.json <<'END'
+see wrong in Test0/case4
+time-keys move j ^›.*case5 k ^›.*case4
+time-keys failure n wrong.in.Test5/ N wrong.in.Test0/
+press h
+see ^›.*Test0
+time-keys fold h ^›.*▸ l ^›.*▾
+press g + G
+see ^ (\d+)/\1\s
+time-keys page PageUp ^.(\d+)/(?!\1\s)(?s).*Test96/case2 PageDown ^.(\d+)/\1\s(?s).*Test99/case8
+idle idle
+END
+done
+heading "median microseconds from key to screen" "1,000" "1,000,000"
+row "move the cursor" "$(figure tree1 move)" "$(figure tree1000 move)"
+row "next and previous failure" "$(figure tree1 failure)" "$(figure tree1000 failure)"
+row "fold and unfold" "$(figure tree1 fold)" "$(figure tree1000 fold)"
+row "turn a page, with every test unfolded" "$(figure tree1 page)" "$(figure tree1000 page)"
+echo "CPU time in five idle seconds: $(figure tree1000 idle) microseconds"
+
+FLOOD_MB=10 measure flood10 120x40 --side go --start --run TestFloods ./gated <<'END'
+see Ran \d+ test
+click TestFloods
+see flood flood
+time-keys help ? Keys q flood.flood
+memory memory
+END
+FLOOD_MB=1000 measure flood1000 120x40 --side go --start --run TestFloods ./gated <<'END'
+click TestFloods
+see flood flood
+time-keys help ? Keys q flood.flood
+gone Ran \d+ test
+see following
+see Ran \d+ test
+press Tab G
+see the flood is over
+memory memory
+END
+heading "a test's log" "10 MB, done" "1 GB, live"
+row "median microseconds from key to screen" "$(figure flood10 help)" "$(figure flood1000 help)"
+row "longest, in microseconds" "$(figure flood10 help 3)" "$(figure flood1000 help 3)"
+row "peak memory in KiB" "$(figure flood10 memory)" "$(figure flood1000 memory)"
