@@ -82,6 +82,7 @@ public readonly struct GoSlice(object? owner, int offset, int length, int capaci
     /// <summary>The conversion to a pointer to an array.</summary>
     public GoPtr ArrayPointer(long length) => length <= Length
         ? Data
+        : Length < 0 ? Go.Unsupported<GoPtr>("an array from a slice of empty elements that is too long to store")
         : throw GoErrors.Runtime($"cannot convert slice with length {Length} to array or pointer to array with length {length}");
 
     // As in Go, a slice with no capacity left does not point past its array.

@@ -120,7 +120,7 @@ func (f *function) fieldAddress(field *ssa.FieldAddr) *expression {
 }
 
 func (f *function) elementAddress(element *ssa.IndexAddr) *expression {
-	holder, arguments := f.use(element.X).operand(), fmt.Sprintf("<%s>(%s)", f.elementName(element), f.index(element.Index))
+	holder, arguments := f.sliceOperand(element.X), fmt.Sprintf("<%s>(%s)", f.elementName(element), f.index(element.Index))
 	if !isSlice(element.X.Type()) {
 		arguments = fmt.Sprintf("<%s>(%s, %d)", f.elementName(element), f.index(element.Index), arrayOf(elementOf(element.X.Type())).Len())
 	}

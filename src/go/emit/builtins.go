@@ -10,6 +10,9 @@ import (
 
 // builtin is a call of a built-in function. The result is nil under go and defer.
 func (f *function) builtin(name string, arguments []ssa.Value, result *ssa.Call) *expression {
+	if e := f.emptySliceBuiltin(name, arguments); e != nil {
+		return e
+	}
 	texts := f.texts(arguments)
 	switch name {
 	case "len", "cap":
@@ -67,7 +70,7 @@ func (f *function) length(name string, of ssa.Value) *expression {
 	if isClass(of.Type()) {
 		return primary("Go.%s(%s)", member, f.text(of)).at(readsMemory)
 	}
-	return primary("%s.%s", f.operand(of), member)
+	return primary("%s.%s", f.sliceOperand(of), member)
 }
 
 func (f *function) append(slice, more ssa.Value) *expression {

@@ -156,7 +156,7 @@ func (f *function) element(index *ssa.Index) *expression {
 }
 
 func (f *function) slice(slicing *ssa.Slice) *expression {
-	whole, t := f.operand(slicing.X), slicing.X.Type()
+	whole, t := f.sliceOperand(slicing.X), slicing.X.Type()
 	method := ".Sub<"
 	if isPointer(t) {
 		t, method = elementOf(t), ".SubArray<"
@@ -185,9 +185,9 @@ func (f *function) slice(slicing *ssa.Slice) *expression {
 
 func (f *function) makeSlice(made *ssa.MakeSlice) *expression {
 	if made.Len == made.Cap {
-		return primary("Go.Make<%s>(%s)", f.elementName(made), f.index(made.Len))
+		return primary("%s(%s)", f.maker(elementOf(made.Type())), f.index(made.Len))
 	}
-	return primary("Go.Make<%s>(%s, %s)", f.elementName(made), f.index(made.Len), f.index(made.Cap))
+	return primary("%s(%s, %s)", f.maker(elementOf(made.Type())), f.index(made.Len), f.index(made.Cap))
 }
 
 func (f *function) makeMap(made *ssa.MakeMap) *expression {

@@ -86,7 +86,7 @@ func partIndex(part ssa.Instruction) int {
 // isWritable reports whether one C# expression can build the literal, in order and without a sea of zeros.
 func (l *literal) isWritable(asSlice bool) bool {
 	if fields := structOf(l.t); fields != nil {
-		return (hasOwnStruct(l.t) || fields.NumFields() <= maxCarrierFields) && sizeOf(l.t) <= maxLocalBytes
+		return (hasOwnStruct(l.t) || fields.NumFields() <= maxCarrierFields) && sizeOf(l.t) <= maxArrayElementBytes/4
 	}
 	array := arrayOf(l.t)
 	if array == nil || sizeOf(array.Elem()) > maxArrayElementBytes/4 {
@@ -100,7 +100,7 @@ func (l *literal) isWritable(asSlice bool) bool {
 func (f *function) literal(instruction ssa.Instruction, l *literal) *expression {
 	if slicing, ok := instruction.(*ssa.Slice); ok && slicing.X.(*ssa.Alloc).Comment == "makeslice" {
 		array := arrayOf(l.t)
-		return primary("Go.Make<%s>(%s, %d)", f.typeName(array.Elem()), f.index(slicing.High), array.Len()).at(mayPanic)
+		return primary("%s(%s, %d)", f.maker(array.Elem()), f.index(slicing.High), array.Len()).at(mayPanic)
 	}
 	if _, ok := instruction.(*ssa.Slice); ok {
 		return f.sliceLiteral(l)

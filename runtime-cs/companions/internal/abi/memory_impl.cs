@@ -36,6 +36,9 @@ public static partial class internal_abi_package
 
     public static partial long storedSize(GoPtr d) => TypeIn(d).Storage.Size;
 
+    public static partial GoPtr SliceAt(GoPtr variable) =>
+        variable.As<GoSlice>().Length >= 0 ? variable : Go.Unsupported<GoPtr>("reflection on a slice of empty elements that is too long to store");
+
     public static partial GoSlice makeSlice(GoPtr d, long length, long capacity) => TypeIn(d).Storage.MakeSlice(length, capacity);
 
     public static partial long copySlice(GoPtr d, GoSlice to, GoSlice from) => TypeIn(d).Storage.CopySlice(to, from);

@@ -8,7 +8,7 @@ import (
 	"unsafe"
 )
 
-func (v Value) slice() *abi.AnySlice { return (*abi.AnySlice)(v.ptr) }
+func (v Value) slice() *abi.AnySlice { return abi.SliceAt(v.ptr) }
 
 func sliceValue(t *abi.Type, elements abi.AnySlice, readOnly flag) Value {
 	return Value{t, unsafe.Pointer(&elements), readOnly | flagIndir | flag(Slice)}

@@ -64,3 +64,9 @@ func setGCPercent(percent int32) int32 {
 	unlock()
 	return previous
 }
+
+// A Pinner only keeps objects alive: the address that Go code sees of one never changes.
+type Pinner struct{ pinned []any }
+
+func (p *Pinner) Pin(pointer any) { p.pinned = append(p.pinned, pointer) }
+func (p *Pinner) Unpin()          { p.pinned = nil }

@@ -73,6 +73,9 @@ func (t *Type) Locate(variable unsafe.Pointer, offset uintptr) unsafe.Pointer {
 // It may be measured, and cut at its end; all else takes the element's type.
 type AnySlice = []byte
 
+// SliceAt views a variable of any slice type.
+func SliceAt(variable unsafe.Pointer) *AnySlice
+
 func (t *Type) MakeSlice(length, capacity int) AnySlice {
 	return makeSlice(t.Descriptor, length, capacity)
 }

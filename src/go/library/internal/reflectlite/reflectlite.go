@@ -89,7 +89,7 @@ func (v Value) slice(method string) abi.AnySlice {
 	if v.typ.Kind() != abi.Slice {
 		panic(&ValueError{method, v.typ.Kind()})
 	}
-	return *(*abi.AnySlice)(v.data)
+	return *abi.SliceAt(v.data)
 }
 
 type ValueError struct {
