@@ -39,13 +39,14 @@ static void prepared(void *context, const struct child_exit *exit)
 		buffer_puts(&preparation->complaint, exit->failure);
 }
 
-static char *write_request(const struct go_arguments *test)
+static char *write_request(const struct go_arguments *test, const char *helper)
 {
 	char *data = place_of_data(""), *cache = place_in_cache(WEAVE_CACHE);
 	cJSON *request = cJSON_CreateObject();
 
 	cJSON_AddStringToObject(request, "data_dir", data);
 	cJSON_AddStringToObject(request, "cache_dir", cache);
+	cJSON_AddStringToObject(request, "helper", helper);
 	cJSON_AddBoolToObject(request, "explore", test->explores);
 	json_add_strings(request, "patterns", &test->packages);
 	json_add_strings(request, "build_flags", &test->build_flags);
@@ -59,7 +60,8 @@ static char *write_request(const struct go_arguments *test)
 /* heddle-weave's reply, or NULL. */
 static cJSON *prepare(const struct go_arguments *test, struct error *err)
 {
-	char *argv[] = {place_of_helper("heddle-weave"), write_request(test), NULL};
+	char *helper = place_of_helper("heddle-weave");
+	char *argv[] = {helper, write_request(test, helper), NULL};
 	struct children children = {.loop = uv_default_loop()};
 	struct preparation preparation = {0};
 	cJSON *reply = NULL;
@@ -205,7 +207,6 @@ int command_go(struct invocation *invocation)
 		strlist_add_owned(&argv, go);
 		if (write_command(arguments ? arguments : (char *[]){NULL}, &argv, &err)) {
 			unsetenv(SHIM_VARIABLE);
-			signal(SIGPIPE, SIG_DFL);
 			execv(argv.items[0], argv.items);
 			error_errno(&err, "cannot run %s", argv.items[0]);
 		}

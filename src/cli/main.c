@@ -129,8 +129,6 @@ static void prepare_process(void)
 	sigaction(SIGPIPE, &(struct sigaction){.sa_handler = ignore_signal, .sa_flags = SA_RESTART},
 	          NULL);
 	uv_disable_stdio_inheritance();
-	shim_leave_path();
-	go_prefer_installed();
 }
 
 int main(int argc, char **argv)
@@ -140,7 +138,11 @@ int main(int argc, char **argv)
 	struct error err = {0};
 	int status = EXIT_GOOD;
 
-	prepare_process();
+	shim_leave_path();
+	go_prefer_installed();
+	/* A wrapper hands its descriptors and signals on as it found them. */
+	if (!command->verbatim)
+		prepare_process();
 	if (!options_parse(command, argv + (command == commands ? 1 : 2), &invocation, &err))
 		status = cli_fail("%s", err.message);
 	else if (invocation.help)

@@ -144,6 +144,8 @@ func (r *rewriter) selector(e *ast.SelectorExpr, isCalledNow bool) string {
 		text = r.pointerReceiver(v, selection.Obj().(*types.Func), isCalledNow)
 	case v.isPointer() && !types.IsInterface(v.typ):
 		text = hook("Load", v.loaded(), quoted("*"+v.name))
+	case isSynchronising(selection.Obj().(*types.Func)):
+		text = hook("Locker", v.loaded(), quoted(v.name))
 	default:
 		text = v.loaded()
 	}

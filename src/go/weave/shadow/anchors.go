@@ -12,8 +12,6 @@ type edit struct {
 	replacement string
 }
 
-const atomicFunction = `((?:Load|Store|Swap|CompareAndSwap|Add|And|Or)(?:Int32|Int64|Uint32|Uint64|Uintptr|Pointer))`
-
 // What cannot be done by diverting a function.
 var edits = []edit{
 	{[]string{"runtime/runtime2.go"}, `(?m)^\s*bubble\s+\*synctestBubble`, `$0; inModel bool`},
@@ -29,11 +27,7 @@ var edits = []edit{
 		`(\[i\] = (?:uintptr\()?)bootstrapRand\(\)`, `${1}(uint64(i+1) * 0x9e3779b97f4a7c15)`},
 	{[]string{"internal/runtime/maps/map.go"}, `m\.seed = uintptr\(rand\(\)\)`, `m.seed = 0`},
 
-	{[]string{"sync/atomic/doc.go"}, `(?m)^func ` + atomicFunction, `func real$1`},
-	{[]string{"sync/atomic/doc_32.go"}, `(?m)^func ` + atomicFunction, `func real$1`},
-	{[]string{"sync/atomic/doc_64.go"}, `(?m)^func ` + atomicFunction, `func real$1`},
-	{[]string{"sync/atomic/asm.s"}, `TEXT ·` + atomicFunction, `TEXT ·real$1`},
-	{[]string{"runtime/atomic_pointer.go"}, `sync/atomic\.` + atomicFunction, `sync/atomic.real$1`},
+	{[]string{"sync/atomic/type.go"}, `\b` + atomicFunction + `\(&`, `Weave$0`},
 
 	{[]string{"context/context.go"}, `p\.children\[child\] = struct\{\}\{\}`, `$0; p.weaveAdopt(child)`},
 	{[]string{"context/context.go"}, `range c\.children`, `range c.weaveChildren`},

@@ -15,7 +15,11 @@ func mirror(origin, root string, files map[string][]byte) error {
 		if err := os.MkdirAll(filepath.Dir(target), 0o755); err != nil {
 			return err
 		}
-		if err := os.WriteFile(target, text, 0o444); err != nil {
+		mode := os.FileMode(0o444)
+		if name == compilerPath {
+			mode = 0o555
+		}
+		if err := os.WriteFile(target, text, mode); err != nil {
 			return err
 		}
 	}
@@ -39,7 +43,7 @@ func mirrorFolder(origin, root, dir string) error {
 		_, missing := os.Lstat(to)
 		inLibrary := strings.HasPrefix(name+"/", "src/") && name != "src/cmd" && entry.Name() != "testdata"
 		switch {
-		case inLibrary && info.IsDir():
+		case info.IsDir() && (inLibrary || missing == nil):
 			if err = os.MkdirAll(to, 0o755); err == nil {
 				err = mirrorFolder(origin, root, name)
 			}

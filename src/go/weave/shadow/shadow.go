@@ -27,8 +27,9 @@ const (
 
 // A tree is the files that differ from the user's, by their path below GOROOT/src.
 type tree struct {
-	source string
-	files  map[string][]byte
+	source   string
+	files    map[string][]byte
+	compiler []byte
 }
 
 // originFile holds the path of the GOROOT that a shadow stands for.
@@ -43,11 +44,15 @@ func Origin(root string) string {
 }
 
 // Make returns the path of a shadow of g, which it builds in cacheDir unless it is there.
-func Make(g *toolchain.Go, kind Kind, dataDir, cacheDir string) (string, error) {
+// helper is the path of heddle-weave.
+func Make(g *toolchain.Go, kind Kind, dataDir, cacheDir, helper string) (string, error) {
 	origin := Origin(g.Root)
 	t := &tree{source: filepath.Join(origin, "src"), files: map[string][]byte{}}
 	if err := t.addOurs(kind, filepath.Join(dataDir, "src", "go")); err != nil {
 		return "", err
+	}
+	if kind == Scheduled {
+		t.compiler = compilerScript(helper, origin)
 	}
 	key, err := t.key(g, origin)
 	if err != nil {
@@ -105,7 +110,7 @@ func (t *tree) addFrom(dir string, wanted func(name string) bool) error {
 // key covers the originals that are copied, so that an upgrade in place makes a new shadow.
 func (t *tree) key(g *toolchain.Go, origin string) (string, error) {
 	digest := sha256.New()
-	fmt.Fprintln(digest, origin, g.Version, g.OS, g.Arch, edits)
+	fmt.Fprintln(digest, origin, g.Version, g.OS, g.Arch, edits, t.compiler)
 	dirs := map[string]bool{}
 	for _, name := range slices.Sorted(maps.Keys(t.files)) {
 		fmt.Fprintf(digest, "%s %d %s", name, len(t.files[name]), t.files[name])
@@ -136,6 +141,9 @@ func (t *tree) install(origin, root string) error {
 	defer os.RemoveAll(staging)
 
 	files := map[string][]byte{originFile: []byte(origin)}
+	if t.compiler != nil {
+		files[compilerPath] = t.compiler
+	}
 	for name, text := range t.files {
 		files[path.Join("src", name)] = text
 	}

@@ -162,7 +162,6 @@ func functionName(frame runtime.Frame) string {
 }
 
 // placeIn finds the innermost line of the user's, and the library function that it called.
-// A goroutine with none of the user's code on its stack is placed in the library.
 func placeIn(frames []runtime.Frame) (at place, within string) {
 	for _, frame := range frames {
 		switch ownerOfFrame(frame) {
@@ -172,12 +171,10 @@ func placeIn(frames []runtime.Frame) (at place, within string) {
 			if path := packageOf(frame.Function); path == "time" || strings.HasPrefix(path, "math/rand") {
 				continue
 			}
-			if within = functionName(frame); at.file == "" {
-				at = placeOfFrame(frame)
-			}
+			within = functionName(frame)
 		}
 	}
-	return at, within
+	return place{}, within
 }
 
 func listOf(goroutines []*goroutine) string {

@@ -83,6 +83,8 @@ func (r *run) Own(p unsafe.Pointer, size uintptr, expression string, typed any) 
 		r.hints[r.lastHint%4] = hint{p, uintptr(p), size, expression, typed}
 	} else if r.trace != nil && p != nil {
 		r.trace.nameChannel(p, expression, typed)
+	} else if r.trace != nil {
+		r.trace.nameLocker(expression, typed)
 	}
 }
 

@@ -20,7 +20,7 @@ type tracer struct {
 	objects    []*tracedObject
 	byCell     map[uint64]*tracedObject
 	byRange    map[access]*tracedObject
-	channels   map[unsafe.Pointer]namedChannel
+	names      map[unsafe.Pointer]naming
 	changed    []object
 	prologue   string
 	failure    int
@@ -69,14 +69,14 @@ type change struct {
 	text  string
 }
 
-type namedChannel struct {
+type naming struct {
 	name    string
 	element reflect.Type
 }
 
 func newTracer(r *run) *tracer {
 	return &tracer{r: r, failure: -1, byCell: map[uint64]*tracedObject{}, byRange: map[access]*tracedObject{},
-		channels: map[unsafe.Pointer]namedChannel{}}
+		names: map[unsafe.Pointer]naming{}}
 }
 
 func (t *tracer) born(g, parent *goroutine) {
@@ -138,7 +138,7 @@ func (t *tracer) objectOf(h *header) *tracedObject {
 		t.byCell[h.cell] = o
 	}
 	if h.name == "" && h.kind == "channel" {
-		h.name = t.channels[h.pointer].name
+		h.name = t.names[h.pointer].name
 	}
 	if h.name != "" {
 		o.name = h.name
@@ -148,8 +148,8 @@ func (t *tracer) objectOf(h *header) *tracedObject {
 
 func (t *tracer) nameObject(h *header) (expression string) {
 	expression = t.r.hintFor(h.pointer).expression
-	if h.kind == "channel" || h.kind == "timer" {
-		return t.channels[h.pointer].name
+	if expression == "" {
+		expression = t.names[h.pointer].name
 	}
 	if h.name == "" {
 		h.name = expression
@@ -158,11 +158,17 @@ func (t *tracer) nameObject(h *header) (expression string) {
 }
 
 func (t *tracer) nameChannel(p unsafe.Pointer, expression string, typed any) {
-	t.channels[p] = namedChannel{expression, reflect.TypeOf(typed).Elem()}
+	t.names[p] = naming{expression, reflect.TypeOf(typed).Elem()}
+}
+
+func (t *tracer) nameLocker(expression string, locker any) {
+	if v := reflect.ValueOf(locker); v.Kind() == reflect.Pointer {
+		t.names[v.UnsafePointer()] = naming{name: expression}
+	}
 }
 
 func (t *tracer) channelName(c *channel) string {
-	if name := t.channels[c.pointer].name; name != "" {
+	if name := t.names[c.pointer].name; name != "" {
 		t.objectOf(&c.header)
 		return name
 	}
@@ -289,7 +295,7 @@ func (t *tracer) setValue(step int, value string) { t.steps[step].value = value 
 
 // The type is known only of a channel that instrumented code has used.
 func (t *tracer) element(c *channel, value unsafe.Pointer) string {
-	if element := t.channels[c.pointer].element; element != nil {
+	if element := t.names[c.pointer].element; element != nil {
 		return describeTarget(reflect.NewAt(element, value).Interface())
 	}
 	return "_"

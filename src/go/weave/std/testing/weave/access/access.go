@@ -98,6 +98,14 @@ func Own[T any](p *T, expression string) *T {
 	return p
 }
 
+// Locker names what a sync.Locker stands for.
+func Locker[L any](locker L, expression string) L {
+	if weave.InModel() {
+		weave.Current.Own(nil, 0, expression, locker)
+	}
+	return locker
+}
+
 // Channel names a channel.
 func Channel[C any](channel C, expression string) C {
 	if weave.InModel() {
