@@ -22,3 +22,13 @@ E2E_TESTS += \
 	tests/e2e/processes.sh \
 	tests/e2e/runner.sh
 E2E_TESTS += tests/e2e/system.sh
+
+E2E_TESTS += \
+	tests/e2e/go2cs.sh \
+	tests/e2e/go2cs_recordings.sh \
+	tests/e2e/interruption.sh \
+	tests/e2e/reports.sh \
+	tests/e2e/retries.sh \
+	tests/e2e/shards.sh \
+	tests/e2e/streams.sh
+EXTRA_DIST += tests/e2e/ci_lib.sh tests/e2e/go2cs_lib.sh tests/e2e/read_report.py

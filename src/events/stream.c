@@ -95,6 +95,9 @@ void stream_event(struct stream *stream, const cJSON *event)
 
 	stream->events++;
 	stream->last_host = NULL;
+	if (stream->events == 1 && json_string(event, "Test") &&
+	    !text_equal(json_string(event, "Action"), "run"))
+		note_damage(stream, "the stream begins inside a test");
 	if (strnlen(json_text(event, from_go ? "Test" : "test"), NAME_LIMIT) == NAME_LIMIT) {
 		note_damage(stream, "a test's name is over 64 KiB long");
 	} else if (from_go) {

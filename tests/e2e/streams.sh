@@ -1,0 +1,67 @@
+#!/usr/bin/env bash
+# Saved `go test -json` output, as CI systems, shells and editors leave it.
+# shellcheck source=tests/e2e/ci_lib.sh
+. "$(dirname "$0")/ci_lib.sh"
+
+clean=$WORK/clean.jsonl passing=$WORK/passing.jsonl messy=$WORK/messy.jsonl
+go test -json -count=1 ./hostile ./unbuilt ./crashes ./quick >"$clean" 2>/dev/null
+grep "\"$CI_MODULE/quick\"" "$clean" >"$passing"
+read_stream() {
+	rm -f "$RESULTS"
+	heddle report --json "$RESULTS" "$@"
+}
+
+read_stream "$clean"
+check "a stream gives the verdicts" equal \
+	"$STATUS $(status_of "$CI_MODULE/quick") $(verdict "$CI_MODULE/crashes" TestCrash go) $(package_field "$CI_MODULE/unbuilt" .go.verdict)" \
+	"1 passing fail build-failed"
+mv "$RESULTS" "$WORK/clean.json"
+
+# reads_alike NAME FILTER...
+reads_alike() {
+	"${@:2}" <"$clean" >"$messy"
+	read_stream "$messy"
+	check "$1 changes nothing" cmp "$WORK/clean.json" "$RESULTS"
+}
+reads_alike "CRLF" sed 's/$/\r/'
+reads_alike "a byte-order mark" sed '1s/^/\xef\xbb\xbf/'
+reads_alike "a timestamp before each line" sed 's/^/2031-04-05T06:07:08.1234567Z /'
+reads_alike "a job's name and colours around each line" sed 's/^/test {linux}\t\x1b[0K\x1b[32m/; s/$/\x1b[0m/'
+reads_alike "other text and other JSON between events" sed '3i go: downloading x v1.0.0\n\n{"level":"info","action":"pass"}\n{ broken'
+reads_alike "two events on a line" sed '2{N;s/\n//}'
+reads_alike "no final newline" head -c -1
+reads_alike "sorted keys" sed -E 's/^\{("Time":"[^"]*"),(.*)\}$/{\2,\1}/'
+"$HEDDLE" report --json "$RESULTS" - <"$clean" >/dev/null
+check "standard input reads alike" cmp "$WORK/clean.json" "$RESULTS"
+jq -S . "$WORK/clean.json" | sed '1s/^/\xef\xbb\xbf/; s/$/\r/' >"$messy"
+read_stream "$messy"
+check "so do results that were reformatted" same_verdicts "$WORK/clean.json" "$RESULTS"
+
+read_stream "$passing"
+check "a passing stream exits 0" exited 0
+# is_refused NAME STATUS MESSAGE FILTER...
+is_refused() {
+	"${@:4}" <"$passing" >"$messy"
+	read_stream "$messy"
+	check "$1 is named" equal "$STATUS $(grep -cF -m 1 -- "$3" "$OUTPUT")" "$2 1"
+}
+last=$(wc -l <"$passing")
+is_refused "an end inside an event" 1 "messy.jsonl:$last: the file ends inside this event" head -c -20
+check "and what came before it is kept" equal "$(verdict "$CI_MODULE/quick" TestQuick go)" pass
+is_refused "an end between events" 1 "messy.jsonl:3: the stream stops with 1 package unfinished" head -n 3
+is_refused "an event that other output broke into" 1 "messy.jsonl:3: this event is damaged" sed '3s/"Package"/warning: low disk\n&/'
+check "and its package is not passing" equal "$(status_of "$CI_MODULE/quick")" infrastructure-blocked
+is_refused "an event that has lost its beginning" 1 "messy.jsonl:1: this event is damaged" tail -c +9
+is_refused "a log that has lost its first lines" 1 "messy.jsonl:1: the stream begins inside" tail -n +3
+is_refused "UTF-16" 2 "UTF-16" iconv -t UTF-16
+is_refused "an empty file" 2 "is empty" true
+is_refused "pretty-printing" 2 "jq -c" jq .
+is_refused "plain go test output" 2 "go test needs -json" jq -j '.Output // ""'
+printf '# example.test/old\n./old.go:3:1: syntax error\nFAIL\texample.test/old [build failed]\n' >"$WORK/old.txt"
+is_refused "a build failure from before Go 1.24" 1 "old.go:3: syntax error" cat "$WORK/old.txt" -
+
+sed 's/"Action":"pass"/"Action":"fail"/' "$passing" >"$messy"
+read_stream "$messy" "$passing"
+check "a later pass does not hide an earlier failure" equal "$STATUS $(verdict "$CI_MODULE/quick" TestQuick go)" "1 fail"
+read_stream "$WORK/clean.json" "$passing"
+check "a package in two kinds of file is ambiguous" printed "$CI_MODULE/quick is both in"
