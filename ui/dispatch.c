@@ -121,6 +121,9 @@ static void act(struct app *app, enum action action)
 	case ACTION_WAIVE:
 		draft_waiver(app);
 		break;
+	case ACTION_SEED:
+		stepper_ask_seed(app);
+		break;
 	case ACTION_HELP:
 		help_view_open(app);
 		break;
@@ -154,6 +157,7 @@ static void feed_view(struct app *app, const struct input *input)
 		if (action && !(view->ops->handle && view->ops->handle(view, action)))
 			act(app, action);
 	} else if (input->kind == INPUT_PASTE) {
+		stepper_ask_seed(app);
 		if (app->dialog)
 			feed_dialog(app, input);
 	} else if (view->ops->mouse) {

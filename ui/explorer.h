@@ -10,7 +10,6 @@ struct explorer_options {
 	bool saved; /* the settings' patterns are files of results, not packages */
 	bool start; /* run everything at once */
 	bool watch;
-	bool replay; /* the run replays a seed, so its trace is what the user came for */
 };
 
 /* Returns when the user quits, leaving the results in the model. Dies of a signal that ends it. */

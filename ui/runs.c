@@ -384,6 +384,8 @@ char *runs_command(struct runs *runs, const struct items *items)
 
 void runs_describe_modes(const struct runs *runs, struct buffer *out)
 {
+	if (runs->settings.replay || runs->settings.weave)
+		buffer_puts(out, runs->settings.replay ? " replay " : " weave ");
 	if (runs->watch)
 		buffer_puts(out, " watching ");
 	if (runs->sides != SIDES_BOTH && !runs->cs_missing)

@@ -23,7 +23,8 @@ int command_explore(struct invocation *invocation)
 {
 	return explore(invocation,
 	               &(struct explorer_options){.settings = &invocation->settings,
-	                                          .start = invocation->start || invocation->watch,
+	                                          .start = invocation->start || invocation->watch ||
+	                                                   invocation->settings.replay,
 	                                          .watch = invocation->watch});
 }
 

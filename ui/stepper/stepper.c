@@ -126,8 +126,6 @@ static void draw(struct view *view, struct rect area)
 		return;
 	panels_draw_outcome(stepper, &area);
 	divide(stepper, area, panels);
-	stepper->goroutines.area = panels[PANEL_GOROUTINES];
-	stepper->values.area = panels[PANEL_VALUES];
 	aim_panels(stepper);
 	lanes_draw(stepper, panels[PANEL_LANES]);
 	panels_draw_goroutines(stepper, panels[PANEL_GOROUTINES]);

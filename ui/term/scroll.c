@@ -14,6 +14,10 @@ void scroll_fit(struct scroll *scroll, struct rect area, long count)
 	scroll->area = area;
 	scroll->count = count;
 	scroll->cursor = clamp(scroll->cursor, count - 1);
+	if (scroll->jumped &&
+	    (scroll->cursor < scroll->top || scroll->cursor >= scroll->top + area.height))
+		scroll->top = scroll->cursor - area.height / 2;
+	scroll->jumped = false;
 	scroll->top = MIN(scroll->top, scroll->cursor - margin);
 	scroll->top = MAX(scroll->top, scroll->cursor + margin + 1 - area.height);
 	scroll->top = clamp(scroll->top, count - area.height);
@@ -22,8 +26,7 @@ void scroll_fit(struct scroll *scroll, struct rect area, long count)
 void scroll_jump(struct scroll *scroll, long row)
 {
 	scroll->cursor = row;
-	if (row < scroll->top || row >= scroll->top + scroll->area.height)
-		scroll->top = MAX(0, row - scroll->area.height / 2);
+	scroll->jumped = true;
 }
 
 long scroll_distance(enum action action, int height)

@@ -8,6 +8,7 @@
 
 struct scroll {
 	long cursor, top, count;
+	bool jumped;
 	struct rect area; /* where it was last drawn */
 };
 

@@ -42,6 +42,7 @@ void outline_seek_seeds(struct outline *outline, struct test *test)
 		return;
 	test->view_flags |= FLAG_SEEDS_SOUGHT;
 
+	recorded_seeds(test, &found);
 	for (size_t i = 0; i < found.count; i++) {
 		struct strlist *seeds = seeds_of(outline, test);
 
@@ -176,7 +177,8 @@ void outline_update(struct outline *outline)
 	if (filter_is_active(&outline->filter))
 		filter_apply(&outline->filter, &outline->folders.root);
 	relist(outline, cursor);
-	outline->scroll.top = outline->scroll.cursor - row_on_screen;
+	outline->scroll.top =
+		outline->scroll.cursor > row_on_screen ? outline->scroll.cursor - row_on_screen : 0;
 }
 
 struct item outline_cursor(const struct outline *outline)

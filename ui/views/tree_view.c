@@ -170,7 +170,7 @@ static struct item find_traced(const struct model *model)
 
 void tree_view_greet(struct app *app)
 {
-	bool replayed = app->options->replay;
+	bool replayed = app->options->settings->replay != NULL;
 
 	if (app->touched)
 		return;
@@ -181,6 +181,8 @@ void tree_view_greet(struct app *app)
 	if (!first.node)
 		return;
 	outline_go_to(&app->outline, first);
+	if (replayed || app->options->saved)
+		stepper_open(app, first);
 }
 
 static void set_pattern(struct app *app, const char *text)
@@ -228,6 +230,8 @@ static void open_item(struct tree_view *tree, struct item item)
 	struct outline *outline = &tree->view.app->outline;
 	bool folded = outline_has_children(item) && !(*item_flags(item) & FLAG_OPEN);
 
+	if (stepper_open(tree->view.app, item))
+		return;
 	if (!item_package(item) || (folded && !item_is_culprit(item)))
 		outline_set_open(outline, item, folded);
 	else

@@ -30,7 +30,8 @@ static double time_key(struct screen *screen, struct trial trial)
 	if (!expect_text(screen, trial.pattern))
 		return -1;
 	double answered = screen->last_output - start;
-	screen_pump(screen, QUIET_MS);
+	while (screen_pump(screen, QUIET_MS))
+		continue;
 	return answered;
 }
 
