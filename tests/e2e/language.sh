@@ -5,7 +5,7 @@
 
 goroot_tests=$(go env GOROOT)/test
 copy_fixture programs
-for program in order names; do
+for program in aliases order names; do
 	go run "$program.go" 2>"$program.out"
 done
 cp order.go misprints.go
@@ -19,7 +19,9 @@ else
 	skip "Go's own programs" "this Go has no test folder"
 fi
 
-capture "$SOURCE/tests/language/run" "$WORK/built" order.go names.go panics.go misprints.go "${sample[@]}"
+# Programs this short would never reach the optimising JIT, which the other tests seldom do either.
+TIERED=0 capture "$SOURCE/tests/language/run" "$WORK/built" aliases.go order.go names.go panics.go misprints.go "${sample[@]}"
+check "a variable and a pointer to it are one to the optimiser" printed "ok aliases.go"
 check "operands are evaluated in the order of Go's compiler" printed "ok order.go"
 check "any Go name is a valid and distinct C# name" printed "ok names.go"
 check "a program that panics fails" printed "FAIL panics.go: status 2: panic: runtime error: index out of range [3] with length 0"

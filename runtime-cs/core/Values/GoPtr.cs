@@ -1,5 +1,6 @@
 using System;
 using System.Runtime.CompilerServices;
+using System.Runtime.InteropServices;
 
 namespace go;
 
@@ -65,11 +66,19 @@ public readonly struct GoPtr(object? owner, nint offset) : IEquatable<GoPtr>
     public override int GetHashCode() => RuntimeHelpers.GetHashCode(Owner) + (int)Offset;
 }
 
-/// <summary>A view of any object that gives the start of its data. Never instantiated.</summary>
+/// <summary>
+/// A view of any object that gives the start of its data. Never instantiated. The JIT assumes that a field
+/// of one class is never a field of another, unless it overlaps a second field: so this one does.
+/// </summary>
+[StructLayout(LayoutKind.Explicit)]
 internal sealed class RawObject
 {
     /// <summary>A CLR array's elements come after its length.</summary>
     public const int ArrayStart = 8;
 
+    [FieldOffset(0)]
     public byte Data = 0;
+
+    [FieldOffset(0)]
+    public byte Overlap = 0;
 }
