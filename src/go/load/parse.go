@@ -23,6 +23,9 @@ func (l *Loader) parse(u *Unit, withBodies bool) ([]*ast.File, []source.Diagnost
 		files, problems = l.parseAll(u.Sources)
 	}
 	for i := range files {
+		if !withBodies && u.patched == nil {
+			syntax.EmptyTables(files[i])
+		}
 		if !withBodies {
 			files[i] = syntax.WithoutBodies(files[i], func(decl *ast.FuncDecl) bool { return !syntax.IsGeneric(decl) })
 		}

@@ -8,7 +8,7 @@ import (
 )
 
 // A Package is one variant of a Go package, with library overlays applied.
-// Packages that are only imported may lack the bodies of non-generic functions.
+// Packages that are only imported may lack the bodies of non-generic functions, and the elements of tables.
 type Package struct {
 	Fset    *token.FileSet
 	Types   *types.Package

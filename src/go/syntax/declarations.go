@@ -1,5 +1,5 @@
 // Package syntax takes declarations, bodies and imports out of parsed Go.
-// Trees are shared between type checks, so every edit returns a copy.
+// Trees are shared between type checks, so the edits return copies.
 package syntax
 
 import (
