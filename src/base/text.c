@@ -105,6 +105,13 @@ void text_append_printable(struct buffer *out, const char *text, size_t length)
 	uint32_t character;
 
 	for (size_t i = 0; i < length;) {
+		size_t start = i;
+
+		while (i < length && text[i] >= ' ' && text[i] < 0x7F)
+			i++;
+		buffer_append(out, text + start, i - start);
+		if (i == length)
+			break;
 		i += utf8_decode(text + i, length - i, &character);
 		bool control = character < 0x20 || (character >= 0x7F && character < 0xA0);
 

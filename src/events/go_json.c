@@ -13,21 +13,29 @@
 
 struct go_json {
 	struct model *model;
-	struct map trackers;     /* by package, while it is open */
+	struct map trackers; /* by package */
+	struct tracker *latest;
 	struct map build_output; /* buffers, by ImportPath */
 	struct buffer output;
 	struct buffer loose_text; /* between events, since the last build began */
 };
 
+static const char *or_empty(const char *text)
+{
+	return text ? text : "";
+}
+
 static struct tracker *tracker_of(struct go_json *reader, const char *path)
 {
-	struct tracker *tracker = map_get(&reader->trackers, path);
+	bool same = reader->latest && strcmp(reader->latest->package->path, path) == 0;
+	struct tracker *tracker = same ? reader->latest : map_get(&reader->trackers, path);
 
 	if (!tracker) {
 		tracker = xmalloc(sizeof(*tracker));
 		tracker_start(tracker, model_get(reader->model, path), SIDE_GO);
 		map_put(&reader->trackers, path, tracker);
 	}
+	reader->latest = tracker;
 	struct package_side *side = &tracker->package->sides[SIDE_GO];
 	if (side->stage != STAGE_RUN) {
 		side->previous = side->verdict;
@@ -54,10 +62,10 @@ static void end_package(struct tracker *tracker, const struct ending *ending)
 }
 
 static void read_package_verdict(struct go_json *reader, struct tracker *tracker,
-                                 const cJSON *object, enum action action)
+                                 const struct go_event *line, enum action action)
 {
 	struct ending ending = {.kind = ENDED_BY_EXIT, .code = action == ACTION_FAIL};
-	const char *failed_build = json_string(object, "FailedBuild");
+	const char *failed_build = line->failed_build;
 	struct package_side *side = &tracker->package->sides[SIDE_GO];
 
 	if (failed_build) {
@@ -74,7 +82,7 @@ static void read_package_verdict(struct go_json *reader, struct tracker *tracker
 	} else if (action == ACTION_PASS && tracker->started && !tracker->summary) {
 		tracker_apply(tracker, &(struct event){.action = ACTION_PASS});
 	}
-	side->elapsed = (float)json_number(object, "Elapsed");
+	side->elapsed = (float)line->elapsed;
 	end_package(tracker, &ending);
 }
 
@@ -112,49 +120,49 @@ static bool read_output(struct go_json *reader, const char *output, struct event
 	return true;
 }
 
-static void read_test_event(struct go_json *reader, const cJSON *object, const char *name)
+static void read_test_event(struct go_json *reader, const struct go_event *line, const char *name)
 {
-	const char *path = json_string(object, "Package");
+	const char *path = line->package;
 	struct tracker *tracker = tracker_of(reader, path ? path : "(unnamed package)");
-	struct event event = {.test = json_string(object, "Test")};
+	struct event event = {.test = line->test};
 
 	if (!action_parse(name, &event.action))
 		return;
 	if (event.action == ACTION_OUTPUT) {
-		if (!read_output(reader, json_text(object, "Output"), &event))
+		if (!read_output(reader, or_empty(line->output), &event))
 			return;
 	} else if (event.action == ACTION_ATTR) {
-		event.key = json_text(object, "Key");
-		event.text = json_text(object, "Value");
+		event.key = or_empty(line->key);
+		event.text = or_empty(line->value);
 	} else if (!event.test && event.action >= ACTION_PASS && event.action <= ACTION_SKIP) {
-		read_package_verdict(reader, tracker, object, event.action);
+		read_package_verdict(reader, tracker, line, event.action);
 		return;
 	} else {
-		event.elapsed = json_number(object, "Elapsed");
+		event.elapsed = line->elapsed;
 	}
 	tracker_apply(tracker, &event);
 }
 
-static void read_build_output(struct go_json *reader, const cJSON *object)
+static void read_build_output(struct go_json *reader, const struct go_event *line)
 {
-	const char *path = json_text(object, "ImportPath");
+	const char *path = or_empty(line->import_path);
 	struct buffer *output = map_get(&reader->build_output, path);
 
 	if (!output) {
 		output = xcalloc(1, sizeof(*output));
 		map_put(&reader->build_output, path, output);
 	}
-	buffer_puts(output, json_text(object, "Output"));
+	buffer_puts(output, or_empty(line->output));
 }
 
-void go_json_event(struct go_json *reader, const cJSON *event)
+void go_json_event(struct go_json *reader, const struct go_event *line)
 {
-	const char *action = json_text(event, "Action");
+	const char *action = line->action;
 
 	if (text_equal(action, "build-output"))
-		read_build_output(reader, event);
+		read_build_output(reader, line);
 	else if (!text_equal(action, "build-fail"))
-		read_test_event(reader, event, action);
+		read_test_event(reader, line, action);
 }
 
 static const char *failed_build_mark(const char *line)

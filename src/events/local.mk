@@ -3,6 +3,7 @@ libheddle_a_SOURCES += \
 	src/events/ending.c \
 	src/events/event_line.c src/events/event_line.h \
 	src/events/go2cs_events.c src/events/go2cs_events.h \
+	src/events/go_event.c src/events/go_event.h \
 	src/events/go_frames.c src/events/go_frames.h \
 	src/events/go_json.c src/events/go_json.h \
 	src/events/host_events.c src/events/host_events.h \

@@ -21,6 +21,7 @@ struct stream {
 	struct map hosts;          /* trackers of the C# side, by package */
 	struct tracker *last_host; /* owns the text between events; NULL after one of go's */
 	struct line_splitter lines;
+	struct buffer scratch;
 
 	/* Of the current file: */
 	const char *name;
@@ -89,20 +90,31 @@ static void end_host(struct tracker *tracker)
 	package_judge(tracker->package);
 }
 
-void stream_event(struct stream *stream, const cJSON *event)
+static bool admit_event(struct stream *stream, const char *test)
 {
-	bool from_go = json_string(event, "Action");
-
 	stream->events++;
 	stream->last_host = NULL;
-	if (stream->events == 1 && json_string(event, "Test") &&
-	    !text_equal(json_string(event, "Action"), "run"))
+	if (!test || strnlen(test, NAME_LIMIT) < NAME_LIMIT)
+		return true;
+	note_damage(stream, "a test's name is over 64 KiB long");
+	return false;
+}
+
+static void read_go_event(struct stream *stream, const struct go_event *event)
+{
+	if (stream->events == 0 && event->test && !text_equal(event->action, "run"))
 		note_damage(stream, "the stream begins inside a test");
-	if (strnlen(json_text(event, from_go ? "Test" : "test"), NAME_LIMIT) == NAME_LIMIT) {
-		note_damage(stream, "a test's name is over 64 KiB long");
-	} else if (from_go) {
+	if (admit_event(stream, event->test))
 		go_json_event(stream->go, event);
-	} else {
+}
+
+void stream_event(struct stream *stream, const cJSON *event)
+{
+	if (json_string(event, "Action")) {
+		struct go_event fields = go_event_from_json(event);
+
+		read_go_event(stream, &fields);
+	} else if (admit_event(stream, json_string(event, "test"))) {
 		stream->last_host = host_of(stream, json_text(event, "package"));
 		if (is_go2cs_event(event))
 			go2cs_event(stream->last_host, event);
@@ -135,9 +147,14 @@ static void read_line(void *context, const char *text, size_t length)
 {
 	struct stream *stream = context;
 	bool whole = text[length - 1] == '\n';
+	struct go_event plain;
 
 	stream->line += !stream->line_goes_on;
 	stream->line_goes_on = !whole;
+	if (go_event_scan(text, length, &stream->scratch, &plain)) {
+		read_go_event(stream, &plain);
+		return;
+	}
 	while (!is_blank(text, length)) {
 		struct event_line found = event_line_parse(text, length);
 
@@ -238,6 +255,7 @@ void stream_free(struct stream *stream)
 	go_json_free(stream->go);
 	map_free(&stream->hosts, free_host);
 	buffer_free(&stream->lines.pending);
+	buffer_free(&stream->scratch);
 	strlist_free(&stream->damage);
 	free(stream);
 }
