@@ -13,6 +13,7 @@ public static class GoCarriers
 {
     public const int MaxLength = 16;
     public const int MaxFields = 24;
+    public const int MaxFrameworkParameters = 16;
 
     public static Type Array(Type element, long length)
     {
@@ -39,9 +40,13 @@ public static class GoCarriers
         _ => Tuple(results),
     };
 
-    public static Type Function(Type[] parameters, Type[] results) => results.Length == 0
-        ? System.Linq.Expressions.Expression.GetActionType(parameters)
-        : System.Linq.Expressions.Expression.GetFuncType([.. parameters, Results(results)]);
+    public static Type Function(Type[] parameters, Type[] results) => (parameters.Length, results.Length) switch
+    {
+        ( <= MaxFrameworkParameters, 0) => System.Linq.Expressions.Expression.GetActionType(parameters),
+        ( <= MaxFrameworkParameters, _) => System.Linq.Expressions.Expression.GetFuncType([.. parameters, Results(results)]),
+        (_, 0) => Generic("go.GoWideAction", parameters),
+        _ => Generic("go.GoWideFunc", [.. parameters, Results(results)]),
+    };
 
     private static Type Tuple(Type[] items) => items.Length < 8
         ? Type.GetType($"System.ValueTuple`{items.Length}")!.MakeGenericType(items)

@@ -32,7 +32,8 @@ var keywords = wordSet(`abstract as base bool break byte case catch char checked
 var reserved = wordSet(`Action Delegate Exception Func Math MethodImpl MethodImplOptions InitPackage InitStarted InitForTests
 	TraceCompanion Invoke Main Finalize Go GoAddress GoAny GoBox GoCalls GoCase GoChan GoChanDirection GoComplex64
 	GoComplex128 GoDefers GoErrors GoField GoFunc GoInitial GoJoin GoKind GoMap GoMapRange GoMethod GoProgram GoPtr GoRecovers
-	GoSelector GoShared GoSlice GoString GoStringRange GoStruct GoTestCalls GoTestShared GoTestTypes GoType GoTypes Goroutine`)
+	GoSelector GoShared GoSlice GoString GoStringRange GoStruct GoTestCalls GoTestShared GoTestTypes GoType GoTypes Goroutine
+	GoEmptySlice GoWideAction GoWideFunc`)
 
 var generatedName = regexp.MustCompile(`^init_|_(package|type|lazy|traced|func\d+)$`)
 

@@ -9,9 +9,10 @@ import (
 
 // The carriers that the runtime's GoCarriers has.
 const (
-	maxCarrierLength      = 16
-	maxCarrierFields      = 24
-	maxDelegateParameters = 16
+	maxCarrierLength       = 16
+	maxCarrierFields       = 24
+	maxFrameworkParameters = 16 // of .NET's own Func and Action
+	maxDelegateParameters  = 32
 )
 
 var goSizes = types.SizesFor("gc", "amd64")
@@ -153,10 +154,14 @@ func (c *conversion) resultName(results *types.Tuple) string {
 
 func (c *conversion) delegateName(signature *types.Signature) string {
 	parameters := c.tupleTypeNames(signature.Params())
-	if signature.Results().Len() == 0 {
-		return generic("Action", parameters)
+	family := ""
+	if len(parameters) > maxFrameworkParameters {
+		family = "GoWide"
 	}
-	return generic("Func", append(parameters, c.resultName(signature.Results())))
+	if signature.Results().Len() == 0 {
+		return generic(family+"Action", parameters)
+	}
+	return generic(family+"Func", append(parameters, c.resultName(signature.Results())))
 }
 
 func generic(name string, arguments []string) string {

@@ -7,7 +7,10 @@ import (
 	"strconv"
 )
 
-const maxSize = ^uintptr(0)
+const (
+	maxSize        = ^uintptr(0)
+	structTooLarge = "reflect.StructOf: struct size would exceed virtual address space"
+)
 
 func SliceOf(t Type) Type { return toType(abi.TypeAt(sliceOf(t.common().Descriptor))) }
 
@@ -88,7 +91,11 @@ func StructOf(fields []StructField) Type {
 		size = sizeAfter(size, typ)
 		made[i] = newField(field.Name, field.PkgPath, string(field.Tag), typ.Descriptor, field.Anonymous)
 	}
-	return toType(abi.TypeAt(structOf(made, promotes)))
+	t := abi.TypeAt(structOf(made, promotes))
+	if t.Size() < size {
+		panic(structTooLarge)
+	}
+	return toType(t)
 }
 
 func checkField(i int, field StructField) {
@@ -124,7 +131,7 @@ func checkEmbedded(t *abi.Type, i, fieldCount int) {
 func sizeAfter(size uintptr, field *abi.Type) uintptr {
 	padding := -size & uintptr(field.Align()-1)
 	if padding > maxSize-size || field.Size() > maxSize-size-padding {
-		panic("reflect.StructOf: struct size would exceed virtual address space")
+		panic(structTooLarge)
 	}
 	return size + padding + field.Size()
 }
