@@ -76,6 +76,10 @@ public static partial class runtime_package
         {
             frames.RemoveAt(0);
         }
+        if (frames.FindLastIndex(frame => frame.Function is { Package: "testing", Name: "tRunner" }) is >= 0 and var runner)
+        {
+            frames.RemoveRange(runner + 1, frames.Count - runner - 1); // in Go, a test's goroutine starts there
+        }
         if (frames is [.., { Function.FullName: "main.main" }])
         {
             frames.Add(RuntimeFrame("main"));

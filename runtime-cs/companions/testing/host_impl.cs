@@ -18,11 +18,13 @@ public static partial class testing_package
 
     public static partial void enter(GoPtr r) => RecordAt(r)!.Enter();
 
-    public static partial bool isEntered(GoPtr r) => RecordAt(r)!.Owner == Goroutine.Current;
+    public static partial bool isEntered(GoPtr r) => RecordAt(r) is not { } test || test.Owner == Goroutine.Current;
+
+    public static partial bool isInTest() => TestRecord.Current is not null;
 
     public static partial void blameCrashOn(GoPtr r) => Goroutine.Current.Test = RecordAt(r);
 
-    public static partial void markHelper(GoPtr r) => RecordAt(r)!.MarkCallerAsHelper();
+    public static partial void markHelper(GoPtr r) => RecordAt(r)?.MarkCallerAsHelper();
 
     public static partial GoPtr currentStack() => new(GoStack.Current(), 0);
 

@@ -92,6 +92,9 @@ func (b *body) rebuild() {
 			for _, operand := range b.operands(instruction) {
 				b.users[operand] = append(b.users[operand], instruction)
 			}
+			if address, _ := reflectedBase(instruction); address != nil {
+				b.users[address.Call.Args[0]] = append(b.users[address.Call.Args[0]], instruction)
+			}
 		}
 		b.instructions[block] = kept
 	}

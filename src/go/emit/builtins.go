@@ -105,6 +105,9 @@ func (f *function) unsafeBuiltin(name string, arguments []ssa.Value, result *ssa
 	first := arguments[0]
 	switch name {
 	case "Add":
+		if address, offset := reflectedBase(result); address != nil {
+			return primary("%s.Add(%s)", f.operand(first), f.reflectedOffset(address, offset))
+		}
 		if whole, view, ok := fieldAtOffset(result, first); ok {
 			return primary("%s.Add(%s)", f.operand(first), f.storedOffset(whole, view, arguments[1]))
 		}

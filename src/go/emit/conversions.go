@@ -118,6 +118,9 @@ func (f *function) convertUnsafely(result *ssa.Convert) *expression {
 		return primary("GoAddress.ToPointer(%s)", f.text(result.X))
 	case isPointer(to):
 		if origin := pointerBehind(result.X); origin != nil && !f.canView(elementOf(origin.Type()), elementOf(to)) {
+			if view := f.readsStringAsBytes(result, elementOf(origin.Type())); view != "" {
+				return primary("%s", view).at(readsMemory)
+			}
 			if distance := f.firstFieldDistance(elementOf(origin.Type()), elementOf(to)); distance != "" {
 				return primary("%s.Shifted(%s)", f.operand(result.X), distance)
 			}

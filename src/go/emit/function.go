@@ -81,10 +81,15 @@ func (f *function) attributes() string {
 	if watchesCollector(outermost(f.fn)) {
 		// The JIT's first, quick code keeps whatever a variable has held alive until the function returns.
 		text += ", MethodImpl(MethodImplOptions.NoInlining | MethodImplOptions.AggressiveOptimization)"
-	} else if callsBuiltin(f.fn, "recover") || f.needsOwnFrame(f.fn) {
+	} else if callsBuiltin(f.fn, "recover") || forbidsInlining(f.fn) || f.needsOwnFrame(f.fn) {
 		text += ", MethodImpl(MethodImplOptions.NoInlining)"
 	}
 	return "[" + text + "]"
+}
+
+func forbidsInlining(fn *ssa.Function) bool {
+	decl, ok := fn.Syntax().(*ast.FuncDecl)
+	return ok && decl.Doc != nil && slices.ContainsFunc(decl.Doc.List, func(line *ast.Comment) bool { return line.Text == "//go:noinline" })
 }
 
 // watchesCollector reports whether fn, or a function literal in it, forces a collection or asks to be told of one.

@@ -64,3 +64,58 @@ func (f *function) storedOffset(whole, view types.Type, offset ssa.Value) string
 	reason := fmt.Sprintf("arithmetic on a pointer to %s that reaches no field like %s", goText(whole, nil), goText(view, nil))
 	return fmt.Sprintf("(Go.Variable<long>(%s) switch { %s_ => Go.Unsupported<int>(%s) })", f.index(offset), &arms, quote(reason))
 }
+
+// reflectedBase recognises an offset that is added to the address in a reflect.Value, whose type is known only
+// at run time. It returns the call that gives the address, and the offset.
+func reflectedBase(moved any) (address *ssa.Call, offset ssa.Value) {
+	var base ssa.Value
+	switch moved := moved.(type) {
+	case *ssa.BinOp:
+		if moved.Op == token.ADD {
+			base, offset = moved.X, moved.Y
+		}
+	case *ssa.Call:
+		if builtin, ok := moved.Call.Value.(*ssa.Builtin); ok && builtin.Name() == "Add" {
+			base, offset = moved.Call.Args[0], moved.Call.Args[1]
+		}
+	}
+	for converted, ok := base.(*ssa.Convert); ok; converted, ok = base.(*ssa.Convert) {
+		base = converted.X
+	}
+	if address, ok := base.(*ssa.Call); ok && address.Call.StaticCallee() != nil {
+		switch address.Call.StaticCallee().String() {
+		case "(reflect.Value).UnsafeAddr", "(reflect.Value).Pointer", "(reflect.Value).UnsafePointer":
+			return address, offset
+		}
+	}
+	return nil, nil
+}
+
+// reflectedOffset asks reflect's overlay to translate the offset.
+func (f *function) reflectedOffset(address *ssa.Call, offset ssa.Value) string {
+	method := address.Call.StaticCallee()
+	return fmt.Sprintf("%s(%s, %t, %s)", qualified(method.Object().Pkg(), f.class, "storedOffsetFrom"),
+		f.text(address.Call.Args[0]), method.Name() != "UnsafeAddr", f.index(offset))
+}
+
+// readsStringAsBytes recognises *(*[]byte)(unsafe.Pointer(&header)), where header is a string, or a string
+// and a capacity. It returns C# for a pointer to such a slice, or nothing.
+func (f *function) readsStringAsBytes(cast *ssa.Convert, header types.Type) string {
+	view := elementOf(cast.Type())
+	if !isSlice(view) || sizeOf(elementOf(view)) != 1 || len(f.users[cast]) != 1 {
+		return ""
+	}
+	if _, reads := isLoad(f.users[cast][0]); !reads {
+		return ""
+	}
+	field := ""
+	if fields := structOf(header); fields != nil && fields.NumFields() == 2 && hasInfo(fields.Field(1).Type(), types.IsInteger) {
+		field = "." + fieldName(header, 0)
+		if !isString(fields.Field(0).Type()) {
+			return ""
+		}
+	} else if !isString(header) {
+		return ""
+	}
+	return fmt.Sprintf("Go.New(Go.View(%s.As<%s>()%s))", f.operand(cast.X), f.typeName(header), field)
+}

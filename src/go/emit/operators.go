@@ -41,6 +41,9 @@ func (f *function) negation(operation *ssa.UnOp) *expression {
 }
 
 func (f *function) binary(operation *ssa.BinOp) *expression {
+	if address, offset := reflectedBase(operation); address != nil {
+		return compound("%s + (ulong)%s", f.operand(operation.X), f.reflectedOffset(address, offset))
+	}
 	if whole, view, ok := fieldAtOffset(operation, operation.X); ok {
 		return compound("%s + (ulong)%s", f.operand(operation.X), f.storedOffset(whole, view, operation.Y))
 	}

@@ -66,11 +66,18 @@ static void add_link(struct gathering *gathering, const char *target, const char
 static void link_assembly(struct unit *unit, void *context)
 {
 	struct gathering *gathering = context;
-	char *target = xasprintf("%s/%s.dll", unit->binary.path, unit->assembly);
+	static const char *const suffixes[] = {"dll",
+	                                       "pdb"}; /* stacks get their lines from the second */
 
-	if (!text_equal(unit->assembly, gathering->root->assembly))
+	if (text_equal(unit->assembly, gathering->root->assembly))
+		return;
+	for (size_t i = 0; i < COUNT_OF(suffixes); i++) {
+		char *target =
+			xasprintf("%s/%s.%s", unit->binary.path, unit->assembly, suffixes[i]);
+
 		add_link(gathering, target, path_base(target));
-	free(target);
+		free(target);
+	}
 }
 
 static bool fill_placeholder(struct buffer *launcher, const char *placeholder, size_t room,

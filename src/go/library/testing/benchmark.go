@@ -209,7 +209,7 @@ func (b *B) StopTimer() {
 // ResetTimer also forgets the metrics, and leaves the timer on or off.
 func (b *B) ResetTimer() {
 	wasOn := b.meter.on
-	b.meter, b.metrics = meter{}, map[string]float64{}
+	b.meter, b.metrics = meter{}, nil
 	if wasOn {
 		b.StartTimer()
 	}
@@ -229,6 +229,9 @@ func (b *B) ReportAllocs() { b.showsMemory = true }
 func (b *B) ReportMetric(n float64, unit string) {
 	if unit == "" || strings.ContainsFunc(unit, unicode.IsSpace) {
 		panic("testing: a metric's unit must be one word")
+	}
+	if b.metrics == nil {
+		b.metrics = map[string]float64{}
 	}
 	b.metrics[unit] = n
 }

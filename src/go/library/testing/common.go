@@ -148,7 +148,7 @@ func (c *common) Attr(key, value string) {
 		c.Errorf("the attribute key %q has white space in it", key)
 	case strings.ContainsAny(value, "\r\n"):
 		c.Errorf("the attribute value %q has a line break in it", value)
-	default:
+	case c.round != nil:
 		c.round.report.attr(c, key, value)
 	}
 }

@@ -12,6 +12,7 @@ import (
 )
 
 // These are objects of the CLR, which host_impl.cs makes and reads.
+// A T made with new, as tests of assertion helpers do, has no record and no round, and reports nothing.
 type (
 	record unsafe.Pointer // a test's name, helpers and place in the tree
 	stack  unsafe.Pointer
@@ -34,6 +35,7 @@ func newRecord(name string, parent record, onUnsupported func()) record
 // enter makes the calling goroutine, and those that it starts, the test's.
 func enter(r record)
 func isEntered(r record) bool
+func isInTest() bool
 
 // blameCrashOn gives the calling goroutine, which is about to panic, to the test.
 func blameCrashOn(r record)

@@ -32,7 +32,9 @@ func (c *common) listener(call string) *common {
 }
 
 func (c *common) addLog(method, text string) {
-	c.allow(method)
+	if c.allow(method); c.round == nil {
+		return
+	}
 	listener := c.listener("Log")
 	listener.flushPartialLine()
 	file, line := callSite(c.record)
@@ -54,7 +56,9 @@ func (c *common) flushPartialLine() {
 
 // Output returns a writer into the test's log, which adds no source positions.
 func (c *common) Output() io.Writer {
-	c.allow("Output")
+	if c.allow("Output"); c.round == nil {
+		return io.Discard
+	}
 	return logWriter{c.listener("Output")}
 }
 

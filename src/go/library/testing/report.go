@@ -20,8 +20,11 @@ type reporter interface {
 	summary(action string, elapsed time.Duration)
 }
 
+var startingStdout = os.Stdout
+
+// newReporter prints text for a test that has swapped os.Stdout to read the report of a nested run.
 func newReporter() reporter {
-	if sendsEvents() {
+	if sendsEvents() && (os.Stdout == startingStdout || !isInTest()) {
 		return eventReporter{}
 	}
 	return &textReporter{out: os.Stdout, verbose: Verbose()}

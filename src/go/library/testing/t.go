@@ -47,6 +47,8 @@ func (c *common) await(subtest *T, f func(*T)) bool {
 }
 
 // tRunner has the name at which assertion libraries stop walking up the stack.
+//
+//go:noinline
 func tRunner(t *T, f func(*T)) {
 	f(t)
 }

@@ -69,6 +69,28 @@ func (t *Type) Locate(variable unsafe.Pointer, offset uintptr) unsafe.Pointer {
 	return variable
 }
 
+// StoredOffset is where the CLR keeps the outermost part that Go would put at an offset, in a row of these values.
+func (t *Type) StoredOffset(offset int) int {
+	if size := int(t.Size_); size > 0 && offset >= size {
+		start := offset / size * storedSize(t.Descriptor)
+		if offset%size == 0 {
+			return start
+		}
+		return start + t.StoredOffset(offset%size)
+	}
+	if t.kind == Array && offset > 0 {
+		return t.Elem().StoredOffset(offset)
+	}
+	for i, field := range t.fields {
+		if inside := offset - int(field.Offset); inside == 0 && field.Typ.Size_ > 0 {
+			return storedOffset(t.Descriptor, i)
+		} else if inside > 0 && inside < int(field.Typ.Size_) {
+			return storedOffset(t.Descriptor, i) + field.Typ.StoredOffset(inside)
+		}
+	}
+	return offset
+}
+
 // An AnySlice is a slice of any type: every slice is stored alike, with its length and capacity counted in elements.
 // It may be measured, and cut at its end; all else takes the element's type.
 type AnySlice = []byte
