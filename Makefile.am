@@ -32,6 +32,12 @@ include tests/local.mk
 include tests/language/local.mk
 include tests/screen/local.mk
 
+dist_man1_MANS = doc/heddle.1
+bashcompletiondir = $(datadir)/bash-completion/completions
+dist_bashcompletion_DATA = contrib/completions/heddle
+zshcompletiondir = $(datadir)/zsh/site-functions
+dist_zshcompletion_DATA = contrib/completions/_heddle
+
 # Trees that heddle reads at run time, installed under $(pkgdatadir) by these names.
 DATA_TREES = runtime-cs src/go
 EXTRA_DIST += $(DATA_TREES)
@@ -40,8 +46,8 @@ EXTRA_DIST += $(DATA_TREES)
 # Go's own cache decides what is out of date.
 all-local:
 	$(AM_V_at)$(MKDIR_P) libexec && ln -sfn '$(abs_srcdir)' libexec/data
-	$(AM_V_at)cd $(srcdir)/src/go && if test -d cmd; then \
-		GOWORK=off $(GO) build -trimpath -buildvcs=false -o '$(abs_builddir)/libexec/' ./cmd/...; fi
+	$(AM_V_at)cd $(srcdir)/src/go && GOWORK=off CGO_ENABLED=0 \
+		$(GO) build -trimpath -buildvcs=false -o '$(abs_builddir)/libexec/' ./cmd/...
 
 install-exec-local:
 	$(MKDIR_P) '$(DESTDIR)$(pkglibexecdir)'
@@ -51,9 +57,12 @@ install-data-local:
 	cd $(srcdir) && find $(DATA_TREES) -type f ! -path '*/obj/*' ! -path '*/bin/*' | \
 		while read -r file; do \
 			$(INSTALL_DATA) -D "$$file" '$(DESTDIR)$(pkgdatadir)'/"$$file" || exit; done
+	$(MKDIR_P) '$(DESTDIR)$(docdir)'
+	$(INSTALL_DATA) $(srcdir)/doc/*.md '$(DESTDIR)$(docdir)'
 
 uninstall-local:
-	rm -rf '$(DESTDIR)$(pkglibexecdir)' '$(DESTDIR)$(pkgdatadir)'
+	rm -rf '$(DESTDIR)$(pkglibexecdir)' '$(DESTDIR)$(pkgdatadir)' '$(DESTDIR)$(docdir)'
 
 clean-local:
-	rm -rf libexec
+	rm -f libexec/data libexec/heddle-*
+	rm -rf build/test-cache

@@ -1,5 +1,6 @@
 # Every test speaks TAP. A unit test is a cmocka program; an end-to-end test is a bash script.
-TESTS = $(UNIT_TESTS) $(E2E_TESTS)
+# contrib/check sets LINT_TESTS.
+TESTS = $(LINT_TESTS) $(UNIT_TESTS) $(E2E_TESTS)
 check_PROGRAMS += $(UNIT_TESTS)
 TEST_EXTENSIONS = .sh
 LOG_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(top_srcdir)/build-aux/tap-driver.sh
@@ -32,3 +33,32 @@ E2E_TESTS += \
 	tests/e2e/shards.sh \
 	tests/e2e/streams.sh
 EXTRA_DIST += tests/e2e/ci_lib.sh tests/e2e/go2cs_lib.sh tests/e2e/read_report.py
+UNIT_TESTS += tests/unit/events_test tests/unit/gate_test tests/unit/run_test
+tests_unit_events_test_LDADD = $(UNIT_LDADD)
+tests_unit_gate_test_LDADD = $(UNIT_LDADD)
+tests_unit_run_test_LDADD = $(UNIT_LDADD)
+
+# The seeded fuzzer has its own copy of the library, built with the sanitizers.
+UNIT_TESTS += tests/fuzz/seeded
+tests_fuzz_seeded_SOURCES = tests/fuzz/explorer_targets.c tests/fuzz/seeded.c tests/fuzz/targets.c tests/fuzz/targets.h
+tests_fuzz_seeded_CFLAGS = $(AM_CFLAGS) -fsanitize=address,undefined -fno-sanitize-recover=all
+tests_fuzz_seeded_LDADD = tests/fuzz/libsanitized.a $(DEPS_LIBS) -lm
+check_LIBRARIES = tests/fuzz/libsanitized.a
+tests_fuzz_libsanitized_a_SOURCES = $(libheddle_a_SOURCES)
+tests_fuzz_libsanitized_a_CFLAGS = $(tests_fuzz_seeded_CFLAGS)
+
+EXTRA_DIST += tests/bench tests/fuzz/guided tests/fuzz/guided.c tests/lint tests/sanitize tests/installed
+
+bench: all
+	HEDDLE_BUILD='$(abs_builddir)' $(srcdir)/tests/bench/run
+
+fuzz:
+	$(srcdir)/tests/fuzz/guided '$(DEPS_CFLAGS)' '$(DEPS_LIBS)' $(filter %.c,$(libheddle_a_SOURCES))
+
+check-sanitizers: distdir
+	$(srcdir)/tests/sanitize $(distdir)
+
+check-installed: dist
+	$(srcdir)/tests/installed $(distdir).tar.gz
+
+.PHONY: bench fuzz check-sanitizers check-installed

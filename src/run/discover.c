@@ -10,6 +10,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define ELSEWHERE "run heddle in a Go module, or name a package such as container/list"
+
 char *session_converted_dir(const struct session *session, const char *import_path)
 {
 	return path_join(session->output_root, import_path);
@@ -122,10 +124,8 @@ static void discover_package(struct run *run, const cJSON *planned)
 	if (!*json_text(planned, "dir")) {
 		const cJSON *first = cJSON_GetArrayItem(json_member(planned, "errors"), 0);
 
-		error_set(&run->failure,
-		          "cannot find the package %s: %s; name an import path, or a folder as "
-		          "./name",
-		          path, json_text(first, "message"));
+		error_set(&run->failure, "cannot find the package %s: %s; %s", path, json_text(first, "message"),
+		          strstr(path, "...") ? ELSEWHERE : "name an import path, or a folder as ./name");
 		return;
 	}
 	struct package *package = model_get(session->model, path);
@@ -180,9 +180,7 @@ void run_discover(struct run *run)
 		char *patterns = strlist_join(&session->settings->patterns, " ");
 
 		error_set(&run->failure,
-		          "%s matches no package; run heddle in a Go module, or name a package "
-		          "such as "
-		          "container/list",
+		          "%s matches no package; " ELSEWHERE,
 		          *patterns ? patterns : "./...");
 		free(patterns);
 	}

@@ -77,12 +77,15 @@ GOFLAGS=-overlay=$WORK/overlay.json batch --side go ./subject
 check "a file that GOFLAGS names is seen" equal "$(verdict $package TestSource go)" fail
 
 # A copy of just the entries that this package uses, at another path, stands for a restored cache.
+cp -R . "$WORK/moved"
+batch ./subject
 batch ./subject
 shared=$XDG_CACHE_HOME/heddle
 export XDG_CACHE_HOME=$WORK/restored
 mkdir -p "$XDG_CACHE_HOME/heddle/store"
-find "$shared/store" -mindepth 1 -maxdepth 1 -mmin -30 -exec cp -R -t "$XDG_CACHE_HOME/heddle/store" {} + 2>/dev/null
-cp -R . "$WORK/moved" && cd "$WORK/moved" || exit
+grep -lZF "$WORK" "$shared"/index/*.digests | xargs -0 grep -aoh 'store/[0-9a-f]\{40\}' | sort -u |
+	(cd "$shared" && xargs cp -R -t "$XDG_CACHE_HOME/heddle/store")
+cd "$WORK/moved" || exit
 batch --side cs ./subject
 check "a cache restored elsewhere serves a checkout elsewhere" printed "0 converted, 0 compiled"
 

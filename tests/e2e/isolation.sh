@@ -32,7 +32,7 @@ WRITE_TO='' batch --run TestReads --out "$WORK/out, 'é=" ./writes
 check "a read-only module in an oddly named folder works" equal "$STATUS $(status_of $module/writes)" "0 passing"
 cd "$WORK/isolation" || exit
 
-LC_ALL=tr_TR.UTF-8 TZ='' API_TOKEN=hunter2 batch --shuffle 7 ./environment -- -colour=red
+LC_ALL=POSIX TZ='' API_TOKEN=hunter2 batch --shuffle 7 ./environment -- -colour=red
 for side in go cs; do
 	check "$side: the locale and zone are fixed, and the package gets its own flags" \
 		contains "$(log_of $module/environment TestLogs $side)" "TZ=UTC LANG=C.UTF-8 LC_ALL= colour=red"

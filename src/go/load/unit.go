@@ -93,7 +93,7 @@ func (l *Loader) applyOverlay(u *Unit, dir string, isTests bool) error {
 	if o == nil {
 		return err
 	}
-	o.Expand(map[string]string{"$GOROOT": l.catalog.Go.Root, "$GOVERSION": l.catalog.Go.Version})
+	o.Expand(map[string]string{"$GOVERSION": l.catalog.Go.Version})
 	u.Inputs, u.Sources = o.Inputs, o.Originals(u.Dir, u.Files)
 	originals, problems := l.parseAll(u.Sources)
 	u.problems = append(u.problems, problems...)

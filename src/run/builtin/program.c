@@ -136,6 +136,7 @@ bool program_assemble(struct unit *root, struct error *err)
 	gather(root, &gathering);
 	strlist_addf(&program->argv, "%s/%s.test", folder, path_base(root->path));
 	environment_set(&program->environment, "HEDDLE_CONVERTED_DIR", root->root->owner->package->converted_dir);
+	environment_set(&program->environment, "HEDDLE_GOROOT", root->build->run->session->plan.goroot);
 	environment_set(&program->environment, "DOTNET_EnableDiagnostics", "0");
 	free(folder);
 	return gathering.ok && write_launcher(root, program->argv.items[0], err);

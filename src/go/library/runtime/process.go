@@ -27,7 +27,7 @@ func GOROOT() string {
 	if root != "" {
 		return root
 	}
-	return "$GOROOT"
+	return startingValue("HEDDLE_GOROOT") // not baked in, so that the output holds no path
 }
 
 func Version() string { return "$GOVERSION" }

@@ -1,0 +1,29 @@
+#!/usr/bin/env bash
+# Format and lint of the C, Go and shell, and the manual against the program.
+# shellcheck source=tests/e2e/lib.sh
+source "$(dirname "$0")/../e2e/lib.sh"
+cd "$SOURCE" || exit
+
+mapfile -t c_files < <(find src ui tests -name '*.[ch]')
+check "clang-format" clang-format --dry-run --Werror "${c_files[@]}"
+
+# fixtures/runner and fixtures/harness hold Go that is broken on purpose.
+check "gofmt" equal "$(gofmt -l src/go fixtures tests 2>&1 | grep -v '^fixtures/harness/')" ""
+check "go vet" env -C src/go go vet ./...
+check "go vet of the demo" env -C fixtures/demo go vet ./...
+check "go test" env -C src/go go test ./...
+
+mapfile -t scripts < <(grep -rlIE '^(#!.*[/ ](ba)?sh$|# shellcheck shell=)' .ci contrib runtime-cs tests --exclude='*.log')
+check "shellcheck" shellcheck --external-sources "${scripts[@]}"
+
+undocumented() {
+	local command word
+	for command in "" $("$HEDDLE" --help | sed -n '/^commands:/,/^$/ s/^  \([a-z]*\) .*/\1/p'); do
+		# shellcheck disable=SC2086 # no command is no argument
+		for word in $command $([[ $command == go || $command == search ]] || "$HEDDLE" $command --help | grep -oE '^  --?[a-z][a-z0-9-]*'); do
+			sed 's/\\-/-/g' doc/heddle.1 | grep -qE -- "^\.BI? (\"heddle )?$word([\" ]|$)" || echo "$word"
+		done
+	done | sort -u
+}
+check "the man page has every command and option" equal "$(undocumented)" ""
+check "the man page formats without a warning" equal "$(groff -man -ww -z doc/heddle.1 2>&1)" ""
