@@ -21,17 +21,18 @@ static void draw_count(struct pen *pen, size_t count, enum symbol sign, enum rol
 
 static void draw_counts(struct pen *pen, const struct tally *tally)
 {
-	bool roomy = pen->end - pen->x >= 64;
+	uint32_t skipped =
+		MAX(tally->verdicts[SIDE_GO][VERDICT_SKIP], tally->verdicts[SIDE_CS][VERDICT_SKIP]);
+	int counts = 1 + !!tally->passing + !!tally->failing_alike + !!tally->differing +
+	             !!tally->waived + !!skipped;
+	bool roomy = pen->end - pen->x >= counts * (10 + snprintf(NULL, 0, "%u", tally->tests));
 
 	pen_printf(pen, ROLE_TEXT, "  %u test%s", tally->tests, text_plural(tally->tests));
 	draw_count(pen, tally->passing, SYMBOL_PASS, ROLE_PASS, roomy ? "pass" : "");
 	draw_count(pen, tally->failing_alike, SYMBOL_FAIL, ROLE_FAIL, roomy ? "fail" : "");
 	draw_count(pen, tally->differing, SYMBOL_DIFFER, ROLE_DIFFER, roomy ? "differ" : "");
 	draw_count(pen, tally->waived, SYMBOL_WAIVED, ROLE_WARNING, roomy ? "waived" : "");
-	draw_count(
-		pen,
-		MAX(tally->verdicts[SIDE_GO][VERDICT_SKIP], tally->verdicts[SIDE_CS][VERDICT_SKIP]),
-		SYMBOL_SKIP, ROLE_FAINT, roomy ? "skip" : "");
+	draw_count(pen, skipped, SYMBOL_SKIP, ROLE_FAINT, roomy ? "skip" : "");
 }
 
 static void draw_title(const struct app *app, struct rect row)
@@ -73,6 +74,8 @@ static void draw_status(const struct app *app, struct rect row)
 	} else if (subject.node) {
 		buffer_printf(&progress, "%s %s", subject.node->path,
 		              subject.test ? subject.test->name : "");
+		if (app->top->caption)
+			buffer_printf(&progress, "  %.40s", app->top->caption);
 		pen_fit_tail(&pen, ROLE_FAINT, progress.data);
 	}
 	buffer_free(&progress);

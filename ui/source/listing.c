@@ -20,7 +20,8 @@
 
 enum {
 	LONGEST_LINE = 4096,
-	CENTRE = -1 /* as scroll.top: not yet chosen */
+	NARROW_PANE = 90, /* indents are halved in one */
+	CENTRE = -1       /* as scroll.top: not yet chosen */
 };
 
 static void split_rows(struct listing *listing)
@@ -83,10 +84,11 @@ static void render(const struct listing *listing, const struct listing_row *row,
 	static struct pattern *syntax;
 	const char *text = listing->text.data + row->offset;
 	struct buffer narrowed = {0};
-	size_t tabs = strspn(text, "\t");
+	size_t tabs = strspn(text, "\t"), blanks = tabs + strspn(text + tabs, " ");
+	size_t indent = (blanks + 3 * tabs) / (listing->scroll.area.width < NARROW_PANE ? 2 : 1);
 
-	buffer_printf(&narrowed, "%*s", (int)MIN(4 * tabs, LONGEST_LINE), "");
-	buffer_append(&narrowed, text + tabs, MIN(row->length - tabs, LONGEST_LINE));
+	buffer_printf(&narrowed, "%*s", (int)MIN(indent, LONGEST_LINE), "");
+	buffer_append(&narrowed, text + blanks, MIN(row->length - blanks, LONGEST_LINE));
 	line_emulate(line, NULL, 0, narrowed.data, narrowed.length);
 	buffer_free(&narrowed);
 	pattern_builtin(&syntax, SYNTAX);

@@ -1,5 +1,6 @@
 /* The steps, running down the screen in one lane for each goroutine. */
 #include "base/files.h"
+#include "base/text.h"
 #include "ui/stepper/stepper.h"
 
 #include <stdlib.h>
@@ -23,12 +24,16 @@ struct lanes {
 	int digits; /* of a step's number */
 };
 
-/* The lines shown under a step: what it logged, or at the end the whole message. */
+/* The lines shown under a step: what it logged, or at the end a message that no step logged. */
 static const char *text_under(const struct trace *trace, int step)
 {
-	if (step >= (int)trace->step_count)
-		return step == (int)trace->step_count ? trace->message : "";
-	return trace->steps[step].log;
+	int count = (int)trace->step_count;
+
+	if (step != count)
+		return step < count ? trace->steps[step].log : "";
+	bool logged = trace->failure >= 0 && trace->failure < count &&
+	              strstr(trace->steps[trace->failure].log, trace->message);
+	return logged ? "" : trace->message;
 }
 
 static const char *line_after(const char *text)
@@ -155,6 +160,14 @@ static struct pen in_lane(struct pen row, const struct lanes *lanes, int lane)
 	return row;
 }
 
+/* Every closure of the test begins with the test's name. */
+static const char *short_name(const char *name)
+{
+	const char *closure = text_starts_with(name, "Test") ? strstr(name, ".func") : NULL;
+
+	return closure ? closure + 1 : name;
+}
+
 static void draw_heading(const struct trace *trace, const struct lanes *lanes, struct rect area,
                          bool focused)
 {
@@ -179,7 +192,7 @@ static void draw_heading(const struct trace *trace, const struct lanes *lanes, s
 		pen_printf(&name, ROLE_STRONG, "g%d", lanes->goroutines[lane]);
 		name.x++;
 		if (name.end - name.x > 3)
-			pen_fit_tail(&name, ROLE_TEXT, goroutine->name);
+			pen_fit_tail(&name, ROLE_TEXT, short_name(goroutine->name));
 		if (*goroutine->created.file)
 			pen_fit_tail(&site, ROLE_FAINT, created);
 		free(created);

@@ -124,6 +124,7 @@ static void draw(struct view *view, struct rect area)
 
 	if (!stepper->count)
 		return;
+	view->caption = stepper_trace(stepper)->seed;
 	panels_draw_outcome(stepper, &area);
 	divide(stepper, area, panels);
 	aim_panels(stepper);
@@ -223,17 +224,13 @@ static void replay(struct app *app, struct item item, const char *seed)
 
 bool stepper_open(struct app *app, struct item item)
 {
-	enum side side = item.test ? item_side_at_fault(item) : SIDE_GO;
+	enum side side = item_traced_side(item);
 	struct error err = {0};
 
 	if (item.seed)
 		replay(app, item, item.seed);
-	if (item.seed || !item.test)
+	if (item.seed || side == SIDE_COUNT)
 		return item.seed != NULL;
-	if (!test_peek_detail(item.test, side)->weave.trace.first_span)
-		side = !side;
-	if (!test_peek_detail(item.test, side)->weave.trace.first_span)
-		return false;
 	struct trace *trace = trace_of_result(item.test, side, &err);
 	if (trace)
 		stepper_add(stepper_push(app, item), trace, side, false);

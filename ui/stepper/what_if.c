@@ -194,5 +194,5 @@ void what_if_choose(struct stepper *stepper)
 	if (chooser->count)
 		return;
 	app_pop(app);
-	app_say(app, ROLE_TEXT, "Nothing else can happen at this step.");
+	app_say(app, ROLE_TEXT, "Nothing else can run at this step; try an earlier one.");
 }

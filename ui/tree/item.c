@@ -74,6 +74,16 @@ enum side item_side_at_fault(struct item item)
 	return item_package(item) ? failure_side(item_package(item), item.test) : SIDE_GO;
 }
 
+enum side item_traced_side(struct item item)
+{
+	enum side side = item.test ? item_side_at_fault(item) : SIDE_GO;
+
+	for (int tries = 0; item.test && tries < SIDE_COUNT; tries++, side = !side)
+		if (test_peek_detail(item.test, side)->weave.trace.first_span)
+			return side;
+	return SIDE_COUNT;
+}
+
 static bool went_wrong(const struct test *test)
 {
 	enum verdict go = test->results[SIDE_GO].verdict, cs = test->results[SIDE_CS].verdict;

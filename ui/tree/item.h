@@ -71,6 +71,8 @@ enum verdict item_verdict(struct item item, enum side side);
 const struct log *item_log(struct item item, enum side side);
 /* The side whose result most needs looking at. */
 enum side item_side_at_fault(struct item item);
+/* The side whose weave trace to show, or SIDE_COUNT when there is none. */
+enum side item_traced_side(struct item item);
 struct standing item_standing(struct item item);
 struct standing verdict_standing(enum verdict verdict);
 

@@ -117,8 +117,11 @@ static void add_search(struct pen *pen, const struct weave_result *weave, enum r
 {
 	char text[96];
 
-	if (weave->outcome)
-		snprintf(text, sizeof(text), "%s %" PRIu64, weave->outcome, weave->schedules);
+	if (text_equal(weave->outcome, "exhausted"))
+		snprintf(text, sizeof(text), "all %" PRIu64 " schedule%s", weave->schedules,
+		         text_plural(weave->schedules));
+	else if (weave->outcome)
+		snprintf(text, sizeof(text), "%s", weave->sampled ? "sampled" : weave->outcome);
 	else if (weave->strategy)
 		snprintf(text, sizeof(text), "%s %" PRIu64 " %.0f/s", weave->strategy,
 		         weave->schedules, weave->rate);

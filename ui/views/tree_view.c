@@ -30,6 +30,11 @@ static const struct hint tree_hints[] = {
 	{ACTION_CAUSES, "causes"},     {ACTION_WATCH, "watch"},
 	{ACTION_COMMAND, "command"},   {0}};
 
+static const struct hint trace_hints[] = {{ACTION_OPEN, "step through"},  {ACTION_RUN, "run"},
+                                          {ACTION_NEXT, "next failure"},  {ACTION_SWITCH, "log"},
+                                          {ACTION_SEED, "replay a seed"}, {ACTION_SOURCE, "source"},
+                                          {ACTION_COMMAND, "command"},    {0}};
+
 static const struct hint log_hints[] = {{ACTION_OPEN, "go to line"},
                                         {ACTION_FIND, "search"},
                                         {ACTION_NEXT, "next"},
@@ -48,7 +53,6 @@ static void focus(struct tree_view *tree, bool in_log, bool zoomed)
 	tree->in_log = in_log;
 	tree->zoomed = zoomed;
 	tree->view.sections = SECTION_BIT(in_log ? SECTION_LOG : SECTION_TREE);
-	tree->view.hints = in_log ? log_hints : tree_hints;
 }
 
 static const char *why_no_cs(const struct app *app)
@@ -133,6 +137,12 @@ static void draw(struct view *view, struct rect area)
 		tree_area = rect_cut_top(&area, MIN(needed, area.height * 3 / 5));
 	}
 	view->subject = outline_cursor(&view->app->outline);
+	if (tree->in_log)
+		view->hints = log_hints;
+	else
+		view->hints = view->subject.seed || item_traced_side(view->subject) != SIDE_COUNT
+		                      ? trace_hints
+		                      : tree_hints;
 	tree->log_area = area;
 	if (tree_area.height)
 		draw_tree(tree, tree_area);
@@ -160,10 +170,8 @@ static struct item find_traced(const struct model *model)
 		const struct package *package = model->packages[i];
 
 		for (size_t j = 0; j < package->test_count; j++)
-			for (enum side side = 0; side < SIDE_COUNT; side++)
-				if (test_peek_detail(package->tests[j], side)
-				            ->weave.trace.first_span)
-					return item_of_test(package->tests[j]);
+			if (item_traced_side(item_of_test(package->tests[j])) != SIDE_COUNT)
+				return item_of_test(package->tests[j]);
 	}
 	return (struct item){0};
 }
