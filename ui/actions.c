@@ -99,7 +99,9 @@ void edit_location(struct app *app, const struct location *location)
 
 void show_command(struct app *app, const struct items *selection)
 {
-	char *command = runs_command(app->runs, selection);
+	const struct view *view = app->top;
+	char *command =
+		runs_command(app->runs, selection, view->seed ? view->seed : view->subject.seed);
 
 	terminal_copy(command, strlen(command));
 	app_say(app, ROLE_TEXT, "Copied:\n%s", command);

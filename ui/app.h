@@ -42,7 +42,7 @@ struct view {
 	unsigned sections; /* of the key table, besides the general ones */
 	const struct hint *hints;
 	const char *activity; /* for the status line, while it waits for something; or NULL */
-	const char *caption;  /* follows the subject there; or NULL */
+	const char *seed;     /* of the schedule on show, or NULL */
 	bool exclusive;       /* the general keys do not hold */
 };
 

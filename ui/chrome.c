@@ -74,8 +74,8 @@ static void draw_status(const struct app *app, struct rect row)
 	} else if (subject.node) {
 		buffer_printf(&progress, "%s %s", subject.node->path,
 		              subject.test ? subject.test->name : "");
-		if (app->top->caption)
-			buffer_printf(&progress, "  %.40s", app->top->caption);
+		if (app->top->seed && strlen(app->top->seed) < (size_t)row.width / 2)
+			buffer_printf(&progress, "  %s", app->top->seed);
 		pen_fit_tail(&pen, ROLE_FAINT, progress.data);
 	}
 	buffer_free(&progress);

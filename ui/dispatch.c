@@ -108,6 +108,10 @@ static void act(struct app *app, enum action action)
 	case ACTION_WATCH:
 		runs_toggle_watch(app->runs);
 		break;
+	case ACTION_WEAVE:
+		if (runs_toggle_weave(app->runs))
+			act_on_selection(app, ACTION_RUN);
+		break;
 	case ACTION_TERMINAL:
 		pty_view_open(app);
 		break;

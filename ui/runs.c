@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "report/history.h"
 #include "run/watch.h"
+#include "run/weaving.h"
 #include "ui/targets.h"
 #include "ui/views/views.h"
 
@@ -171,8 +172,8 @@ static void on_package_done(void *context, struct package *package)
 {
 	struct runs *runs = context;
 
-	/* A run that was cut short should not replace the last whole one. */
-	if (!runs->cancelled)
+	/* A run that was cut short, or had one schedule, should not replace the last whole one. */
+	if (!runs->cancelled && !runs->settings.replay)
 		history_save(package);
 }
 
@@ -216,7 +217,9 @@ struct runs *runs_new(struct app *app)
 	struct runs *runs = xcalloc(1, sizeof(*runs));
 
 	*runs = (struct runs){.app = app, .settings = *app->options->settings};
-	runs->sides = runs->settings.sides ? runs->settings.sides : SIDES_BOTH;
+	runs->sides = runs->settings.sides;
+	runs->settings.repeatable = (struct strlist){0};
+	strlist_extend(&runs->settings.repeatable, &app->options->settings->repeatable);
 	if (app->options->saved) {
 		runs->settings.patterns = (struct strlist){0};
 		return runs;
@@ -248,6 +251,7 @@ void runs_free(struct runs *runs)
 		strlist_free(&runs->settings.patterns);
 	drop(&runs->current);
 	drop(&runs->next);
+	strlist_free(&runs->settings.repeatable);
 	free(runs->cs_missing);
 	free(runs);
 }
@@ -348,6 +352,46 @@ void runs_toggle_watch(struct runs *runs)
 	}
 }
 
+/* The options that were typed, with or without those of weave. */
+static void respell_options(struct runs *runs)
+{
+	const struct settings *typed = runs->app->options->settings;
+	struct strlist *words = &runs->settings.repeatable;
+
+	strlist_free(words);
+	for (size_t i = 0; i < typed->repeatable.count; i++)
+		if (runs->settings.weave || !text_equal(typed->repeatable.items[i], "--weave"))
+			strlist_add(words, typed->repeatable.items[i]);
+	if (runs->settings.weave && !strlist_contains(words, "--weave"))
+		strlist_add(words, "--weave");
+}
+
+/* A session builds for weave or not from its beginning, so this takes a new one. */
+bool runs_toggle_weave(struct runs *runs)
+{
+	struct error err = {0};
+
+	if (!prepare(runs))
+		return false;
+	if (runs_are_busy(runs)) {
+		app_say(runs->app, ROLE_WARNING, "Wait for this run, or cancel it with %s.",
+		        app_key(runs->app, ACTION_CANCEL));
+		return false;
+	}
+	struct settings changed = runs->settings;
+	changed.weave = changed.replay || !changed.weave;
+	changed.replay = NULL;
+	if (!weaving_settle(&changed, &err)) {
+		app_complain(runs->app, &err);
+		return false;
+	}
+	session_close(runs->session);
+	runs->settings = changed;
+	respell_options(runs);
+	open_session(runs);
+	return changed.weave;
+}
+
 void runs_mark_stale(struct runs *runs)
 {
 	if (runs->session && !runs_are_busy(runs))
@@ -369,15 +413,16 @@ const char *runs_cs_missing(const struct runs *runs)
 	return runs->cs_missing;
 }
 
-char *runs_command(struct runs *runs, const struct items *items)
+char *runs_command(struct runs *runs, const struct items *items, const char *seed)
 {
-	const struct settings *settings = runs_settings(runs);
+	struct settings settings = *runs_settings(runs);
 	struct targets targets = {0};
 
 	for (size_t i = 0; i < items->count; i++)
 		targets_add_item(&targets, items->items[i]);
 	struct request request = request_for(runs, &targets);
-	char *command = session_command(settings, &request);
+	settings.replay = seed ? seed : settings.replay;
+	char *command = session_command(&settings, &request);
 	free(targets.items);
 	return command;
 }

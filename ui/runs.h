@@ -18,6 +18,8 @@ void runs_order_failures(struct runs *runs);
 bool runs_cancel(struct runs *runs);
 void runs_cycle_sides(struct runs *runs);
 void runs_toggle_watch(struct runs *runs);
+/* True when runs now explore schedules. */
+bool runs_toggle_weave(struct runs *runs);
 /* For when the user may have changed a file. */
 void runs_mark_stale(struct runs *runs);
 
@@ -27,8 +29,8 @@ unsigned runs_sides(const struct runs *runs);
 /* Why C# cannot run on this machine, or NULL. */
 const char *runs_cs_missing(const struct runs *runs);
 const struct settings *runs_settings(struct runs *runs);
-/* The shell command that runs the items. The caller frees it. */
-char *runs_command(struct runs *runs, const struct items *items);
+/* The shell command that runs the items, on a seed if one is given. The caller frees it. */
+char *runs_command(struct runs *runs, const struct items *items, const char *seed);
 
 void runs_describe_modes(const struct runs *runs, struct buffer *out);
 void runs_describe_progress(const struct runs *runs, struct buffer *out);

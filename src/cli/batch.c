@@ -49,7 +49,8 @@ static void package_done(struct driver *driver, struct package *package)
 	((struct batch *)driver->context)->unsaved = true;
 	checkpoint(driver);
 	console_package(&driver->console, package);
-	history_save(package);
+	if (!driver->invocation->settings.replay) /* one schedule says less than the last run */
+		history_save(package);
 }
 
 static void package_retried(void *driver, struct package *package)

@@ -246,7 +246,7 @@ static void draw_operation(const struct stepper *stepper, const struct trace *tr
 	describe_step(&trace->steps[step], &text);
 	pen_fit(&pen, step_role(stepper, trace, step), buffer_text(&text));
 	if (step == trace->race[0] || step == trace->race[1])
-		pen_text(&pen, ROLE_WARNING, " (race)");
+		pen_fit(&pen, ROLE_WARNING, " (race)");
 	if (stepper->step < (int)trace->step_count && trace->steps[stepper->step].saw == step)
 		pen_printf(&pen, ROLE_FAINT, " (seen by %d)", stepper->step + 1);
 	if (*trace->steps[step].within)

@@ -48,15 +48,19 @@ static void draw_headline(const struct schedule *schedule, struct pen pen)
 		pen_printf(&pen, ROLE_TEXT, "  %.*s", (int)strcspn(message, "\n"), message);
 }
 
-static void draw_wait(const struct trace *trace, size_t index, struct pen pen)
+static void draw_wait(const struct schedule *schedule, size_t index, struct pen pen)
 {
+	const struct trace *trace = schedule->trace;
 	int goroutine = trace->cycle[index],
 	    holder = trace->cycle[(index + 1) % trace->cycle_count];
 	const struct trace_status *status =
 		trace_status_at(trace, goroutine, (int)trace->step_count);
 
-	pen_printf(&pen, ROLE_FAIL, "    g%d %s g%d", goroutine, symbol(SYMBOL_ARROW), holder);
+	pen_printf(&pen, ROLE_FAIL, "    g%d waits for g%d", goroutine, holder);
 	pen_printf(&pen, ROLE_TEXT, "  %s", status->text);
+	if (status->object != TRACE_NONE &&
+	    !strstr(status->text, schedule->names.items[status->object]))
+		pen_printf(&pen, ROLE_TEXT, " (%s)", schedule->names.items[status->object]);
 	draw_place(&pen, status->place);
 }
 
@@ -96,7 +100,7 @@ void panels_draw_outcome(const struct stepper *stepper, struct rect *area)
 		return;
 	}
 	for (size_t i = 0; i < MIN(trace->cycle_count, room); i++)
-		draw_wait(trace, i, pen_at(rect_cut_top(area, 1), 0));
+		draw_wait(&stepper->schedules[0], i, pen_at(rect_cut_top(area, 1), 0));
 	for (int i = 0; trace->outcome == OUTCOME_RACE && i < 2 && trace->race[i] != TRACE_NONE;
 	     i++)
 		draw_access(trace, trace->race[i], pen_at(rect_cut_top(area, 1), 0));
@@ -179,7 +183,7 @@ static void draw_value(const struct schedule *schedule, int object, int step, st
 	struct pen name = pen;
 	name.end = MIN(pen.end, pen.x + name_width);
 	pen.x = name.end + 1;
-	pen_fit(&name, after ? ROLE_STRONG : ROLE_FAINT, trace->objects[object].name);
+	pen_fit(&name, after ? ROLE_STRONG : ROLE_FAINT, schedule->names.items[object]);
 	if (before && after && !text_equal(before->text, after->text))
 		pen_printf(&pen, ROLE_TEXT, "%s %s ", before->text, symbol(SYMBOL_ARROW));
 	if (after)
@@ -211,7 +215,9 @@ void panels_draw_values(struct stepper *stepper, struct rect area)
 	draw_clock(trace, step, &bar);
 	for (long i = scroll->top; i < end; i++)
 		name_width =
-			MAX(name_width, MIN(text_columns(trace->objects[i].name), LONGEST_NAME));
+			MAX(name_width,
+		            MIN(text_columns(stepper->schedules[stepper->active].names.items[i]),
+		                LONGEST_NAME));
 	for (long i = scroll->top; i < end; i++)
 		draw_value(&stepper->schedules[stepper->active], (int)i, step,
 		           row_pen(scroll, i, focused), name_width);

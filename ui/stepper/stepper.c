@@ -51,9 +51,12 @@ static int leading_goroutine(const struct trace *trace, int step)
 		return trace->steps[step].goroutine;
 	if (trace->cycle_count)
 		return trace->cycle[0];
-	for (int goroutine = 0; goroutine < (int)trace->goroutine_count; goroutine++)
-		if (trace_status_at(trace, goroutine, step)->state == GOROUTINE_BLOCKED)
+	for (int goroutine = 0; goroutine < (int)trace->goroutine_count; goroutine++) {
+		const struct trace_status *status = trace_status_at(trace, goroutine, step);
+
+		if (status->state == GOROUTINE_BLOCKED && *status->place.file)
 			return goroutine;
+	}
 	return TRACE_NONE;
 }
 
@@ -124,7 +127,7 @@ static void draw(struct view *view, struct rect area)
 
 	if (!stepper->count)
 		return;
-	view->caption = stepper_trace(stepper)->seed;
+	view->seed = stepper_trace(stepper)->seed;
 	panels_draw_outcome(stepper, &area);
 	divide(stepper, area, panels);
 	aim_panels(stepper);
@@ -153,6 +156,7 @@ static void close_view(struct view *view)
 		if (!stepper->schedules[i].borrowed)
 			trace_free(stepper->schedules[i].trace);
 		free(stepper->schedules[i].last_changed);
+		strlist_free(&stepper->schedules[i].names);
 	}
 	listing_free(&stepper->source);
 }
@@ -196,13 +200,34 @@ static int *index_changes(const struct trace *trace)
 	return changed;
 }
 
+/* Objects are named by their first expression, so two may have one name. */
+static struct strlist name_objects(const struct trace *trace)
+{
+	struct strlist names = {0};
+	struct map first_with = {0}, shared = {0};
+
+	for (size_t i = 0; i < trace->object_count; i++) {
+		const char *name = trace->objects[i].name;
+
+		map_put(map_get(&first_with, name) ? &shared : &first_with, name,
+		        &trace->objects[i]);
+	}
+	for (size_t i = 0; i < trace->object_count; i++)
+		strlist_addf(&names, map_get(&shared, trace->objects[i].name) ? "%s#%zu" : "%s",
+		             trace->objects[i].name, i);
+	map_free(&first_with, NULL);
+	map_free(&shared, NULL);
+	return names;
+}
+
 void stepper_add(struct stepper *stepper, struct trace *trace, enum side side, bool borrowed)
 {
 	stepper->schedules[stepper->count++] =
 		(struct schedule){.trace = trace,
 	                          .borrowed = borrowed,
 	                          .side = side,
-	                          .last_changed = index_changes(trace)};
+	                          .last_changed = index_changes(trace),
+	                          .names = name_objects(trace)};
 	stepper->view.hints = stepper->count == 2 ? pair_hints : single_hints;
 	if (stepper->count == 2)
 		stepper->difference = trace_first_difference(stepper->schedules[0].trace, trace);

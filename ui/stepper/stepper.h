@@ -12,6 +12,7 @@ struct schedule {
 	enum side side;
 	int *last_changed; /* for each step, the object whose value changed last, that step included
 	                    */
+	struct strlist names; /* of its objects, no two alike */
 	int first_lane;
 	struct rect area; /* of its steps, as last drawn */
 };
