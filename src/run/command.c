@@ -55,7 +55,8 @@ static void add_request(struct strlist *argv, const struct settings *settings,
 
 	strlist_extend(argv, &settings->repeatable);
 	if (sides != SIDES_BOTH)
-		add_option(argv, "--side", side_name(sides == SIDE_BIT(SIDE_GO) ? SIDE_GO : SIDE_CS));
+		add_option(argv, "--side",
+		           side_name(sides == SIDE_BIT(SIDE_GO) ? SIDE_GO : SIDE_CS));
 	if (sides == SIDE_BIT(SIDE_GO) && settings->sides != sides)
 		add_tags_of_both_sides(argv, settings);
 	add_selection(argv, settings, request);
@@ -75,7 +76,9 @@ char *session_command(const struct settings *settings, const struct request *req
 	struct strlist argv = {0};
 	struct buffer command = {0};
 
-	strlist_add_all(&argv, "heddle", request->goal == GOAL_TEST_CONVERTED ? "run" : "--batch", NULL);
+	strlist_add_all(&argv, "heddle", request->goal == GOAL_TEST_CONVERTED ? "run" : "--batch",
+	                NULL);
+	add_option(&argv, "--replay", settings->replay);
 	add_request(&argv, settings, request);
 	for (size_t i = 0; i < argv.count; i++) {
 		if (i > 0)
@@ -91,6 +94,7 @@ void session_terminal_command(const struct settings *settings, const struct targ
 {
 	strlist_add_owned(argv, place_of_self());
 	strlist_add(argv, "exec");
-	add_request(argv, settings,
-	            &(struct request){.sides = SIDE_BIT(side), .targets = target, .target_count = 1});
+	add_request(
+		argv, settings,
+		&(struct request){.sides = SIDE_BIT(side), .targets = target, .target_count = 1});
 }

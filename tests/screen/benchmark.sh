@@ -87,3 +87,16 @@ heading "a test's log" "10 MB, done" "1 GB, live"
 row "median microseconds from key to screen" "$(figure flood10 help)" "$(figure flood1000 help)"
 row "longest, in microseconds" "$(figure flood10 help 3)" "$(figure flood1000 help 3)"
 row "peak memory in KiB" "$(figure flood10 memory)" "$(figure flood1000 memory)"
+
+copy_fixture stepper
+for steps in 100 100000; do
+	STEPS=$steps batch --side go --weave --run TestManySteps ./sized
+	measure "trace$steps" 120x40 open "$RESULTS" <<'END'
+see the end, on purpose
+press k k k k
+see g1 runs
+time-keys step k g0.runs j g1.runs
+END
+done
+heading "median microseconds from key to screen" "100 steps" "100,000"
+row "step in a trace" "$(figure trace100 step)" "$(figure trace100000 step)"

@@ -17,6 +17,7 @@ E2E_TESTS += \
 	tests/screen/logs.sh \
 	tests/screen/running.sh \
 	tests/screen/sides.sh \
+	tests/screen/stepper.sh \
 	tests/screen/tree.sh
 EXTRA_DIST += tests/screen/lib.sh
 EXTRA_DIST += tests/screen/benchmark.sh

@@ -130,6 +130,28 @@ static struct pen row_pen(const struct scroll *scroll, long index, bool focused)
 	              focused && index == scroll->cursor ? ROLE_CURSOR : ROLE_TEXT);
 }
 
+static void draw_status(const struct trace_status *status, struct pen *pen)
+{
+	pen_fit(pen, ROLE_TEXT, status->text);
+	for (size_t i = 0; i < status->holder_count; i++)
+		pen_printf(pen, ROLE_WARNING, "%s g%d", i ? "" : ", for", status->holders[i]);
+	if (pen->end - pen->x > text_columns(path_base(status->place.file)) + 6)
+		draw_place(pen, status->place);
+}
+
+/* Narrow lanes have no room for the legend, so it is repeated here where it fits. */
+static void draw_origin(const struct trace_goroutine *goroutine, struct pen pen)
+{
+	char *text = *goroutine->created.file
+	                     ? xasprintf("  from %s:%d ", path_base(goroutine->created.file),
+	                                 goroutine->created.line)
+	                     : xasprintf("  %s ", goroutine->name);
+
+	if (text_columns(text) <= pen.end - pen.x)
+		pen_right(&pen, ROLE_FAINT, text);
+	free(text);
+}
+
 static void draw_goroutine(const struct trace *trace, int goroutine, int step, struct pen pen)
 {
 	static const struct {
@@ -145,13 +167,9 @@ static void draw_goroutine(const struct trace *trace, int goroutine, int step, s
 	pen_printf(&pen, ROLE_STRONG, " g%-*d ", trace->goroutine_count > 9 ? 3 : 1, goroutine);
 	pen_printf(&pen, runs ? ROLE_ACCENT : states[status->state].role, "%-8s",
 	           runs ? "runs" : states[status->state].word);
-	if (status->state == GOROUTINE_UNBORN || status->state == GOROUTINE_DONE)
-		return;
-	pen_fit(&pen, ROLE_TEXT, status->text);
-	for (size_t i = 0; i < status->holder_count; i++)
-		pen_printf(&pen, ROLE_WARNING, "%s g%d", i ? "" : ", for", status->holders[i]);
-	if (pen.end - pen.x > text_columns(path_base(status->place.file)) + 6)
-		draw_place(&pen, status->place);
+	if (status->state == GOROUTINE_RUNNABLE || status->state == GOROUTINE_BLOCKED)
+		draw_status(status, &pen);
+	draw_origin(&trace->goroutines[goroutine], pen);
 }
 
 void panels_draw_goroutines(struct stepper *stepper, struct rect area)
