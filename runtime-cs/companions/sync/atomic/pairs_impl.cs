@@ -5,14 +5,20 @@ namespace go;
 
 public static partial class sync_atomic_package
 {
-    public static partial GoPtr LoadPointer(GoPtr addr) => Pairs.Load(ref addr.As<GoPtr>());
+    public static partial GoPtr LoadPointer(GoPtr addr) =>
+        IsPlainMemory(addr) ? GoAddress.ToPointer(LoadUintptr(addr)) : Pairs.Load(ref addr.As<GoPtr>());
 
-    public static partial void StorePointer(GoPtr addr, GoPtr val) => Exchange(ref addr.As<GoPtr>(), val);
+    public static partial void StorePointer(GoPtr addr, GoPtr val) => SwapPointer(addr, val);
 
-    public static partial GoPtr SwapPointer(GoPtr addr, GoPtr @new) => Exchange(ref addr.As<GoPtr>(), @new);
+    public static partial GoPtr SwapPointer(GoPtr addr, GoPtr @new) =>
+        IsPlainMemory(addr) ? GoAddress.ToPointer(SwapUintptr(addr, GoAddress.Of(@new))) : Exchange(ref addr.As<GoPtr>(), @new);
 
     public static partial bool CompareAndSwapPointer(GoPtr addr, GoPtr old, GoPtr @new)
     {
+        if (IsPlainMemory(addr))
+        {
+            return CompareAndSwapUintptr(addr, GoAddress.Of(old), GoAddress.Of(@new));
+        }
         ref GoPtr place = ref addr.As<GoPtr>();
         Pairs.BeginWrite();
         bool same = place == old;
@@ -33,6 +39,13 @@ public static partial class sync_atomic_package
         place = same ? next : place;
         Pairs.EndWrite();
         return same;
+    }
+
+    // A word in an object with no references, such as an integer or a mapping, has room only for a pointer's number.
+    private static unsafe bool IsPlainMemory(GoPtr addr)
+    {
+        const uint ContainsReferences = 0x0100_0000; // in the first word of CoreCLR's method table
+        return (*(uint*)Unsafe.Add(ref new GoPtr(addr.Owner, 0).As<nint>(), -1) & ContainsReferences) == 0;
     }
 
     private static GoPtr Exchange(ref GoPtr place, GoPtr next)
