@@ -201,17 +201,29 @@ func (f *function) writeWithDefers() {
 }
 
 // recovery is the argument that tells the runtime whether a deferred function may recover.
-// Only a function literal's body is at hand in every conversion.
+// A wrapper hands the right on, and an imported function's body is not at hand.
 func recovery(common *ssa.CallCommon) string {
 	if _, ok := common.Value.(*ssa.Builtin); ok {
 		return ""
 	}
 	callee := common.StaticCallee()
 	switch {
-	case callee == nil || callee.Parent() == nil:
+	case callee == nil || callee.Blocks == nil || callee.Syntax() == nil:
 		return ", GoRecovers.Unknown"
 	case callsBuiltin(callee, "recover"):
 		return ", GoRecovers.Yes"
 	}
 	return ""
+}
+
+// callsRecoverer reports whether fn's frame is what stops a callee from recovering, when fn is the one deferred.
+func callsRecoverer(fn *ssa.Function) bool {
+	for _, block := range fn.Blocks {
+		for _, instruction := range block.Instrs {
+			if call, ok := instruction.(*ssa.Call); ok && call.Common().StaticCallee() != nil && callsBuiltin(call.Common().StaticCallee(), "recover") {
+				return true
+			}
+		}
+	}
+	return false
 }

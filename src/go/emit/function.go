@@ -81,7 +81,7 @@ func (f *function) attributes() string {
 	if watchesCollector(outermost(f.fn)) {
 		// The JIT's first, quick code keeps whatever a variable has held alive until the function returns.
 		text += ", MethodImpl(MethodImplOptions.NoInlining | MethodImplOptions.AggressiveOptimization)"
-	} else if callsBuiltin(f.fn, "recover") || forbidsInlining(f.fn) || f.needsOwnFrame(f.fn) {
+	} else if callsBuiltin(f.fn, "recover") || callsRecoverer(f.fn) || forbidsInlining(f.fn) || f.needsOwnFrame(f.fn) {
 		text += ", MethodImpl(MethodImplOptions.NoInlining)"
 	}
 	return "[" + text + "]"
