@@ -5,8 +5,6 @@ namespace go;
 
 public static unsafe partial class time_package
 {
-    private const long NanosPerSecond = 1_000_000_000;
-
     public static partial (long, int, long) now()
     {
         const int RealTimeClock = 0;
@@ -15,12 +13,12 @@ public static unsafe partial class time_package
         return (time[0], (int)time[1], runtime_package.nanotime());
     }
 
-    // The goroutine has a thread to itself, and the kernel's sleep is finer than the CLR's.
     public static partial void Sleep(long d)
     {
-        long* left = stackalloc long[] { d / NanosPerSecond, d % NanosPerSecond };
-        while (d > 0 && NanoSleep(left, left) != 0)
+        long start = runtime_package.nanotime();
+        if (d > 0)
         {
+            Goroutine.Current.Doze("sleep", start + Math.Min(d, long.MaxValue - start));
         }
     }
 
@@ -36,7 +34,4 @@ public static unsafe partial class time_package
     [DllImport("libc", EntryPoint = "clock_gettime")]
     [SuppressGCTransition]
     private static extern int ClockGetTime(int clock, long* time);
-
-    [DllImport("libc", EntryPoint = "nanosleep")]
-    private static extern int NanoSleep(long* wanted, long* left);
 }

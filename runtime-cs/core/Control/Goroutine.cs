@@ -12,7 +12,7 @@ public sealed class Goroutine
     public const int MaxAlive = 14_000;
 
     private const int StackBytes = 256 << 20;
-    private const int MaxIdleThreads = 64;
+    private const int MaxIdleThreads = 1024;
 
     private static readonly Stack<Worker> Idle = new();
     private static readonly HashSet<Goroutine> Alive = [];
@@ -22,7 +22,7 @@ public sealed class Goroutine
     [ThreadStatic]
     private static Goroutine? current;
 
-    private readonly SemaphoreSlim wakeUp = new(0);
+    private readonly GoWakeUp wakeUp = new();
     private TaskCompletionSource<List<GoFrame>>? stackRequest;
 
     /// <summary>A thread that Go did not start, such as a .NET caller's, becomes a goroutine when it first needs to.</summary>
@@ -101,14 +101,26 @@ public sealed class Goroutine
     {
         WaitReason = reason;
         LetSleep();
-        wakeUp.Wait();
-        while (Interlocked.Exchange(ref stackRequest, null) is { } request)
+        Doze(reason, GoWakeUp.Never);
+    }
+
+    /// <summary>
+    /// Waits for something outside the program, which is no deadlock: until a Rouse,
+    /// or returns false at the deadline, in nanoseconds of the monotonic clock.
+    /// </summary>
+    public bool Doze(string reason, long deadline)
+    {
+        WaitReason = reason;
+        bool roused;
+        while ((roused = wakeUp.Wait(deadline)) && Interlocked.Exchange(ref stackRequest, null) is { } request)
         {
             request.SetResult(GoStack.Current());
-            wakeUp.Wait();
         }
         WaitReason = null;
+        return roused;
     }
+
+    public void Rouse() => wakeUp.Release();
 
     /// <summary>Another goroutine's frames, or null unless it is parked: only a thread itself can read its stack.</summary>
     public List<GoFrame>? ParkedStack()
@@ -156,7 +168,7 @@ public sealed class Goroutine
 
     private sealed class Worker
     {
-        private readonly SemaphoreSlim assigned = new(0);
+        private readonly GoWakeUp assigned = new();
         private Goroutine? goroutine;
         private Action? body;
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"go/types"
+	"reflect"
 
 	"golang.org/x/tools/go/ssa"
 )
@@ -110,7 +111,19 @@ func (f *function) within(whole ssa.Value, place string) *expression {
 	return e
 }
 
+// withheld is the reason why a field of package runtime has no true value, if its tag gives one.
+// No feature is missing, so there is no diagnostic, and a waiver may cover the test that touches it.
+func withheld(holder types.Type, index int) string {
+	if pkg := structOf(holder).Field(index).Pkg(); pkg == nil || pkg.Path() != "runtime" {
+		return ""
+	}
+	return reflect.StructTag(structOf(holder).Tag(index)).Get("heddle")
+}
+
 func (f *function) fieldAddress(field *ssa.FieldAddr) *expression {
+	if reason := withheld(elementOf(field.X.Type()), field.Field); reason != "" {
+		return primary("Go.Unsupported<GoPtr>(%s)", quote(reason)).at(hasEffect)
+	}
 	e := f.within(field.X, f.place(field.X)+"."+fieldName(elementOf(field.X.Type()), field.Field))
 	if f.needsPointer(field) {
 		e.owner = f.ownerOfAddress(field.X)

@@ -82,6 +82,9 @@ func (f *function) compute(value ssa.Value) *expression {
 	case *ssa.IndexAddr:
 		return f.elementAddress(value)
 	case *ssa.Field:
+		if reason := withheld(value.X.Type(), value.Field); reason != "" {
+			return primary("Go.Unsupported<%s>(%s)", f.typeName(value.Type()), quote(reason)).at(hasEffect)
+		}
 		return primary("%s.%s", f.operand(value.X), fieldName(value.X.Type(), value.Field))
 	case *ssa.Index:
 		return f.element(value)

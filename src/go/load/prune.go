@@ -5,7 +5,6 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
-	"strings"
 
 	"heddle/source"
 	"heddle/syntax"
@@ -55,10 +54,6 @@ func (l *Loader) pruneFile(v *variant, checked *Checked, file *source.File, prob
 		case inBody && v.unit.UsesCgo && !syntax.IsGeneric(function) && d.Name != "init":
 			emptied[function.Pos()] = source.Diagnostic{} // a companion implements it
 			continue
-		case inBody && lacksCountOfObjects(problems[at]):
-			diagnostic.Message = "allocation-count: the CLR does not count objects: " + problems[at].Msg
-			emptied[function.Pos()] = diagnostic
-			continue // no feature is missing, so a waiver may cover the test that gets here
 		case inBody:
 			emptied[function.Pos()] = diagnostic
 		default:
@@ -84,11 +79,6 @@ func (l *Loader) pruneFile(v *variant, checked *Checked, file *source.File, prob
 		}
 	}
 	return &pruned
-}
-
-func lacksCountOfObjects(problem types.Error) bool {
-	_, field, _ := strings.Cut(problem.Msg, "runtime.MemStats has no field or method ")
-	return field == "Mallocs)" || field == "Frees)" || field == "HeapObjects)"
 }
 
 func holds(node ast.Node, at token.Pos) bool {

@@ -52,15 +52,24 @@ public static unsafe partial class internal_poll_package
         public long Wait(long mode)
         {
             Direction side = Side(mode);
-            lock (this)
+            Goroutine self = Goroutine.Current;
+            while (true)
             {
-                long obstacle;
-                while ((obstacle = Obstacle(side)) == Proceed && !side.Ready)
+                long deadline;
+                lock (this)
                 {
-                    Monitor.Wait(this, (int)Math.Clamp(((side.Deadline - runtime_package.nanotime()) / 1_000_000) + 1, 0, int.MaxValue));
+                    if (Obstacle(side) is var obstacle && (obstacle != Proceed || side.Ready))
+                    {
+                        side.Ready = false;
+                        return obstacle;
+                    }
+                    (side.Waiter, deadline) = (self, side.Deadline);
                 }
-                side.Ready = false;
-                return obstacle;
+                // If it was taken off just as time ran out, the rousing is still to come.
+                if (!self.Doze("IO wait", deadline) && Interlocked.Exchange(ref side.Waiter, null) is null)
+                {
+                    self.Doze("IO wait", long.MaxValue);
+                }
             }
         }
 
@@ -72,7 +81,8 @@ public static unsafe partial class internal_poll_package
             {
                 reading.Deadline = mode == 'w' ? reading.Deadline : deadline;
                 writing.Deadline = mode == 'r' ? writing.Deadline : deadline;
-                Monitor.PulseAll(this);
+                reading.Rouse();
+                writing.Rouse();
             }
         }
 
@@ -81,7 +91,8 @@ public static unsafe partial class internal_poll_package
             lock (this)
             {
                 closing = true;
-                Monitor.PulseAll(this);
+                reading.Rouse();
+                writing.Rouse();
             }
         }
 
@@ -92,7 +103,8 @@ public static unsafe partial class internal_poll_package
                 reading.Ready |= (events & (Epoll.Readable | Epoll.Error | Epoll.HungUp)) != 0;
                 writing.Ready |= (events & (Epoll.Writable | Epoll.Error | Epoll.HungUp)) != 0;
                 broken = events == Epoll.Error;
-                Monitor.PulseAll(this);
+                (reading.Ready ? reading : null)?.Rouse();
+                (writing.Ready ? writing : null)?.Rouse();
             }
         }
 
@@ -105,6 +117,9 @@ public static unsafe partial class internal_poll_package
         {
             public bool Ready;
             public long Deadline = long.MaxValue;
+            public Goroutine? Waiter;
+
+            public void Rouse() => Interlocked.Exchange(ref Waiter, null)?.Rouse();
         }
     }
 

@@ -15,6 +15,8 @@ type MemStats struct {
 	PauseTotalNs uint64
 	NumGC        uint32
 	NumForcedGC  uint32
+
+	Mallocs, Frees, HeapObjects uint64 `json:"-" heddle:"allocation-count: the CLR does not count objects"`
 }
 
 func ReadMemStats(m *MemStats)

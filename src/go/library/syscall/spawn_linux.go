@@ -11,6 +11,7 @@ import "unsafe"
 func forkAndExecInChild(argv0 *byte, argv, envv []*byte, chroot, dir *byte, attr *ProcAttr, sys *SysProcAttr, _ int) (pid int, err Errno) {
 	if chroot != nil || sys.Credential != nil || sys.Ptrace || sys.Setctty || sys.Noctty || sys.Foreground || sys.Pdeathsig != 0 ||
 		sys.Cloneflags|sys.Unshareflags != 0 || sys.UidMappings != nil || sys.GidMappings != nil || sys.AmbientCaps != nil || sys.UseCgroupFD {
+		releaseForkLock()
 		unsupported("a child process with a SysProcAttr other than Setsid, Setpgid, Pgid and PidFD")
 	}
 	group := -1

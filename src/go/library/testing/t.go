@@ -46,13 +46,6 @@ func (c *common) await(subtest *T, f func(*T)) bool {
 	return !subtest.Failed()
 }
 
-// tRunner has the name at which assertion libraries stop walking up the stack.
-//
-//go:noinline
-func tRunner(t *T, f func(*T)) {
-	f(t)
-}
-
 // runInBubble gives synctest.Test a T whose context and cleanups belong to the bubble.
 func runInBubble(t *T, f func(*T)) bool {
 	if t.now().cleaningUp {
