@@ -31,6 +31,11 @@ check "benchmark results are written as Go writes them" same_logs benchmarks '^T
 check "a wrong example shows both outputs" logged kinds Example_wrongOrder $'got:\ntwo\none\nwant:\none\ntwo'
 check "flags have their defaults" logged semantics TestFlags "own 7 short false verbose true testing true"
 check "an attribute is recorded" contains "$(test_field $H/semantics TestAttr '.cs.attributes | tostring')" "a value"
+for package in mainreturns mainstatus exitzero; do
+	check "$package ends in the same way on both sides" equal \
+		"$(package_field "$H/$package" .cs.fault)" "$(package_field "$H/$package" .go.fault)"
+done
+check "os.Exit(0) in a test panics" logged exitzero TestExits "unexpected call to os.Exit(0)"
 check "a panic's stack has the Go line and the C# line" logged panics TestOuter/inner "panics_test.go:6 (C# panics_test.cs:"
 check "cleanups run after a panic" logged panics TestOuter/inner "inner cleanup"
 check "so do the parent's" logged panics TestOuter "outer cleanup"
