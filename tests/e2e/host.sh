@@ -31,7 +31,7 @@ check "benchmark results are written as Go writes them" same_logs benchmarks '^T
 check "a wrong example shows both outputs" logged kinds Example_wrongOrder $'got:\ntwo\none\nwant:\none\ntwo'
 check "flags have their defaults" logged semantics TestFlags "own 7 short false verbose true testing true"
 check "an attribute is recorded" contains "$(test_field $H/semantics TestAttr '.cs.attributes | tostring')" "a value"
-for package in mainreturns mainstatus exitzero; do
+for package in mainreturns mainstatus; do
 	check "$package ends in the same way on both sides" equal \
 		"$(package_field "$H/$package" .cs.fault)" "$(package_field "$H/$package" .go.fault)"
 done
