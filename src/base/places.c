@@ -6,6 +6,13 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+const char *getenv_or(const char *name, const char *fallback)
+{
+	const char *value = getenv(name);
+
+	return value && *value ? value : fallback;
+}
+
 char *place_of_self(void)
 {
 	char *path = realpath("/proc/self/exe", NULL);
@@ -41,9 +48,9 @@ char *place_of_data(const char *name)
 
 static const char *home_folder(void)
 {
-	const char *home = getenv("HOME");
+	const char *home = getenv_or("HOME", NULL);
 
-	if (home && *home)
+	if (home)
 		return home;
 	const struct passwd *user = getpwuid(getuid());
 	return user ? user->pw_dir : "/";

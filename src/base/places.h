@@ -3,6 +3,9 @@
 #ifndef HEDDLE_BASE_PLACES_H
 #define HEDDLE_BASE_PLACES_H
 
+/* The value of an environment variable that is set and not empty, or else the fallback. */
+const char *getenv_or(const char *name, const char *fallback);
+
 char *place_of_self(void);
 /* A helper program such as heddle-go. */
 char *place_of_helper(const char *name);

@@ -148,7 +148,7 @@ static bool enter_folder(char *const **arguments, struct error *err)
 {
 	const char *first = **arguments, *folder = first ? text_after(first, "-C=") : NULL;
 
-	if (text_equal(first, "-C") && (*arguments)[1])
+	if (first && text_equal(first, "-C") && (*arguments)[1])
 		folder = *++*arguments;
 	if (!folder)
 		return true;
@@ -198,6 +198,7 @@ static bool write_command(char *const *arguments, struct strlist *argv, struct e
 
 int command_go(struct invocation *invocation)
 {
+	static char *const none[2];
 	char *const *arguments = invocation->settings.patterns.items;
 	struct strlist argv = {0};
 	struct error err = {0};
@@ -205,7 +206,7 @@ int command_go(struct invocation *invocation)
 
 	if (go) {
 		strlist_add_owned(&argv, go);
-		if (write_command(arguments ? arguments : (char *[]){NULL}, &argv, &err)) {
+		if (write_command(arguments ? arguments : none, &argv, &err)) {
 			unsetenv(SHIM_VARIABLE);
 			execv(argv.items[0], argv.items);
 			error_errno(&err, "cannot run %s", argv.items[0]);

@@ -1,5 +1,6 @@
 #include "cli/go_arguments.h"
 
+#include "base/places.h"
 #include "base/text.h"
 #include "run/toolchain.h"
 
@@ -116,8 +117,7 @@ bool go_arguments_parse(struct go_arguments *parsed, char *const *arguments, str
 	struct strlist defaults = {0};
 	bool ends_packages = false, ends_flags = false;
 
-	*parsed = (struct go_arguments){.explores =
-	                                        getenv("WEAVE_REPLAY") && *getenv("WEAVE_REPLAY")};
+	*parsed = (struct go_arguments){.explores = getenv_or("WEAVE_REPLAY", NULL) != NULL};
 	go_flags(&defaults);
 	for (size_t i = 0; i < defaults.count; i++) {
 		struct flag flag = split_flag(defaults.items[i]);

@@ -145,10 +145,13 @@ static const char *store(const struct option *option, const char *value,
 	void *field = (char *)invocation + option->field;
 	long long number;
 
+	if (!value) {
+		*(bool *)field = true;
+		return NULL;
+	}
 	switch (option->type) {
 	case VALUE_SWITCH:
-		*(bool *)field = true;
-		return value ? "no value" : NULL;
+		return "no value";
 	case VALUE_TEXT:
 		*(const char **)field = *value ? value : NULL;
 		return NULL;

@@ -102,8 +102,7 @@ static void note_top_level(struct tracker *tracker, struct test *test, bool runn
 	if (!running)
 		return;
 	*ARRAY_PUSH(tracker->running, tracker->running_count) = test;
-	if (tracker->now_ms)
-		test_result_detail(test, tracker->side)->started_ms = tracker->now_ms;
+	test_result_detail(test, tracker->side)->started_ms = tracker->now_ms;
 }
 
 static void set_phase(struct tracker *tracker, struct test *test, enum verdict phase)
@@ -111,7 +110,7 @@ static void set_phase(struct tracker *tracker, struct test *test, enum verdict p
 	struct test_state *state = tracker_state(tracker, test);
 
 	state->phase = phase;
-	if (!test->parent)
+	if (!test->parent && tracker->now_ms)
 		note_top_level(tracker, test, phase == VERDICT_RUNNING);
 	test_set_verdict(test, tracker->side, phase == VERDICT_NONE ? state->worst : phase);
 }
@@ -128,7 +127,10 @@ void tracker_settle(struct tracker *tracker, struct test *test, enum verdict ver
 /* A slash in a name need not mean nesting, but only a running test can start a subtest. */
 static struct test *running_parent(struct tracker *tracker, const char *name, size_t length)
 {
-	for (const char *slash = name + length; (slash = memrchr(name, '/', slash - name));) {
+	const char *slash = name + length;
+
+	for (int i = 0; i < PARENT_SEARCH_LIMIT && (slash = memrchr(name, '/', slash - name));
+	     i++) {
 		struct test *parent = test_find(tracker->package, name, slash - name);
 
 		if (parent && tracker_state(tracker, parent)->phase == VERDICT_RUNNING)

@@ -194,10 +194,10 @@ void package_clear_diagnostics(struct package *package, enum side side)
 			package->diagnostics[kept++] = *diagnostic;
 			continue;
 		}
-		free(diagnostic->category);
-		free(diagnostic->message);
-		free(diagnostic->file);
-		free(diagnostic->declaration);
+		replace_string(&diagnostic->category, NULL);
+		replace_string(&diagnostic->message, NULL);
+		replace_string(&diagnostic->file, NULL);
+		replace_string(&diagnostic->declaration, NULL);
 	}
 	package->diagnostic_count = kept;
 	package_touch(package);

@@ -88,8 +88,9 @@ struct test *test_get(struct package *package, const char *name, size_t length)
 	if (test)
 		return test;
 	length = strnlen(name, length);
-	for (const char *slash = name + length;
-	     !parent && (slash = memrchr(name, '/', slash - name));)
+	const char *slash = name + length;
+	for (int i = 0;
+	     !parent && i < PARENT_SEARCH_LIMIT && (slash = memrchr(name, '/', slash - name)); i++)
 		parent = test_find(package, name, slash - name);
 	return add_test(package, parent, name, length);
 }

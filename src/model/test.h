@@ -10,6 +10,9 @@
 
 struct package;
 
+/* A parent is sought among this many of the last slashes in a name. */
+#define PARENT_SEARCH_LIMIT 256
+
 enum test_kind {
 	KIND_TEST,
 	KIND_EXAMPLE,

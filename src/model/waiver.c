@@ -247,7 +247,7 @@ char *waiver_draft(const struct test *test)
 	strlist_sort_unique(&signatures);
 
 	draft_line(&draft, "test", test->name, strlen(test->name));
-	if (waiver_class_exists(class_name))
+	if (class_name && waiver_class_exists(class_name))
 		draft_line(&draft, "class", class_name, strlen(class_name));
 	else
 		buffer_puts(&draft,

@@ -89,6 +89,13 @@ static const char *input_changed_meanwhile(const struct go_build *build)
 		    !digest_holds(session->digests, path))
 			return path;
 	}
+	const struct package_run *owner = build->side->owner;
+	const cJSON *folders = json_member(owner->planned, "go_input_dirs");
+
+	cJSON_ArrayForEach (input, folders)
+		if (run_finds_new_source(owner->run, input->valuestring,
+		                         text_equal(input->valuestring, owner->package->dir)))
+			return input->valuestring;
 	return NULL;
 }
 
@@ -163,7 +170,9 @@ static void run_go(struct go_build *build)
 	run_set_activity(run, "build %s in Go", build->side->owner->package->path);
 	run->progress.to_compile++;
 	child_collect(&run->children,
-	              &(struct child_spec){.argv = argv.items, .environment = environment.items, .context = build},
+	              &(struct child_spec){.argv = argv.items,
+	                                   .environment = environment.items,
+	                                   .context = build},
 	              built);
 	strlist_free(&environment);
 	strlist_free(&argv);
@@ -185,8 +194,7 @@ static void start(struct job *job)
 	}
 	choose_flags(build);
 	build->key = compute_key(build);
-	if (is_cacheable(side) &&
-	    store_find(&run->session->store, &build->key, &entry)) {
+	if (is_cacheable(side) && store_find(&run->session->store, &build->key, &entry)) {
 		finish(build, entry.path);
 	} else if ((build->staged = store_stage(&run->session->store, &err))) {
 		run_go(build);

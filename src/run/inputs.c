@@ -15,6 +15,37 @@ bool session_is_fixed_source(const struct session *session, const char *path)
 	return path_within(path, session->plan.goroot) || (cached && strchr(cached, '@'));
 }
 
+static bool is_source_name(const char *name, bool with_tests)
+{
+	static const char *const suffixes[] = {".go",  ".s", ".c",    ".cc",
+	                                       ".cpp", ".h", ".syso", "_impl.cs"};
+
+	for (size_t i = 0; *name != '.' && *name != '_' && i < COUNT_OF(suffixes); i++)
+		if (text_ends_with(name, suffixes[i]))
+			return with_tests || !text_ends_with(name, "_test.go");
+	return false;
+}
+
+bool run_finds_new_source(const struct run *run, const char *folder, bool with_tests)
+{
+	struct session *session = run->session;
+	struct strlist names = {0};
+	bool found = false;
+
+	if (*folder && !session_is_fixed_source(session, folder) &&
+	    !digest_holds(session->digests, folder))
+		folder_list(folder, &names, NULL);
+	for (size_t i = 0; !found && i < names.count; i++) {
+		char *path = path_join(folder, names.items[i]);
+
+		found = is_source_name(names.items[i], with_tests) &&
+		        digest_changed_since(session->digests, path, &run->began);
+		free(path);
+	}
+	strlist_free(&names);
+	return found;
+}
+
 void package_fixtures(const struct package *package, struct strlist *names)
 {
 	char *folder = path_join(package->dir, "testdata");

@@ -92,8 +92,8 @@ static void build_argv(const struct side_run *side, struct strlist *argv)
 static void build_environment(const struct side_run *side, struct strlist *environment)
 {
 	const struct session *session = side->owner->run->session;
-	const char *zone = getenv("TZ") && *getenv("TZ") ? getenv("TZ") : "UTC";
-	char *path = xasprintf("%s/bin:%s", session->plan.goroot, getenv("PATH"));
+	const char *zone = getenv_or("TZ", "UTC");
+	char *path = xasprintf("%s/bin:%s", session->plan.goroot, getenv_or("PATH", ""));
 
 	environment_copy(environment);
 	environment_drop_prefix(environment, "LC_");

@@ -41,7 +41,7 @@ struct session {
 
 /* How to start a side's test program. */
 struct program {
-	struct strlist argv; /* empty when the package has no test files */
+	struct strlist argv;        /* empty when the package has no test files */
 	struct strlist environment; /* NAME=value, on top of the common environment */
 };
 
@@ -65,7 +65,8 @@ struct package_run {
 	struct test **selected; /* when not whole */
 	size_t selected_count;
 	struct side_run sides[SIDE_COUNT];
-	bool awaits_match; /* the filter matched nothing here; another package decides if that is wrong */
+	bool awaits_match; /* the filter matched nothing here; another package decides if that is
+	                      wrong */
 };
 
 /* One request. */
@@ -87,6 +88,7 @@ struct run {
 	bool cancelled;
 	struct error failure;
 
+	struct timespec began; /* by the clock that stamps files */
 	uint64_t started_ms;
 	struct progress progress;
 	char *activity;
@@ -123,6 +125,8 @@ struct digest session_digest_inputs(struct session *session, const struct packag
                                     unsigned sides);
 /* Adds the files under the package's testdata, relative to the package. */
 void package_fixtures(const struct package *package, struct strlist *names);
+/* Whether a source file that the plan may lack has appeared in the folder during the run. */
+bool run_finds_new_source(const struct run *run, const char *folder, bool with_tests);
 /* GOROOT and the module cache are taken not to change while heddle runs. */
 bool session_is_fixed_source(const struct session *session, const char *path);
 

@@ -100,6 +100,10 @@ static void end_run(uv_timer_t *step)
 	struct session *session = step->data;
 	struct run *run = session->run;
 
+	if (run->children.first) { /* one that no job waits for, and that is about to end */
+		uv_timer_start(step, end_run, 1, 0);
+		return;
+	}
 	run_conclude(run);
 	if (run->backend_state)
 		session->backend->release(run);
@@ -216,6 +220,7 @@ bool session_start(struct session *session, const struct request *request)
 	};
 	for (size_t i = 0; i < request->target_count; i++)
 		*ARRAY_PUSH(run->targets, run->target_count) = request->targets[i];
+	clock_gettime(CLOCK_REALTIME_COARSE, &run->began);
 	session->run = run;
 	session->runs++;
 	session->progress_changed = true;

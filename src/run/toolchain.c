@@ -14,11 +14,10 @@
 
 char *program_on_path(const char *name)
 {
-	const char *search = getenv("PATH");
 	struct strlist folders = {0};
 	char *found = NULL;
 
-	strlist_split(&folders, search ? search : "", ":");
+	strlist_split(&folders, getenv_or("PATH", ""), ":");
 	for (size_t i = 0; !found && i < folders.count; i++) {
 		char *path = path_join(folders.items[i], name);
 
@@ -39,9 +38,9 @@ void go_prefer_installed(void)
 	struct buffer replaced = {0};
 
 	/* The marker names the go that was too old, so that a newer one on PATH wins. */
-	if (folder_exists(folder) &&
-	    (!go || (file_read(marker, &replaced, NULL) && text_equal(text_trim(replaced.data), go)))) {
-		char *search = xasprintf("%s:%s", folder, getenv("PATH") ? getenv("PATH") : "");
+	if (folder_exists(folder) && (!go || (file_read(marker, &replaced, NULL) &&
+	                                      text_equal(text_trim(replaced.data), go)))) {
+		char *search = xasprintf("%s:%s", folder, getenv_or("PATH", ""));
 
 		setenv("PATH", search, 1);
 		free(search);
@@ -64,18 +63,13 @@ char *go_find(struct error *err)
 
 static void read_go_settings(struct buffer *text)
 {
-	const char *named = getenv("GOENV");
-	char *path = named && *named ? xstrdup(named) : place_in_config("");
+	char *ours = place_in_config(""), *config = path_parent(ours);
+	char *usual = path_join(config, "go/env");
 
-	if (!named || !*named) {
-		char *config = path_parent(path);
-
-		free(path);
-		path = path_join(config, "go/env");
-		free(config);
-	}
-	file_read(path, text, NULL);
-	free(path);
+	file_read(getenv_or("GOENV", usual), text, NULL);
+	free(usual);
+	free(config);
+	free(ours);
 }
 
 void go_flags(struct strlist *flags)
@@ -95,8 +89,10 @@ void go_flags(struct strlist *flags)
 
 static bool affects_go(const char *entry)
 {
-	static const char *const prefixes[] = {"GO", "CGO_", "CC=", "CXX=", "FC=", "AR=", "PKG_CONFIG",
-	                                       "HOME=", "CPATH=", "C_INCLUDE_PATH=", "LIBRARY_PATH="};
+	static const char *const prefixes[] = {
+		"GO",           "CGO_",       "CC=",   "CXX=",   "FC=",
+		"AR=",          "PKG_CONFIG", "HOME=", "CPATH=", "C_INCLUDE_PATH=",
+		"LIBRARY_PATH="};
 
 	for (size_t i = 0; i < COUNT_OF(prefixes); i++)
 		if (text_starts_with(entry, prefixes[i]))
@@ -107,7 +103,7 @@ static bool affects_go(const char *entry)
 void hasher_add_go_environment(struct hasher *hasher, const char *go)
 {
 	/* Whether there is a C compiler decides whether cgo is on. */
-	const char *name = getenv("CC") ? getenv("CC") : "gcc";
+	const char *name = getenv_or("CC", "gcc");
 	char *compiler = *name == '/' ? xstrdup(name) : program_on_path(name);
 	struct strlist environment = {0};
 	struct buffer settings = {0};
@@ -149,12 +145,13 @@ static bool try_dotnet_root(struct dotnet *dotnet, const char *root)
 
 	if (found)
 		*dotnet = (struct dotnet){
-		        .root = path_absolute(root),
-		        .program = path_join(root, "dotnet"),
-		        .sdk_version = xstrdup(sdk),
-		        .compiler_folder = xasprintf("%s/sdk/%s/Roslyn/bincore", root, sdk),
-		        .reference_folder = xasprintf("%s/%s/%s/ref/net10.0", root, references, pack),
-		        .app_host = xasprintf("%s/sdk/%s/AppHostTemplate/apphost", root, sdk),
+			.root = path_absolute(root),
+			.program = path_join(root, "dotnet"),
+			.sdk_version = xstrdup(sdk),
+			.compiler_folder = xasprintf("%s/sdk/%s/Roslyn/bincore", root, sdk),
+			.reference_folder =
+				xasprintf("%s/%s/%s/ref/net10.0", root, references, pack),
+			.app_host = xasprintf("%s/sdk/%s/AppHostTemplate/apphost", root, sdk),
 		};
 	free(pack);
 	free(sdk);
@@ -182,8 +179,9 @@ bool dotnet_find(struct dotnet *dotnet, struct error *err)
 	strlist_free(&roots);
 	free(real);
 	free(program);
-	return found || error_set(err, "the .NET 10 SDK was not found; put its dotnet on PATH or run "
-	                               "contrib/bootstrap in heddle's source folder, or use --side go");
+	return found ||
+	       error_set(err, "the .NET 10 SDK was not found; put its dotnet on PATH or run "
+	                      "contrib/bootstrap in heddle's source folder, or use --side go");
 }
 
 void dotnet_free(struct dotnet *dotnet)

@@ -52,7 +52,7 @@ static const struct execution *run_traced(struct replay *replay, struct crew *cr
 	*replay = (struct replay){0};
 	if (execution)
 		replay->trace = json_parse_object(execution->trace, strlen(execution->trace), err);
-	if (!replay->trace)
+	if (!execution || !replay->trace)
 		return NULL;
 	struct seed seed;
 	seed_of_execution(&seed, execution, crew->main->model.ordinal, options->eager_timers);

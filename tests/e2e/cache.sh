@@ -58,6 +58,18 @@ mkdir subject/inner && printf 'package inner\n' >subject/inner/inner.go
 batch --side go ./subject/...
 check "a new package is seen" equal "$(status_of $package/inner)" not-applicable
 
+# This time, go adds a test after heddle has listed the package and before it is built.
+# shellcheck disable=SC2016 # the script's own arguments
+printf '#!/bin/sh\n[ "$1" = test ] && [ -e "%s" ] && mv "%s" "%s"\nexec "%s" "$@"\n' \
+	"$WORK/late.go" "$WORK/late.go" "$PWD/subject/late_test.go" "$WORK/bin/go" >"$WORK/late-go"
+mkdir "$WORK/late" && install "$WORK/late-go" "$WORK/late/go"
+printf 'package subject\n\nimport "testing"\n\nfunc TestLate(t *testing.T) {}\n' >"$WORK/late.go"
+PATH=$WORK/late:$PATH batch --side go ./subject
+check "a file that appears during the build is reported" printed "changed while it was being built"
+rm subject/late_test.go
+PATH=$WORK/late:$PATH batch --side go ./subject
+check "and what was built from it is not kept" equal "$STATUS $(verdict $package TestLate go)" "0 "
+
 batch --side go ./subject
 check "an unchanged Go-only rerun does not run the go command" not calls_go --side go ./subject
 GOFLAGS=-gcflags=-lang=go1.1 batch --side go ./subject

@@ -26,6 +26,19 @@ for way in default copy; do
 	check "$way: nothing reaches the module, GOROOT or TMPDIR" untouched
 done
 
+# The sandbox alone, since another user would have to build Go's library again.
+as_nobody() {
+	local shared=$WORK/shared
+	mkdir -p "$shared"/{module,goroot,tmp} && cp "$BUILD/libexec/heddle-sandbox" "$shared" && echo original >"$shared/module/file" &&
+		chown -R 65534:65534 "$shared" && chmod o+x "$WORK" || return
+	TMPDIR=$shared/tmp setpriv --reuid 65534 --regid 65534 --clear-groups "$shared/heddle-sandbox" background \
+		"$shared"/{goroot,module,module} /bin/sh -c 'echo spoiled >file && id -u' >"$OUTPUT" 4>&1
+	printed "exit 0" && printed 65534 && equal "$(cat "$shared/module/file")" original
+}
+if ((EUID == 0)); then
+	check "a user who is not root is isolated too" as_nobody
+fi
+
 odd="$WORK/a b,c:größe=\$x"
 cp -R . "$odd" && chmod -R a-w "$odd" && cd "$odd" || exit
 WRITE_TO='' batch --run TestReads --out "$WORK/out, 'é=" ./writes

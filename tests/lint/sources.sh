@@ -27,3 +27,13 @@ undocumented() {
 }
 check "the man page has every command and option" equal "$(undocumented)" ""
 check "the man page formats without a warning" equal "$(groff -man -ww -z doc/heddle.1 2>&1)" ""
+
+# doc/guarantees.md names a guard as `e2e/file.sh` "one check", "another".
+lost_guards() {
+	local word file
+	# shellcheck disable=SC2016 # the backquotes are Markdown's
+	grep -oE '`(e2e|unit)/[a-z_.]*`|"[^"]*"' doc/guarantees.md | while read -r word; do
+		if [[ $word == \`* ]]; then file=tests/${word//\`/}; else grep -qF -- "${word//\"/}" "$file" || echo "$file $word"; fi
+	done
+}
+check "each guard in doc/guarantees.md exists" equal "$(lost_guards)" ""

@@ -31,12 +31,15 @@ static void add_planned_files(struct unit *unit, const cJSON *paths, const char 
 	const cJSON *item;
 
 	cJSON_ArrayForEach (item, paths) {
-		const char *path = item->valuestring, *inside = *dir ? path_within(path, dir) : NULL;
-		const char *name = session_is_library(session, path) ? path_within(path, session->data_dir)
-		                   : inside                          ? inside
-		                                                     : path_base(path);
+		const char *path = item->valuestring,
+			   *inside = *dir ? path_within(path, dir) : NULL;
+		const char *name = session_is_library(session, path)
+		                           ? path_within(path, session->data_dir)
+		                   : inside ? inside
+		                            : path_base(path);
 
-		add_file(unit, text_ends_with(path, "_impl.cs") ? "companion" : "source", name, path);
+		add_file(unit, text_ends_with(path, "_impl.cs") ? "companion" : "source", name,
+		         path);
 	}
 }
 
@@ -121,9 +124,12 @@ static struct unit *add_unit(struct build *build, const cJSON *planned, bool wit
 {
 	struct unit *unit = xmalloc(sizeof(*unit));
 
-	*unit = (struct unit){.build = build, .path = json_text(planned, "path"),
-	                      .assembly = json_text(planned, "assembly"), .with_tests = with_tests,
-	                      .planned = planned, .inputs = cJSON_CreateObject()};
+	*unit = (struct unit){.build = build,
+	                      .path = json_text(planned, "path"),
+	                      .assembly = json_text(planned, "assembly"),
+	                      .with_tests = with_tests,
+	                      .planned = planned,
+	                      .inputs = cJSON_CreateObject()};
 	*ARRAY_PUSH(build->units, build->unit_count) = unit;
 	add_options(unit, planned);
 	add_planned_files(unit, json_member(planned, "inputs"), json_text(planned, "dir"));
@@ -152,12 +158,14 @@ struct unit *build_add_root(struct build *build, struct side_run *side)
 
 	if (!library)
 		return NULL;
-	struct unit *unit = add_unit(build, library->planned, !build->run->session->settings->no_tests);
+	struct unit *unit =
+		add_unit(build, library->planned, !build->run->session->settings->no_tests);
 
 	unit->root = side;
 	if (unit->with_tests) {
 		add_input(unit, "option", "--no-tests", "off");
-		add_planned_files(unit, json_member(side->owner->planned, "test_inputs"), package->dir);
+		add_planned_files(unit, json_member(side->owner->planned, "test_inputs"),
+		                  package->dir);
 		add_imports(unit, json_member(side->owner->planned, "test_imports"));
 		add_fixtures(unit, package);
 	}
@@ -165,7 +173,8 @@ struct unit *build_add_root(struct build *build, struct side_run *side)
 	return unit;
 }
 
-static void visit_imports(struct unit *unit, unsigned mark, void (*visit)(struct unit *, void *), void *context)
+static void visit_imports(struct unit *unit, unsigned mark, void (*visit)(struct unit *, void *),
+                          void *context)
 {
 	for (size_t i = 0; i < unit->import_count; i++) {
 		struct unit *import = unit->imports[i];
@@ -190,6 +199,10 @@ static void find_change(struct unit *unit, void *context)
 	for (size_t i = 0; !*changed && i < unit->files.count; i++)
 		if (!digest_holds(unit->build->run->session->digests, unit->files.items[i]))
 			*changed = unit->files.items[i];
+	const char *folder = json_text(unit->planned, "dir");
+
+	if (!*changed && run_finds_new_source(unit->build->run, folder, unit->with_tests))
+		*changed = folder;
 }
 
 const char *unit_changed_input(struct unit *unit)

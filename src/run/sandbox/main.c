@@ -6,6 +6,7 @@
  * SIGTERM ends the program's whole process tree, and SIGUSR1 asks the program for its stacks.
  */
 #include "base/files.h"
+#include "base/places.h"
 #include "base/text.h"
 #include "run/backend.h"
 #include "run/sandbox/isolate.h"
@@ -85,7 +86,9 @@ static pid_t start_program(const struct sandbox *sandbox, bool by_overlay)
 		return -1;
 	}
 	if (pid == 0)
-		_exit(isolate_and_become_program(sandbox, by_overlay) && write(refusal[1], "x", 1) ? 0 : 127);
+		_exit(isolate_and_become_program(sandbox, by_overlay) && write(refusal[1], "x", 1)
+		              ? 0
+		              : 127);
 	close(refusal[1]);
 	if (read(refusal[0], &byte, 1) == 1) {
 		waitpid(pid, NULL, 0);
@@ -181,7 +184,8 @@ static bool heddle_is_gone(void)
 
 static void supervise(struct sandbox *sandbox)
 {
-	pid_t program = text_equal(getenv("HEDDLE_ISOLATION"), "copy") ? 0 : start_program(sandbox, true);
+	pid_t program =
+		text_equal(getenv("HEDDLE_ISOLATION"), "copy") ? 0 : start_program(sandbox, true);
 
 	if (program == 0)
 		program = start_program(sandbox, false);
@@ -198,7 +202,7 @@ static char *resolved(const char *path)
 
 int main(int argc, char **argv)
 {
-	const char *parent = getenv("TMPDIR") && *getenv("TMPDIR") ? getenv("TMPDIR") : "/tmp";
+	const char *parent = getenv_or("TMPDIR", "/tmp");
 	struct sandbox sandbox = {0};
 	struct error err = {0};
 	sigset_t all;
@@ -219,7 +223,8 @@ int main(int argc, char **argv)
 		error_clear(&err);
 		return 1;
 	}
-	char *paths[] = {resolved(argv[2]), resolved(argv[3]), resolved(argv[4]), resolved(scratch)};
+	char *paths[] = {resolved(argv[2]), resolved(argv[3]), resolved(argv[4]),
+	                 resolved(scratch)};
 
 	sandbox.trees = (struct trees){paths[0], paths[1], paths[2], paths[3]};
 	sandbox.argv = argv + 5;
