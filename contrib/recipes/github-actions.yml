@@ -76,16 +76,17 @@ jobs:
           "$RUNNER_TEMP/heddle/contrib/bootstrap"
       - uses: actions/download-artifact@v4
         with:
+          pattern: shard-*
           path: ${{ runner.temp }}/results
           merge-multiple: true
-      # To fail on regressions only, add: --baseline "$RUNNER_TEMP/results/earlier.json"
+      # To fail on regressions only, commit a results file and name it with --baseline.
       - name: Merge
         run: |
           "$RUNNER_TEMP/heddle/heddle" report "$RUNNER_TEMP"/results/shard-*.json \
             --json results.json --markdown "$GITHUB_STEP_SUMMARY"
-      # Only after a merge that passed, so that a regression never becomes the baseline.
+      # The next run's timings.
       - uses: actions/cache/save@v4
-        if: github.ref == 'refs/heads/main'
+        if: ${{ !cancelled() && github.ref == 'refs/heads/main' }}
         with:
           path: results.json
           key: heddle-results-${{ github.run_id }}

@@ -5,7 +5,6 @@
 #include "base/text.h"
 #include "cli/outputs.h"
 #include "model/status.h"
-#include "model/waiver.h"
 #include "report/results.h"
 #include "report/shard.h"
 #include "run/toolchain.h"
@@ -153,8 +152,12 @@ static void restore_current(struct driver *driver, const cJSON *results, struct 
 		if (package && is_worth_keeping(old) &&
 		    session_is_current(driver->session, package, old->sides) &&
 		    results_read_outcome(package, object, NULL)) {
-			waivers_apply(package);
-			console_package(&driver->console, package);
+			/* By today's waivers, which may stand in other places than the inputs. */
+			package_judge(package);
+			if (package->status == old->status)
+				console_package(&driver->console, package);
+			else
+				package->status = STATUS_NONE;
 		}
 	}
 	for (size_t i = 0; i < earlier->environment_count; i++)

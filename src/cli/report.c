@@ -20,6 +20,8 @@ static int write_reports(struct outputs *outputs, struct model *model)
 	strlist_split(&settings.repeatable, options ? options : "", "\n");
 	if (lost)
 		strlist_add(&model->problems, lost);
+	if (model->package_count == 0)
+		strlist_add(&model->problems, "the files hold no package");
 	outputs->report.model = model;
 	outputs->report.settings = &settings;
 	console_open(&console, outputs_console(outputs->invocation), outputs->invocation->verbose);

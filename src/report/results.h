@@ -18,7 +18,6 @@ bool results_write(const struct model *model, const char *path, struct error *er
 bool results_write_package(const struct package *package, const char *path, struct error *err);
 
 /* Adds the file's packages to the model, replacing the results of any that it already has. */
-bool results_read(struct model *model, const char *path, struct error *err);
 bool results_read_json(struct model *model, const cJSON *results, struct error *err);
 /* The two steps of that: checking the format and reading all but the packages, then each one. */
 bool results_read_header(struct model *model, const cJSON *results, struct error *err);

@@ -160,8 +160,12 @@ bool results_read_outcome(struct package *package, const cJSON *object, struct e
 	replace_string(&package->input_digest, json_string(object, "input_digest"));
 	replace_string(&package->status_reason, json_string(object, "reason"));
 	package_touch(package);
-	return status_parse(status, &package->status) ||
-	       error_set(err, "unknown status \"%s\"", status);
+	if (!status_parse(status, &package->status))
+		return error_set(err, "unknown status \"%s\"", status);
+	if (!status_is_good(package->status) || package->top.tally.failing == 0)
+		return true;
+	package->status = STATUS_FAILING;
+	return error_set(err, "its status is %s, but it has tests that fail", status);
 }
 
 static void read_waiver(struct package *package, const cJSON *object)
@@ -230,14 +234,4 @@ bool results_read_json(struct model *model, const cJSON *results, struct error *
 		if (!results_read_package(model, item, err))
 			return false;
 	return true;
-}
-
-bool results_read(struct model *model, const char *path, struct error *err)
-{
-	cJSON *results = json_read_file(path, err);
-	bool ok =
-		results && (results_read_json(model, results, err) || error_wrap(err, "%s", path));
-
-	cJSON_Delete(results);
-	return ok;
 }

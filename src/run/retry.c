@@ -77,6 +77,15 @@ static bool is_stranded(const struct test *test, enum side side)
 	return verdict == VERDICT_NOT_RUN || verdict == VERDICT_INTERRUPTED;
 }
 
+/* A schedule that fails, or a data race, is a defect however often the test passes after it. */
+static bool is_proven_wrong(const struct test *test, enum side side)
+{
+	return is_failure(test->results[side].verdict) &&
+	       (test_peek_detail(test, side)->weave.outcome ||
+	        log_contains(test->package->model->logs, &test->results[side].log,
+	                     "race detected during execution of test"));
+}
+
 /* A fault that no test bore, such as TestMain's exit status, might not show in a smaller run. */
 static bool can_be_retried(const struct package *package, enum side side)
 {
@@ -89,11 +98,13 @@ static bool can_be_retried(const struct package *package, enum side side)
 		if (package->diagnostics[i].side == side &&
 		    diagnostic_blocks(&package->diagnostics[i]))
 			return false;
-	for (size_t i = 0; i < package->test_count && !borne; i++) {
+	for (size_t i = 0; i < package->test_count; i++) {
 		const struct test *test = package->tests[i];
 
-		borne = test->results[side].verdict == VERDICT_TIMEOUT ||
-		        text_equal(test_peek_detail(test, side)->reason, state->fault);
+		if (is_proven_wrong(test, side))
+			return false;
+		borne |= test->results[side].verdict == VERDICT_TIMEOUT ||
+		         text_equal(test_peek_detail(test, side)->reason, state->fault);
 	}
 	return borne;
 }

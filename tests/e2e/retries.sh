@@ -43,6 +43,10 @@ fresh_marks
 go_batch --retry 2 ./status
 check "TestMain's own failure is not retried away" equal "$STATUS $(runs_of status)" "1 1"
 
+fresh_marks race
+go_batch --retry 2 --run Race ./flaky
+check "nor is a data race" equal "$STATUS $(history "$flaky" TestRace)" "1 fail"
+
 baseline=$WORK/baseline.json
 fresh_marks
 go_batch ./hostile ./unbuilt ./crashes ./quick

@@ -37,6 +37,13 @@ jq -S . "$WORK/clean.json" | sed '1s/^/\xef\xbb\xbf/; s/$/\r/' >"$messy"
 read_stream "$messy"
 check "so do results that were reformatted" same_verdicts "$WORK/clean.json" "$RESULTS"
 
+jq '.packages[].status = "passing"' "$WORK/clean.json" >"$messy"
+read_stream "$messy"
+check "a status that its tests belie is refused" equal "$STATUS $(grep -c 'has tests that fail' "$OUTPUT")" "2 1"
+echo '{"format": 1, "packages": []}' >"$messy"
+read_stream "$messy"
+check "results of nothing are no pass" equal "$STATUS $(grep -c 'hold no package' "$OUTPUT")" "1 1"
+
 read_stream "$passing"
 check "a passing stream exits 0" exited 0
 # is_refused NAME STATUS MESSAGE FILTER...

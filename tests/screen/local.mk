@@ -13,6 +13,7 @@ tests_screen_screen_driver_SOURCES = \
 tests_screen_screen_driver_LDADD = $(DEPS_LIBS) -lutil
 
 E2E_TESTS += \
+	tests/screen/go2cs.sh \
 	tests/screen/habits.sh \
 	tests/screen/logs.sh \
 	tests/screen/running.sh \

@@ -263,6 +263,13 @@ static void error_line(struct side_run *side, const char *text, size_t length)
 
 static void conclude(struct package_run *owner)
 {
+	if (state_of(owner)->has_tests && !owner->sides[SIDE_CS].cannot_run) {
+		struct go2cs_provenance provenance = go2cs_provenance_read(state_of(owner));
+
+		/* The build may have waited a long time for its turn. */
+		owner->package->edited |= provenance.edited.count > 0;
+		go2cs_provenance_free(&provenance);
+	}
 	go2cs_explain_missing_tests(owner->package);
 	package_judge(owner->package);
 	go2cs_note_ruling(state_of(owner));

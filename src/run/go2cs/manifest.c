@@ -64,7 +64,7 @@ static void add_disclosure(struct package *package, const cJSON *entry, const ch
 {
 	struct waiver *waiver = ARRAY_PUSH(package->waivers, package->waiver_count);
 
-	waiver->test = xstrdup(json_string(entry, "name"));
+	waiver->test = xstrdup(text_trim(json_member(entry, "name")->valuestring));
 	waiver->class_name = xstrdup(json_string(entry, "class"));
 	strlist_split(&waiver->signatures, json_text(entry, "signature"), "\r\n");
 	waiver->reason = xstrdup(json_string(entry, "reason"));
