@@ -172,6 +172,7 @@ static void on_package_done(void *context, struct package *package)
 {
 	struct runs *runs = context;
 
+	outline_doubt_seeds(package);
 	/* A run that was cut short, or had one schedule, should not replace the last whole one. */
 	if (!runs->cancelled && !runs->settings.replay)
 		history_save(package);

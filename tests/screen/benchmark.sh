@@ -41,6 +41,11 @@ figure() { awk -v label="$2" -v field="${3:-2}" '$1 == label { print $field }' "
 
 # row TITLE SMALL LARGE
 row() { awk -v title="$1" -v a="$2" -v b="$3" 'BEGIN { printf "%-46s %10d %10d %7.2f\n", title, a, b, b / a }'; }
+# keys TITLE SMALL LARGE LABEL
+keys() {
+	row "$1: median wait" "$(figure "$2" "$4")" "$(figure "$3" "$4")"
+	row "$1: CPU time" "$(figure "$2" "$4" 4)" "$(figure "$3" "$4" 4)"
+}
 heading() { printf '\n%-46s %10s %10s %7s\n' "$1" "$2" "$3" ratio; }
 
 for packages in 1 1000; do
@@ -54,15 +59,15 @@ see ^›.*Test0
 time-keys fold h ^›.*▸ l ^›.*▾
 press g + G
 see ^ (\d+)/\1\s
-time-keys page PageUp ^.(\d+)/(?!\1\s)(?s).*Test96/case2 PageDown ^.(\d+)/\1\s(?s).*Test99/case8
+time-keys page PageUp p\d+.Test9[0-8] PageDown p\d+.Test99/case8
 idle idle
 END
 done
-heading "median microseconds from key to screen" "1,000" "1,000,000"
-row "move the cursor" "$(figure tree1 move)" "$(figure tree1000 move)"
-row "next and previous failure" "$(figure tree1 failure)" "$(figure tree1000 failure)"
-row "fold and unfold" "$(figure tree1 fold)" "$(figure tree1000 fold)"
-row "turn a page, with every test unfolded" "$(figure tree1 page)" "$(figure tree1000 page)"
+heading "microseconds for a key" "1k tests" "1M tests"
+keys "move the cursor" tree1 tree1000 move
+keys "next and previous failure" tree1 tree1000 failure
+keys "fold and unfold" tree1 tree1000 fold
+keys "turn a page, all unfolded" tree1 tree1000 page
 echo "CPU time in five idle seconds: $(figure tree1000 idle) microseconds"
 
 FLOOD_MB=10 measure flood10 120x40 --side go --start --run TestFloods ./gated <<'END'
@@ -84,8 +89,8 @@ see the flood is over
 memory memory
 END
 heading "a test's log" "10 MB, done" "1 GB, live"
-row "median microseconds from key to screen" "$(figure flood10 help)" "$(figure flood1000 help)"
-row "longest, in microseconds" "$(figure flood10 help 3)" "$(figure flood1000 help 3)"
+row "median wait, in microseconds" "$(figure flood10 help)" "$(figure flood1000 help)"
+row "longest wait, in microseconds" "$(figure flood10 help 3)" "$(figure flood1000 help 3)"
 row "peak memory in KiB" "$(figure flood10 memory)" "$(figure flood1000 memory)"
 
 copy_fixture stepper
@@ -93,10 +98,10 @@ for steps in 100 100000; do
 	STEPS=$steps batch --side go --weave --run TestManySteps ./sized
 	measure "trace$steps" 120x40 open "$RESULTS" <<'END'
 see the end, on purpose
-press k k k k
-see g1 runs
-time-keys step k g0.runs j g1.runs
+press G k
+see at step \d*[13579] of
+time-keys step k at.step.\d*[02468].of j at.step.\d*[13579].of
 END
 done
-heading "median microseconds from key to screen" "100 steps" "100,000"
-row "step in a trace" "$(figure trace100 step)" "$(figure trace100000 step)"
+heading "microseconds for a key" "100 steps" "100k steps"
+keys "step in a trace" trace100 trace100000 step

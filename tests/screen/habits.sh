@@ -98,3 +98,11 @@ done
 heddle ./faulty
 check "with no terminal, it is a wrong call" exited 2
 check "and it says to use --batch" printed "use --batch"
+
+manual_names_every_action() {
+	local name
+	while read -r name; do
+		grep -qF "| \`$name\` |" "$SOURCE/doc/explorer.md" "$SOURCE/doc/stepper.md" || { echo "$name" && return 1; }
+	done < <(sed -n 's/^ACTION([A-Z_]*, "\([^"]*\)".*/\1/p' "$SOURCE/ui/term/actions.def")
+}
+check "the manual names every action" manual_names_every_action

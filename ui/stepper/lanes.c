@@ -31,9 +31,7 @@ static const char *text_under(const struct trace *trace, int step)
 
 	if (step != count)
 		return step < count ? trace->steps[step].log : "";
-	bool logged = trace->failure >= 0 && trace->failure < count &&
-	              strstr(trace->steps[trace->failure].log, trace->message);
-	return logged ? "" : trace->message;
+	return trace->outcome == OUTCOME_ASSERTION ? "" : trace->message;
 }
 
 static const char *line_after(const char *text)

@@ -54,6 +54,12 @@ void outline_seek_seeds(struct outline *outline, struct test *test)
 	strlist_free(&found);
 }
 
+void outline_doubt_seeds(const struct package *package)
+{
+	for (size_t i = 0; i < package->test_count; i++)
+		package->tests[i]->view_flags &= ~FLAG_SEEDS_SOUGHT;
+}
+
 static bool is_shown(const struct outline *outline, struct item item)
 {
 	if (item.test && test_is_absent(item.test))

@@ -48,6 +48,9 @@ void outline_clear_marks(struct outline *outline);
 /* Reads a test's recorded seeds, unless that has been done, so that they can be listed. */
 void outline_seek_seeds(struct outline *outline, struct test *test);
 
+/* A run may have recorded more. */
+void outline_doubt_seeds(const struct package *package);
+
 /* The culprit after or before an item in the order shown, going round. No item when there is none.
  */
 struct item outline_find_culprit(struct outline *outline, struct item from, int direction);

@@ -17,6 +17,16 @@ static int compare_times(const void *left, const void *right)
 	return (a > b) - (a < b);
 }
 
+/* The microseconds of CPU time that the program has used, or less than zero. */
+static long cpu_time(const struct screen *screen)
+{
+	clockid_t clock = 0;
+	struct timespec used;
+	if (clock_getcpuclockid(screen->pid, &clock) != 0 || clock_gettime(clock, &used) != 0)
+		return -1;
+	return used.tv_sec * 1000000 + used.tv_nsec / 1000;
+}
+
 struct trial {
 	char *key;
 	char *pattern; /* what the screen shows once the key has been answered */
@@ -37,7 +47,7 @@ static double time_key(struct screen *screen, struct trial trial)
 
 /*
  * "LABEL KEY PATTERN KEY PATTERN": presses the two keys in turn. Prints the median and the longest
- * answer, in microseconds.
+ * answer, and the program's mean CPU time for a key, in microseconds.
  */
 bool measure_keys(struct screen *screen, char *arguments)
 {
@@ -51,14 +61,16 @@ bool measure_keys(struct screen *screen, char *arguments)
 	}
 	if (!trials[1].pattern)
 		return false;
+	long before = cpu_time(screen);
 	for (int i = 0; i < PRESSES; i++) {
 		times[i] = time_key(screen, trials[i % 2]);
 		if (times[i] < 0)
 			return false;
 	}
 	qsort(times, PRESSES, sizeof *times, compare_times);
-	printf("%s %.0f %.0f\n", label, times[PRESSES / 2] * 1e6, times[PRESSES - 1] * 1e6);
-	return true;
+	printf("%s %.0f %.0f %ld\n", label, times[PRESSES / 2] * 1e6, times[PRESSES - 1] * 1e6,
+	       (cpu_time(screen) - before) / PRESSES);
+	return before >= 0;
 }
 
 /* Prints the program's peak resident size in KiB. */
@@ -82,16 +94,10 @@ bool measure_memory(struct screen *screen, char *label)
  */
 bool measure_idle(struct screen *screen, char *label)
 {
-	clockid_t clock = 0;
-	struct timespec before, after;
 	while (screen_pump(screen, IDLE_MS / 5))
 		continue;
-	if (clock_getcpuclockid(screen->pid, &clock) != 0 || clock_gettime(clock, &before) != 0)
-		return false;
+	long before = cpu_time(screen);
 	screen_pump(screen, IDLE_MS);
-	if (clock_gettime(clock, &after) != 0)
-		return false;
-	printf("%s %ld\n", label,
-	       (after.tv_sec - before.tv_sec) * 1000000 + (after.tv_nsec - before.tv_nsec) / 1000);
-	return true;
+	printf("%s %ld\n", label, cpu_time(screen) - before);
+	return before >= 0;
 }
