@@ -37,10 +37,12 @@ UNIT_TESTS += tests/unit/events_test tests/unit/gate_test tests/unit/run_test
 tests_unit_events_test_LDADD = $(UNIT_LDADD)
 tests_unit_gate_test_LDADD = $(UNIT_LDADD)
 tests_unit_run_test_LDADD = $(UNIT_LDADD)
+UNIT_TESTS += tests/unit/saved_test
+tests_unit_saved_test_LDADD = $(UNIT_LDADD)
 
 # The seeded fuzzer has its own copy of the library, built with the sanitizers.
 UNIT_TESTS += tests/fuzz/seeded
-tests_fuzz_seeded_SOURCES = tests/fuzz/explorer_targets.c tests/fuzz/seeded.c tests/fuzz/targets.c tests/fuzz/targets.h
+tests_fuzz_seeded_SOURCES = tests/fuzz/explorer_targets.c tests/fuzz/report_targets.c tests/fuzz/seeded.c tests/fuzz/targets.c tests/fuzz/targets.h
 tests_fuzz_seeded_CFLAGS = $(AM_CFLAGS) -fsanitize=address,undefined -fno-sanitize-recover=all
 tests_fuzz_seeded_LDADD = tests/fuzz/libsanitized.a $(DEPS_LIBS) -lm
 check_LIBRARIES = tests/fuzz/libsanitized.a

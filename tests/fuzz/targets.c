@@ -246,5 +246,47 @@ const struct fuzz_target fuzz_targets[] = {
          "; a\n[keys]\nrun = F5, Ctrl-R\n[colors]\nfail = bold red on 236\n[options]\nmouse = "
          "no\n"},
 	{"--run patterns", parse_filter, "^Test(A|B)$/[/|\\]]x|\\(y"},
+	{"streams into reports", parse_and_report,
+         "{\"Time\":\"t\",\"Action\":\"run\",\"Package\":\"p\",\"Test\":\"TestA\"}\n"
+         "{\"Time\":\"t\",\"Action\":\"output\",\"Package\":\"p\",\"Test\":\"TestA\",\"Output\":"
+         "\"a.go:1: <&\\u001b\\uffff`|\\n\"}\n"
+         "{\"Time\":\"t\",\"Action\":\"pass\",\"Package\":\"p\",\"Test\":\"TestA\",\"Elapsed\":1}\n"
+         "{\"Time\":\"t\",\"Action\":\"run\",\"Package\":\"p\",\"Test\":\"ExampleC\"}\n"
+         "{\"Time\":\"t\",\"Action\":\"skip\",\"Package\":\"p\",\"Test\":\"ExampleC\"}\n"
+         "{\"Time\":\"t\",\"Action\":\"pass\",\"Package\":\"p\"}\n"
+         "FAIL\tq [build failed]\n"
+         "{\"package\":\"p\",\"test\":\"TestA\",\"action\":\"run\",\"output\":null,\"source\":\"a."
+         "go\"}\n"
+         "{\"package\":\"p\",\"test\":\"TestA\",\"action\":\"pass\",\"output\":\"x\",\"source\":"
+         "\"a.go\"}\n"
+         "{\"package\":\"p\",\"test\":\"\",\"action\":\"pass\",\"output\":null,\"source\":\"a.go\"}"
+         "\n"},
+	{"shards into reports", parse_and_report,
+         "{\"format\":1,\"environment\":{\"shard\":\"1/"
+         "1\",\"run\":\"A\"},\"packages\":[{\"package\":\"p\",\"status\":\"passing\","
+         "\"go\":{\"verdict\":\"pass\"},\"cs\":{\"verdict\":\"fail\"},\"exclusions\":[{\"file\":"
+         "\"a\",\"expected\":true}],\"tests\":["
+         "{\"name\":\"TestA\",\"go\":{\"verdict\":\"pass\",\"flaky\":true,\"attempts\":[{"
+         "\"verdict\":\"fail\",\"output\":\"o\"}]}},"
+         "{\"name\":\"TestA/"
+         "b\",\"waived\":true,\"cs\":{\"verdict\":\"unsupported\",\"reason\":\"r\",\"elapsed\":1}}]"
+         "}]}"},
+	{"go's plain events", parse_plain_event,
+         "{\"Time\":\"t\",\"Action\":\"output\",\"Package\":\"p\",\"Test\":\"TestA\",\"Output\":"
+         "\"a\\t\\\"b\\\"\\\\\\n\",\"Elapsed\":1.25}\n"},
+	{"go2cs's events", parse_go2cs_events,
+         "{\"package\":\"p\",\"test\":\"TestA\",\"action\":\"run\",\"output\":null,\"source\":\"a."
+         "go\"}\n"
+         "{\"package\":\"p\",\"test\":\"TestA/"
+         "b\",\"action\":\"run\",\"output\":null,\"source\":\"a.go\"}\n"
+         "text{\"package\":\"p\",\"test\":\"TestA/b\",\"action\":\"fail\",\"output\":\"no 1\\n   "
+         "at f\",\"source\":\"a.go\"}\n"
+         "{\"package\":\"p\",\"test\":\"TestA\",\"action\":\"fail\",\"output\":null,\"source\":\"a."
+         "go\"}\n"
+         "{\"package\":\"p\",\"test\":\"TestB\",\"action\":\"run\",\"output\":null,\"source\":\"a."
+         "go\"}\n"
+         "{\"package\":\"p\",\"test\":\"\",\"action\":\"timeout\",\"output\":\"late\",\"source\":"
+         "\"a.go\"}\n"},
+	{"go2cs's position maps", parse_position_map, "AMcB2ASDxoCkgg=="},
 	{NULL, NULL, NULL},
 };

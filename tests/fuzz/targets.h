@@ -15,5 +15,9 @@ struct fuzz_target {
 extern const struct fuzz_target fuzz_targets[];
 
 bool parse_config(const char *bytes, size_t length);
+bool parse_and_report(const char *bytes, size_t length);
+bool parse_plain_event(const char *bytes, size_t length);
+bool parse_go2cs_events(const char *bytes, size_t length);
+bool parse_position_map(const char *bytes, size_t length);
 
 #endif
