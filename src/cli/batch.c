@@ -19,6 +19,7 @@ struct batch {
 	enum goal goal;
 	struct progress totals;
 	bool unsaved;
+	bool unwritable;
 	size_t checkpoints;
 	uint64_t next_checkpoint_ns;
 };
@@ -34,8 +35,10 @@ static void checkpoint(struct driver *driver)
 		return;
 	batch->unsaved = false;
 	/* A path that cannot be written is better known now. A disk that fills may empty again. */
-	if (!outputs_checkpoint(&batch->outputs, driver->model, &err) && batch->checkpoints == 0)
+	if (!outputs_checkpoint(&batch->outputs, driver->model, &err) && batch->checkpoints == 0) {
+		batch->unwritable = true;
 		driver_abort(driver, err.message);
+	}
 	batch->checkpoints++;
 	uint64_t cost = uv_hrtime() - started;
 
@@ -138,7 +141,7 @@ static int run_batch(struct invocation *invocation, enum goal goal)
 	batch.outputs.report.goal = goal;
 	driver_open(driver, invocation);
 	driver->context = &batch;
-	if (run_packages(&batch)) {
+	if (run_packages(&batch) && !batch.unwritable) {
 		if (driver->failure || driver->signal)
 			strlist_add(&driver->model->problems,
 			            driver->failure ? driver->failure : "the run was interrupted");

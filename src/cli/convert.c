@@ -23,7 +23,8 @@ int command_convert(struct invocation *invocation)
 	driver_open(&driver, invocation);
 	driver.package_done = package_done;
 	driver.context = &status;
-	if (driver_run(&driver, &(struct request){.goal = GOAL_CONVERT}) && session_side_missing(driver.session, SIDE_CS))
+	if (driver_run(&driver, &(struct request){.goal = GOAL_CONVERT}) &&
+	    session_side_missing(driver.session, SIDE_CS))
 		cli_fail("lib/ was not filled, so the project files will not build: %s",
 		         session_side_missing(driver.session, SIDE_CS));
 	return driver_close(&driver, status);

@@ -19,7 +19,7 @@ enum stage {
 
 /*
  * Categories are the converter's (doc/protocols.md), `go-build` and `cs-build` for the compilers,
- * and heddle's own: `stale`, `edited`, `leak`, `waiver`, `selection` and `infrastructure`,
+ * and heddle's own: `stale`, `edited`, `leak`, `waiver` and `infrastructure`,
  * and for a go2cs tree `unverified` and `go2cs`.
  */
 struct diagnostic {

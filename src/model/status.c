@@ -31,8 +31,7 @@ bool diagnostic_blocks(const struct diagnostic *diagnostic)
 	return !text_equal(diagnostic->category, "leak") &&
 	       !text_equal(diagnostic->category, "edited") &&
 	       !text_equal(diagnostic->category, "unverified") &&
-	       !text_equal(diagnostic->category, "go2cs") &&
-	       !text_equal(diagnostic->category, "selection");
+	       !text_equal(diagnostic->category, "go2cs");
 }
 
 static enum status status_of_diagnostic(const struct diagnostic *diagnostic)

@@ -88,8 +88,8 @@ static void drain(struct stream *stream)
 	uv_os_fd_t fd;
 	int waiting = 0;
 
-	if (uv_fileno((uv_handle_t *)&stream->pipe, &fd) == 0 && ioctl(fd, FIONREAD, &waiting) == 0 &&
-	    waiting > 0) {
+	if (uv_fileno((uv_handle_t *)&stream->pipe, &fd) == 0 &&
+	    ioctl(fd, FIONREAD, &waiting) == 0 && waiting > 0) {
 		char *bytes = xmalloc(waiting);
 		ssize_t length = read(fd, bytes, waiting);
 
@@ -154,14 +154,14 @@ static int spawn(struct child *child, const struct child_spec *spec, const int *
 {
 	uv_stdio_container_t stdio[CHILD_DESCRIPTORS] = {0};
 	uv_process_options_t options = {
-	        .exit_cb = process_exited,
-	        .file = spec->argv[0],
-	        .args = spec->argv,
-	        .env = spec->environment,
-	        .cwd = spec->folder,
-	        .flags = spec->on_terminal ? 0 : UV_PROCESS_DETACHED,
-	        .stdio = stdio,
-	        .stdio_count = CHILD_DESCRIPTORS,
+		.exit_cb = process_exited,
+		.file = spec->argv[0],
+		.args = spec->argv,
+		.env = spec->environment,
+		.cwd = spec->folder,
+		.flags = spec->on_terminal ? 0 : UV_PROCESS_DETACHED,
+		.stdio = stdio,
+		.stdio_count = CHILD_DESCRIPTORS,
 	};
 
 	for (int fd = 0; fd < CHILD_DESCRIPTORS; fd++) {
@@ -170,7 +170,8 @@ static int spawn(struct child *child, const struct child_spec *spec, const int *
 		if (spec->on_terminal && fd <= 2)
 			source = fd;
 		if (source >= 0)
-			stdio[fd] = (uv_stdio_container_t){.flags = UV_INHERIT_FD, .data.fd = source};
+			stdio[fd] =
+				(uv_stdio_container_t){.flags = UV_INHERIT_FD, .data.fd = source};
 	}
 	int code = uv_spawn(child->owner->loop, &child->process, &options);
 	child->process.data = child;
@@ -185,8 +186,11 @@ struct child *child_spawn(struct children *children, const struct child_spec *sp
 	struct child *child = xcalloc(1, sizeof(*child));
 	int ours[CHILD_DESCRIPTORS], code = 0;
 
-	*child = (struct child){.owner = children, .next = children->first, .done = spec->done,
-	                        .context = spec->context, .has_group = !spec->on_terminal};
+	*child = (struct child){.owner = children,
+	                        .next = children->first,
+	                        .done = spec->done,
+	                        .context = spec->context,
+	                        .has_group = !spec->on_terminal};
 	children->first = child;
 	uv_timer_init(children->loop, &child->deadline);
 	child->deadline.data = child;

@@ -124,8 +124,10 @@ static void discover_package(struct run *run, const cJSON *planned)
 	if (!*json_text(planned, "dir")) {
 		const cJSON *first = cJSON_GetArrayItem(json_member(planned, "errors"), 0);
 
-		error_set(&run->failure, "cannot find the package %s: %s; %s", path, json_text(first, "message"),
-		          strstr(path, "...") ? ELSEWHERE : "name an import path, or a folder as ./name");
+		error_set(&run->failure, "cannot find the package %s: %s; %s", path,
+		          json_text(first, "message"),
+		          strstr(path, "...") ? ELSEWHERE
+		                              : "name an import path, or a folder as ./name");
 		return;
 	}
 	struct package *package = model_get(session->model, path);
@@ -179,8 +181,7 @@ void run_discover(struct run *run)
 	if (session->plan.packages.count == 0) {
 		char *patterns = strlist_join(&session->settings->patterns, " ");
 
-		error_set(&run->failure,
-		          "%s matches no package; " ELSEWHERE,
+		error_set(&run->failure, "%s matches no package; " ELSEWHERE,
 		          *patterns ? patterns : "./...");
 		free(patterns);
 	}

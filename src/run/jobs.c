@@ -9,7 +9,7 @@ struct job *job_new(struct job_graph *graph, enum job_kind kind, void (*start)(s
 
 	/* Its one need is its release by job_graph_advance. */
 	*job = (struct job){
-	        .graph = graph, .kind = kind, .start = start, .data = data, .unfinished_needs = 1};
+		.graph = graph, .kind = kind, .start = start, .data = data, .unfinished_needs = 1};
 	*ARRAY_PUSH(graph->jobs, graph->count) = job;
 	return job;
 }

@@ -264,7 +264,9 @@ static void launched_program_ended(void *context, const struct child_exit *exit)
 	weaving_finish(&launch->weaving);
 	package->sides[side->side].elapsed =
 		(float)(uv_now(launch->watch.loop) - launch->started_ms) / 1000;
-	if (!launch->reported && side->owner->run->cancelled) {
+	/* A cancel can reach a program that has not yet left the sandbox's process group. */
+	if (side->owner->run->cancelled &&
+	    (!launch->reported || side->ending.kind == ENDED_BY_SIGNAL)) {
 		side->ending.kind = ENDED_BY_CANCEL;
 	} else if (exit->failure) {
 		package_complain(package, side->side, "infrastructure", "%s", exit->failure);

@@ -12,7 +12,7 @@ struct run;
 struct session;
 
 struct plan {
-	cJSON *root; /* NULL until loaded */
+	cJSON *root;         /* NULL until loaded */
 	struct map packages; /* their objects, by import path */
 	struct digest go_environment;
 	bool reusable; /* false when GOFLAGS names inputs that heddle cannot see */

@@ -50,7 +50,8 @@ static char *join_exact(struct test *const *tests, size_t count, bool benchmarks
 		append_exact(&alternative, test->name);
 		strlist_add_owned(&alternatives, buffer_take(&alternative));
 	}
-	/* Go takes the first alternative that fits, and sorting puts a parent before its subtests. */
+	/* Go takes the first alternative that fits, and sorting puts a parent before its subtests.
+	 */
 	strlist_sort_unique(&alternatives);
 	char *pattern = alternatives.count ? strlist_join(&alternatives, "|") : NULL;
 	strlist_free(&alternatives);
@@ -98,10 +99,11 @@ struct filter *filter_new(const char *pattern)
 		int code;
 
 		if (separator == '|')
-			ARRAY_PUSH(filter->alternatives, filter->count)->top =
-			        pcre2_compile((PCRE2_SPTR)pattern, length,
-			                      PCRE2_UTF | PCRE2_MATCH_INVALID_UTF, &code, &offset, NULL);
-		filter->alternatives[filter->count - 1].levels += length > 0 || separator == '|' || pattern[0] == '/';
+			ARRAY_PUSH(filter->alternatives, filter->count)->top = pcre2_compile(
+				(PCRE2_SPTR)pattern, length, PCRE2_UTF | PCRE2_MATCH_INVALID_UTF,
+				&code, &offset, NULL);
+		filter->alternatives[filter->count - 1].levels +=
+			length > 0 || separator == '|' || pattern[0] == '/';
 		pattern += length;
 	}
 	return filter;
@@ -126,8 +128,9 @@ static bool matches(const struct filter *filter, const char *name, size_t levels
 		const struct alternative *alternative = &filter->alternatives[i];
 
 		found = alternative->levels <= levels &&
-		        (!alternative->top || pcre2_match(alternative->top, (PCRE2_SPTR)name,
-		                                          strcspn(name, "/"), 0, 0, data, NULL) >= 0);
+		        (!alternative->top ||
+		         pcre2_match(alternative->top, (PCRE2_SPTR)name, strcspn(name, "/"), 0, 0,
+		                     data, NULL) >= 0);
 	}
 	pcre2_match_data_free(data);
 	return found;

@@ -38,7 +38,8 @@ static bool read_index(struct store_entry *entry)
 
 		whole = space != NULL;
 		if (whole) {
-			strlist_add_owned(&entry->digests, xstrndup(lines.items[i], space - lines.items[i]));
+			strlist_add_owned(&entry->digests,
+			                  xstrndup(lines.items[i], space - lines.items[i]));
 			strlist_add(&entry->names, space + 1);
 		}
 	}

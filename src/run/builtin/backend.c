@@ -81,7 +81,8 @@ static void report_failure(struct unit *root)
 		build_log_read_cs(package, output, NULL);
 		free(output);
 	}
-	side_run_give_up(root->root, text_equal(category, "stale") ? ENDED_UNSTARTED : ENDED_UNBUILT);
+	side_run_give_up(root->root,
+	                 text_equal(category, "stale") ? ENDED_UNSTARTED : ENDED_UNBUILT);
 }
 
 static void place_conversion(struct job *job)
@@ -275,15 +276,15 @@ static void output_line(struct side_run *side, const char *text, size_t length)
 }
 
 const struct backend builtin_backend = {
-        .name = "built-in",
-        .plans_units = true,
-        .open = open_backend,
-        .close = close_backend,
-        .missing = missing,
-        .inputs = inputs,
-        .prepare = prepare,
-        .cancel = cancel,
-        .release = release,
-        .event_line = event_line,
-        .output_line = output_line,
+	.name = "built-in",
+	.plans_units = true,
+	.open = open_backend,
+	.close = close_backend,
+	.missing = missing,
+	.inputs = inputs,
+	.prepare = prepare,
+	.cancel = cancel,
+	.release = release,
+	.event_line = event_line,
+	.output_line = output_line,
 };

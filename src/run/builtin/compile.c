@@ -26,8 +26,8 @@ void runtime_sources(const struct session *session, struct strlist *paths)
 
 	tree_list(folder, &names);
 	for (size_t i = 0; i < names.count; i++)
-		if (text_ends_with(names.items[i], ".cs") && !text_starts_with(names.items[i], "obj/") &&
-		    *path_base(names.items[i]) != '.')
+		if (text_ends_with(names.items[i], ".cs") &&
+		    !text_starts_with(names.items[i], "obj/") && *path_base(names.items[i]) != '.')
 			strlist_add_owned(paths, path_join(folder, names.items[i]));
 	strlist_free(&names);
 	free(folder);
@@ -40,14 +40,16 @@ static void list_sources(struct compilation *compilation)
 
 	if (!unit->path) {
 		free(unit->source_dir);
-		unit->source_dir = path_join(unit->build->run->session->data_dir, "runtime-cs/core");
+		unit->source_dir =
+			path_join(unit->build->run->session->data_dir, "runtime-cs/core");
 		runtime_sources(unit->build->run->session, &compilation->sources);
 		return;
 	}
 	json_strings(unit->manifest, "production_sources", &names);
 	json_strings(unit->manifest, "test_sources", &names);
 	for (size_t i = 0; i < names.count; i++)
-		strlist_add_owned(&compilation->sources, path_join(unit->source_dir, names.items[i]));
+		strlist_add_owned(&compilation->sources,
+		                  path_join(unit->source_dir, names.items[i]));
 	strlist_free(&names);
 }
 
@@ -144,9 +146,11 @@ static void add_places(struct compilation *compilation)
 	}
 	buffer_putc(&map, '"');
 	strlist_add_owned(&compilation->arguments, buffer_take(&map));
-	strlist_addf(&compilation->arguments, "-out:\"%s/%s.dll\"", compilation->staged, unit->assembly);
+	strlist_addf(&compilation->arguments, "-out:\"%s/%s.dll\"", compilation->staged,
+	             unit->assembly);
 	if (!unit->root)
-		strlist_addf(&compilation->arguments, "-refout:\"%s/ref/%s.dll\"", compilation->staged, unit->assembly);
+		strlist_addf(&compilation->arguments, "-refout:\"%s/ref/%s.dll\"",
+		             compilation->staged, unit->assembly);
 	for (size_t i = 0; i < compilation->sources.count; i++)
 		strlist_addf(&compilation->arguments, "\"%s\"", compilation->sources.items[i]);
 }
@@ -176,11 +180,13 @@ static void compiled(void *context, bool succeeded, const char *output)
 	struct error err = {0};
 
 	if (!text_equal(digest_sources(compilation).hex, compilation->sources_digest.hex)) {
-		unit_fail(unit, "stale", "a C# file changed while it was being compiled; run again");
+		unit_fail(unit, "stale",
+		          "a C# file changed while it was being compiled; run again");
 	} else if (!succeeded) {
 		unit->compiler_output = xstrdup(output);
 		unit->culprit = unit;
-	} else if (!store_commit(&run->session->store, compilation->staged, &key, &unit->binary, &err)) {
+	} else if (!store_commit(&run->session->store, compilation->staged, &key, &unit->binary,
+	                         &err)) {
 		run_abort(run, &err);
 	}
 	finish(compilation, true);
@@ -232,7 +238,8 @@ void compile_unit(struct job *job)
 	compilation->unit = unit;
 	hasher_start(&compilation->hasher);
 	add_options(compilation);
-	if (!is_ready(unit) || !add_references(compilation) || is_cached(compilation) || !stage(compilation)) {
+	if (!is_ready(unit) || !add_references(compilation) || is_cached(compilation) ||
+	    !stage(compilation)) {
 		finish(compilation, false);
 		return;
 	}

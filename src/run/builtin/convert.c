@@ -42,7 +42,8 @@ static cJSON *describe_job(const struct unit *unit)
 	cJSON_AddStringToObject(job, "dir", unit->staged);
 	cJSON_AddBoolToObject(job, "tests", unit->with_tests);
 	cJSON_AddStringToObject(job, "input_digest", unit->key.hex);
-	cJSON_AddStringToObject(job, "converter", model_environment(unit->build->run->session->model, "converter"));
+	cJSON_AddStringToObject(job, "converter",
+	                        model_environment(unit->build->run->session->model, "converter"));
 	return job;
 }
 
@@ -53,11 +54,13 @@ static void accept_conversion(struct unit *unit, const cJSON *reply)
 	struct error err = {0};
 
 	if (changed) {
-		unit_fail(unit, "stale", "%s changed while it was being converted; run again", changed);
+		unit_fail(unit, "stale", "%s changed while it was being converted; run again",
+		          changed);
 	} else if (!json_bool(reply, "ok")) {
 		unit->diagnostics = cJSON_Duplicate(json_member(reply, "diagnostics"), true);
 		unit->culprit = unit;
-	} else if (store_commit(&run->session->store, unit->staged, &unit->key, &unit->conversion, &err)) {
+	} else if (store_commit(&run->session->store, unit->staged, &unit->key, &unit->conversion,
+	                        &err)) {
 		unit_use_sources(unit, unit->conversion.path);
 	} else {
 		run_abort(run, &err);
@@ -111,7 +114,9 @@ static void converter_ended(void *context, const struct child_exit *exit)
 		if (!unit->staged || !map_get(&build->converting, unit->staged))
 			continue;
 		unit_fail(unit, "converter-fault", "heddle-go ended early: %s",
-		          exit->failure ? exit->failure : build->complaint.data ? text_trim(build->complaint.data) : "it was killed");
+		          exit->failure           ? exit->failure
+		          : build->complaint.data ? text_trim(build->complaint.data)
+		                                  : "it was killed");
 		end_conversion(unit);
 	}
 	job_finish(build->converter_job);
@@ -126,12 +131,13 @@ static void run_converter(struct build *build, cJSON *jobs)
 
 	build->replies = (struct line_splitter){.line = reply_line, .context = build};
 	run_set_activity(build->run, "load packages");
-	child_spawn(&build->run->children,
-	            &(struct child_spec){.argv = (char *[]){build->builtin->converter, "convert", NULL},
-	                                 .input = text,
-	                                 .readers = {[1] = read_replies, [2] = read_complaint},
-	                                 .done = converter_ended,
-	                                 .context = build});
+	child_spawn(
+		&build->run->children,
+		&(struct child_spec){.argv = (char *[]){build->builtin->converter, "convert", NULL},
+	                             .input = text,
+	                             .readers = {[1] = read_replies, [2] = read_complaint},
+	                             .done = converter_ended,
+	                             .context = build});
 	if (build->runtime.compiled)
 		roslyn_warm_up(&build->builtin->roslyn, &build->run->children);
 	free(text);

@@ -1,4 +1,5 @@
-/* Gathers assemblies: in lib/ for the project files, and beside a launcher for heddle's own runs. */
+/* Gathers assemblies: in lib/ for the project files, and beside a launcher for heddle's own runs.
+ */
 #include "base/files.h"
 #include "base/text.h"
 #include "run/builtin/builtin.h"
@@ -10,8 +11,12 @@
 
 /* The SDK's launcher has room for the name of its assembly, and for where to look for .NET. */
 #define ASSEMBLY_PLACEHOLDER "c3ab8ff13720e8ad9047dd39466b3c8974e592c2fa383d4a3960714caef0c4f2"
-#define SEARCH_PLACEHOLDER "\0\0" "19ff3e9c3602ae8e841925bb461a0adb064a1f1903667a5e0d87e8f608f425ac"
-#define SEARCH_BESIDE_LAUNCHER "\2\0" ".dotnet"
+#define SEARCH_PLACEHOLDER                                                                         \
+	"\0\0"                                                                                     \
+	"19ff3e9c3602ae8e841925bb461a0adb064a1f1903667a5e0d87e8f608f425ac"
+#define SEARCH_BESIDE_LAUNCHER                                                                     \
+	"\2\0"                                                                                     \
+	".dotnet"
 
 struct gathering {
 	const struct unit *root;
@@ -100,9 +105,12 @@ static bool write_launcher(const struct unit *root, const char *path, struct err
 	struct buffer launcher = {0};
 	bool ok = file_read(template, &launcher, err);
 
-	if (ok && (!fill_placeholder(&launcher, ASSEMBLY_PLACEHOLDER, sizeof(ASSEMBLY_PLACEHOLDER), assembly, strlen(assembly) + 1) ||
-	           !fill_placeholder(&launcher, SEARCH_PLACEHOLDER, sizeof(SEARCH_PLACEHOLDER), SEARCH_BESIDE_LAUNCHER, sizeof(SEARCH_BESIDE_LAUNCHER))))
-		ok = error_set(err, "%s is not the launcher of .NET 10; reinstall the SDK", template);
+	if (ok && (!fill_placeholder(&launcher, ASSEMBLY_PLACEHOLDER, sizeof(ASSEMBLY_PLACEHOLDER),
+	                             assembly, strlen(assembly) + 1) ||
+	           !fill_placeholder(&launcher, SEARCH_PLACEHOLDER, sizeof(SEARCH_PLACEHOLDER),
+	                             SEARCH_BESIDE_LAUNCHER, sizeof(SEARCH_BESIDE_LAUNCHER))))
+		ok = error_set(err, "%s is not the launcher of .NET 10; reinstall the SDK",
+		               template);
 	ok = ok && file_write(path, launcher.data, launcher.length, err) &&
 	     (chmod(path, 0700) == 0 || error_errno(err, "cannot make %s executable", path));
 	buffer_free(&launcher);
@@ -112,11 +120,13 @@ static bool write_launcher(const struct unit *root, const char *path, struct err
 
 static void gather(struct unit *root, struct gathering *gathering)
 {
-	char *settings = path_join(root->build->run->session->data_dir, "runtime-cs/host.runtimeconfig.json");
+	char *settings = path_join(root->build->run->session->data_dir,
+	                           "runtime-cs/host.runtimeconfig.json");
 	char *copy = xasprintf("%s/%s.runtimeconfig.json", gathering->folder, root->assembly);
 
 	gathering->ok = file_copy(settings, copy, gathering->err);
-	/* .NET looks for the other assemblies beside the real main one, so that cannot be a link. */
+	/* .NET looks for the other assemblies beside the real main one, so that cannot be a link.
+	 */
 	copy_assembly(root, gathering);
 	link_assembly(&root->build->runtime, gathering);
 	unit_visit_closure(root, link_assembly, gathering);
@@ -135,8 +145,10 @@ bool program_assemble(struct unit *root, struct error *err)
 		return false;
 	gather(root, &gathering);
 	strlist_addf(&program->argv, "%s/%s.test", folder, path_base(root->path));
-	environment_set(&program->environment, "HEDDLE_CONVERTED_DIR", root->root->owner->package->converted_dir);
-	environment_set(&program->environment, "HEDDLE_GOROOT", root->build->run->session->plan.goroot);
+	environment_set(&program->environment, "HEDDLE_CONVERTED_DIR",
+	                root->root->owner->package->converted_dir);
+	environment_set(&program->environment, "HEDDLE_GOROOT",
+	                root->build->run->session->plan.goroot);
 	environment_set(&program->environment, "DOTNET_EnableDiagnostics", "0");
 	free(folder);
 	return gathering.ok && write_launcher(root, program->argv.items[0], err);

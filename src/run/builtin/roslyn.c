@@ -43,7 +43,8 @@ static char *read_compiler_hash(const struct dotnet *dotnet)
 
 	file_read(path, &file, NULL);
 	for (size_t i = 0; !hash && i < file.length; i++)
-		if (file.data[i] == '+' && strspn(file.data + i + 1, "0123456789abcdef") == HASH_LENGTH)
+		if (file.data[i] == '+' &&
+		    strspn(file.data + i + 1, "0123456789abcdef") == HASH_LENGTH)
 			hash = xstrndup(file.data + i + 1, HASH_LENGTH);
 	buffer_free(&file);
 	free(path);
@@ -63,8 +64,10 @@ static void look_around(struct roslyn *roslyn)
 	roslyn->server_unusable = !roslyn->compiler_hash;
 	folder_list(roslyn->dotnet->reference_folder, &names, NULL);
 	for (size_t i = 0; i < names.count; i++)
-		if (text_starts_with(names.items[i], "System") && text_ends_with(names.items[i], ".dll"))
-			strlist_addf(&roslyn->framework, "-r:\"%s/%s\"", roslyn->dotnet->reference_folder, names.items[i]);
+		if (text_starts_with(names.items[i], "System") &&
+		    text_ends_with(names.items[i], ".dll"))
+			strlist_addf(&roslyn->framework, "-r:\"%s/%s\"",
+			             roslyn->dotnet->reference_folder, names.items[i]);
 	strlist_free(&names);
 }
 
@@ -75,9 +78,9 @@ static void compiler_environment(struct strlist *environment)
 
 	for (size_t i = 0; i < COUNT_OF(kept); i++)
 		environment_set(environment, kept[i], getenv(kept[i]));
-	strlist_add_all(environment, "DOTNET_SYSTEM_GLOBALIZATION_INVARIANT=1", "DOTNET_TieredPGO=0",
-	                "DOTNET_EnableDiagnostics=0", "DOTNET_gcServer=0", "DOTNET_gcConcurrent=0",
-	                "DOTNET_GCgen0size=4000000", NULL);
+	strlist_add_all(environment, "DOTNET_SYSTEM_GLOBALIZATION_INVARIANT=1",
+	                "DOTNET_TieredPGO=0", "DOTNET_EnableDiagnostics=0", "DOTNET_gcServer=0",
+	                "DOTNET_gcConcurrent=0", "DOTNET_GCgen0size=4000000", NULL);
 }
 
 static void ignore_exit(void *context, const struct child_exit *exit)
@@ -98,8 +101,10 @@ static void start_server(struct roslyn *roslyn, struct children *children)
 	strlist_add_owned(&argv, path_join(roslyn->dotnet->compiler_folder, "VBCSCompiler.dll"));
 	strlist_addf(&argv, "-pipename:%s", roslyn->pipe_name);
 	compiler_environment(&environment);
-	child_spawn(children, &(struct child_spec){.argv = argv.items, .environment = environment.items,
-	                                           .folder = "/", .done = ignore_exit});
+	child_spawn(children, &(struct child_spec){.argv = argv.items,
+	                                           .environment = environment.items,
+	                                           .folder = "/",
+	                                           .done = ignore_exit});
 	strlist_free(&environment);
 	strlist_free(&argv);
 }
@@ -121,7 +126,8 @@ static int connect_to_server(struct roslyn *roslyn)
 	free(path);
 	if (fd >= 0 && connect(fd, (struct sockaddr *)&address, sizeof(address)) == 0) {
 		/* Anyone can make a socket in /tmp. */
-		if (getsockopt(fd, SOL_SOCKET, SO_PEERCRED, &peer, &size) == 0 && peer.uid == geteuid())
+		if (getsockopt(fd, SOL_SOCKET, SO_PEERCRED, &peer, &size) == 0 &&
+		    peer.uid == geteuid())
 			return fd;
 		roslyn->server_unusable = true;
 	}
@@ -181,8 +187,10 @@ static void run_csc(struct roslyn_call *call)
 	file_write(path + 1, lines, strlen(lines), NULL); /* csc says so if it is missing */
 	compiler_environment(&environment);
 	child_collect(call->children,
-	              &(struct child_spec){.argv = (char *[]){call->roslyn->dotnet->program, compiler, "-noconfig", path, NULL},
-	                                   .environment = environment.items, .context = call},
+	              &(struct child_spec){.argv = (char *[]){call->roslyn->dotnet->program,
+	                                                      compiler, "-noconfig", path, NULL},
+	                                   .environment = environment.items,
+	                                   .context = call},
 	              csc_ended);
 	strlist_free(&environment);
 	free(path);
@@ -266,21 +274,27 @@ static void attempt(uv_timer_t *retry)
 	}
 }
 
-void roslyn_compile(struct roslyn *roslyn, struct children *children, const struct strlist *arguments,
-                    const char *folder, roslyn_done *done, void *context)
+void roslyn_compile(struct roslyn *roslyn, struct children *children,
+                    const struct strlist *arguments, const char *folder, roslyn_done *done,
+                    void *context)
 {
 	struct roslyn_call *call = xmalloc(sizeof(*call));
 
 	look_around(roslyn);
 	uv_update_time(children->loop);
-	*call = (struct roslyn_call){.roslyn = roslyn, .next = roslyn->calls, .children = children,
-	                             .folder = xstrdup(folder), .started_ms = uv_now(children->loop),
-	                             .done = done, .context = context};
+	*call = (struct roslyn_call){.roslyn = roslyn,
+	                             .next = roslyn->calls,
+	                             .children = children,
+	                             .folder = xstrdup(folder),
+	                             .started_ms = uv_now(children->loop),
+	                             .done = done,
+	                             .context = context};
 	roslyn->calls = call;
 	strlist_extend(&call->arguments, arguments);
 	strlist_extend(&call->arguments, &roslyn->framework);
 	if (roslyn->compiler_hash)
-		roslyn_encode_request(&call->request, roslyn->compiler_hash, folder, &call->arguments);
+		roslyn_encode_request(&call->request, roslyn->compiler_hash, folder,
+		                      &call->arguments);
 	uv_timer_init(children->loop, &call->retry);
 	call->retry.data = call;
 	uv_timer_start(&call->retry, attempt, 0, 0);

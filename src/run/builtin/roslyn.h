@@ -24,8 +24,9 @@ typedef void roslyn_done(void *context, bool succeeded, const char *output);
  * arguments are as in a response file, and the framework's references are added. folder is one
  * that the call may write in. done is called from the loop.
  */
-void roslyn_compile(struct roslyn *roslyn, struct children *children, const struct strlist *arguments,
-                    const char *folder, roslyn_done *done, void *context);
+void roslyn_compile(struct roslyn *roslyn, struct children *children,
+                    const struct strlist *arguments, const char *folder, roslyn_done *done,
+                    void *context);
 /* Starts the server if it is not there. It ends by itself after ten idle minutes. */
 void roslyn_warm_up(struct roslyn *roslyn, struct children *children);
 void roslyn_cancel(struct roslyn *roslyn);

@@ -92,7 +92,8 @@ enum roslyn_reply roslyn_decode_reply(const struct buffer *reply, struct buffer 
 
 		if (character >> 10 == 0xD800 >> 10 && i + 4 <= reply->length) {
 			i += 2;
-			character = 0x10000 + ((character & 0x3FF) << 10 | (get_number(reply->data + i, 2) & 0x3FF));
+			character = 0x10000 + ((character & 0x3FF) << 10 |
+			                       (get_number(reply->data + i, 2) & 0x3FF));
 		}
 		utf8_append(output, character);
 	}

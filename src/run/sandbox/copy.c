@@ -1,4 +1,5 @@
-/* Where mounts are not allowed: work in a copy of the module, and have Landlock guard the original. */
+/* Where mounts are not allowed: work in a copy of the module, and have Landlock guard the original.
+ */
 #include "base/files.h"
 #include "base/text.h"
 #include "run/sandbox/isolate.h"
@@ -21,8 +22,9 @@
 #define ACCESS_TO_FILES (LANDLOCK_ACCESS_FS_WRITE_FILE | ACCESS_TRUNCATE)
 #define ACCESS_TO_WRITE                                                                            \
 	(ACCESS_TO_FILES | ACCESS_REFER | LANDLOCK_ACCESS_FS_REMOVE_DIR |                          \
-	 LANDLOCK_ACCESS_FS_REMOVE_FILE | LANDLOCK_ACCESS_FS_MAKE_CHAR | LANDLOCK_ACCESS_FS_MAKE_DIR | \
-	 LANDLOCK_ACCESS_FS_MAKE_REG | LANDLOCK_ACCESS_FS_MAKE_SOCK | LANDLOCK_ACCESS_FS_MAKE_FIFO | \
+	 LANDLOCK_ACCESS_FS_REMOVE_FILE | LANDLOCK_ACCESS_FS_MAKE_CHAR |                           \
+	 LANDLOCK_ACCESS_FS_MAKE_DIR | LANDLOCK_ACCESS_FS_MAKE_REG |                               \
+	 LANDLOCK_ACCESS_FS_MAKE_SOCK | LANDLOCK_ACCESS_FS_MAKE_FIFO |                             \
 	 LANDLOCK_ACCESS_FS_MAKE_BLOCK | LANDLOCK_ACCESS_FS_MAKE_SYM)
 
 static bool copy_file(const char *from, const char *to, const struct stat *status)
@@ -39,7 +41,8 @@ static bool copy_file(const char *from, const char *to, const struct stat *statu
 	return target >= 0 && close(target) == 0 && sent == 0;
 }
 
-/* A link must not lead back into the original, and one that leaves the tree must still lead there. */
+/* A link must not lead back into the original, and one that leaves the tree must still lead there.
+ */
 static bool copy_link(const char *from, const char *to, const char *root, const char *copy)
 {
 	char *real = realpath(from, NULL), text[PATH_MAX] = "";
@@ -72,7 +75,8 @@ static bool copy_tree(const char *from, const char *to, const char *root, const 
 	if (!ok)
 		return error_errno(err, "cannot copy %s for the tests", from);
 	for (size_t i = 0; ok && i < names.count; i++) {
-		char *source = path_join(from, names.items[i]), *target = path_join(to, names.items[i]);
+		char *source = path_join(from, names.items[i]),
+		     *target = path_join(to, names.items[i]);
 
 		ok = copy_tree(source, target, root, trees, copy, err);
 		free(target);
@@ -84,7 +88,8 @@ static bool copy_tree(const char *from, const char *to, const char *root, const 
 
 static void allow(int rules, const char *path, uint64_t access)
 {
-	struct landlock_path_beneath_attr rule = {.parent_fd = open(path, O_PATH | O_NOFOLLOW | O_CLOEXEC)};
+	struct landlock_path_beneath_attr rule = {
+		.parent_fd = open(path, O_PATH | O_NOFOLLOW | O_CLOEXEC)};
 	struct stat status;
 
 	if (rule.parent_fd < 0)
@@ -119,9 +124,11 @@ static void allow_around(int rules, const char *path, const char *const guarded[
 
 static bool guard(const struct trees *trees)
 {
-	long version = syscall(SYS_landlock_create_ruleset, NULL, 0, LANDLOCK_CREATE_RULESET_VERSION);
+	long version =
+		syscall(SYS_landlock_create_ruleset, NULL, 0, LANDLOCK_CREATE_RULESET_VERSION);
 	struct landlock_ruleset_attr handled = {
-	        .handled_access_fs = version >= 3 ? ACCESS_TO_WRITE : ACCESS_TO_WRITE & ~ACCESS_TRUNCATE};
+		.handled_access_fs =
+			version >= 3 ? ACCESS_TO_WRITE : ACCESS_TO_WRITE & ~ACCESS_TRUNCATE};
 
 	/* The first version would also forbid every rename between folders. */
 	if (version < 2)
@@ -145,9 +152,11 @@ bool isolate_by_copy(const struct trees *trees, bool *guarded, struct error *err
 	const char *inside = path_within(trees->package, trees->module);
 
 	*guarded = guard(trees);
-	/* Go's own tests are written for a read-only GOROOT, which is too large to copy each time. */
+	/* Go's own tests are written for a read-only GOROOT, which is too large to copy each time.
+	 */
 	if (*guarded && path_within(trees->module, trees->goroot))
-		return chdir(trees->package) == 0 || error_errno(err, "cannot enter %s", trees->package);
+		return chdir(trees->package) == 0 ||
+		       error_errno(err, "cannot enter %s", trees->package);
 	char *copy = xasprintf("%s/tree/%s", trees->scratch, path_base(trees->module));
 	char *folder = path_join(copy, inside ? inside : "");
 	bool ok = copy_tree(trees->module, copy, trees->module, trees, copy, err) &&

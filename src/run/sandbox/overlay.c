@@ -59,8 +59,8 @@ static bool cover(const char *tree, int layers, int number, bool unprivileged)
 {
 	char *upper = xasprintf("upper%d", number), *work = xasprintf("work%d", number);
 	int lower = open(tree, O_PATH | O_DIRECTORY | O_CLOEXEC);
-	char *options = xasprintf("lowerdir=/proc/self/fd/%d,upperdir=%s,workdir=%s%s", lower, upper,
-	                          work, unprivileged ? ",userxattr" : "");
+	char *options = xasprintf("lowerdir=/proc/self/fd/%d,upperdir=%s,workdir=%s%s", lower,
+	                          upper, work, unprivileged ? ",userxattr" : "");
 	struct stat status;
 	bool ok = lower >= 0 && fstat(lower, &status) == 0 && fchdir(layers) == 0 &&
 	          mkdir(upper, 0700) == 0 && chmod(upper, (status.st_mode & 07777) | 0700) == 0 &&
@@ -89,7 +89,8 @@ static bool holds_a_mount(const char *tree)
 
 bool isolate_by_overlay(const struct trees *trees, struct error *err)
 {
-	char *layers_path = path_join(trees->scratch, "layers"), *tree = enclosing_tree(trees->module);
+	char *layers_path = path_join(trees->scratch, "layers"),
+	     *tree = enclosing_tree(trees->module);
 	bool unprivileged = unshare(CLONE_NEWNS) != 0;
 	bool ok = (!unprivileged || enter_user_namespace()) && !holds_a_mount(tree) &&
 	          mount(NULL, "/", NULL, MS_REC | MS_SLAVE, NULL) == 0 &&
