@@ -62,6 +62,18 @@ static char *unquoted(char *value)
 	return value;
 }
 
+/* A message or a reason may hold " # " itself. */
+static char *value_of(enum key key, char *text)
+{
+	for (char *hash = text; key < KEY_SIGNATURE && (hash = strchr(hash, '#')); hash++) {
+		if (isblank((unsigned char)hash[-1]) && !isdigit((unsigned char)hash[1])) {
+			*hash = '\0';
+			break;
+		}
+	}
+	return unquoted(text_trim(text));
+}
+
 static void normalise(enum key key, char *value)
 {
 	for (char *c = value; *c; c++) {
@@ -99,14 +111,14 @@ static bool parse_line(struct parser *parser, char *line)
 	bool indented = *line == ' ' || *line == '\t';
 
 	line = text_trim(line);
-	if (!*line || *line == '#')
+	if (!line[strspn(line, "-")] || *line == '#') /* blank, a rule or a comment */
 		return true;
 	size_t length = strcspn(line, ": \t");
 	char *colon = line + length + strspn(line + length, " \t");
 	for (enum key key = 0; *colon == ':' && key < KEY_COUNT; key++)
 		if (length == strlen(key_names[key]) &&
 		    strncasecmp(line, key_names[key], length) == 0)
-			return add_value(parser, key, unquoted(text_trim(colon + 1)));
+			return add_value(parser, key, value_of(key, colon + 1));
 	if (!indented || !parser->in_reason || *colon == ':')
 		return error_set(
 			parser->err,

@@ -100,7 +100,8 @@ TEST(a_waiver_file_reads_the_same_however_it_was_saved)
 		"allocs\r\nreason: One two.",
 		"Test :\tTestA/x y  \rCLASS: Allocation Count\rSignature: “got 3 allocs”\rReason: "
 		"One\r  two.\r",
-		"# why\n\n  test:\xC2\xA0\"TestA/x_y\"\n\n  reason: One two.\n  signature:got 3 "
+		"---\n# why\n\n  test:\xC2\xA0\"TestA/x_y\"  # checked\n\n  reason: One two.\n  "
+	        "signature:got 3 "
 		"allocs\n  class: allocation_count\n",
 	};
 
