@@ -50,12 +50,16 @@ func (l *Loader) libraryDir(path string) string {
 func (l *Loader) newUnit(listed, production *catalog.Package) *Unit {
 	u := &Unit{Package: listed, Sources: listed.Files, resolved: listed.Imports, problems: slices.Clone(listed.Errors)}
 	isTests := listed != production
-	if l.dataDir != "" {
-		u.findCompanions(production.Dir, isTests)
+	if l.dataDir != "" && production.Dir != "" {
+		u.Companions = CompanionsIn(production.Dir, isTests)
 	}
 	if l.dataDir != "" && listed.Standard {
 		ours := filepath.Join(l.dataDir, "runtime-cs", "companions", filepath.FromSlash(production.Path))
-		u.findCompanions(ours, isTests)
+		for _, companion := range CompanionsIn(ours, isTests) {
+			if l.catalog.Go.MatchesName(strings.TrimSuffix(filepath.Base(companion), "_impl.cs") + ".go") {
+				u.Companions = append(u.Companions, companion)
+			}
+		}
 		u.InputDirs = []string{l.libraryDir(production.Path), ours}
 		if err := l.applyOverlay(u, l.libraryDir(production.Path), isTests); err != nil {
 			u.problems = append(u.problems, source.Diagnostic{Category: source.ConverterFault, Message: err.Error()})
@@ -76,12 +80,6 @@ func CompanionsIn(dir string, ofTests bool) []string {
 		}
 	}
 	return found
-}
-
-func (u *Unit) findCompanions(dir string, ofTests bool) {
-	if dir != "" {
-		u.Companions = append(u.Companions, CompanionsIn(dir, ofTests)...)
-	}
 }
 
 func (l *Loader) applyOverlay(u *Unit, dir string, isTests bool) error {
