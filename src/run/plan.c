@@ -44,9 +44,11 @@ cJSON *plan_request(const struct session *session)
 	cJSON_AddBoolToObject(request, "convertible", plans_units(session));
 	cJSON_AddBoolToObject(request, "older_go", !session->backend->plans_units);
 	if (settings->weave && plans_units(session)) {
-		char *cache = place_in_cache(WEAVE_CACHE);
+		char *cache = place_in_cache(WEAVE_CACHE), *helper = place_of_helper("heddle-weave");
 
 		cJSON_AddStringToObject(request, "weave_cache", cache);
+		cJSON_AddStringToObject(request, "weave_helper", helper);
+		free(helper);
 		free(cache);
 	}
 	strlist_free(&patterns);

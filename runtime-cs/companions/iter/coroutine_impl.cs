@@ -8,7 +8,7 @@ public static partial class iter_package
     public static partial GoPtr newcoro(Delegate body)
     {
         var waiting = new GoBox<Goroutine>();
-        waiting.V = Goroutine.Start(() =>
+        waiting.V = Goroutine.StartOutsideModel(() =>
         {
             Goroutine.Current.AfterExit = () => waiting.V.Ready();
             Goroutine.Current.Park("coroutine");
@@ -21,6 +21,7 @@ public static partial class iter_package
     {
         Goroutine self = Goroutine.Current;
         (Goroutine other, c.As<Goroutine>()) = (c.As<Goroutine>(), self);
+        other.InModel = self.InModel; // a coroutine acts for whoever resumes it
         other.Ready();
         self.Park("coroutine");
     }

@@ -12,7 +12,17 @@ public static partial class runtime_package
 
     public static partial void Goexit() => throw Go.Goexit();
 
-    public static partial void Gosched() => Thread.Yield();
+    public static partial void Gosched()
+    {
+        if (GoModel.Scheduler is { } scheduler)
+        {
+            scheduler.Yield();
+        }
+        else
+        {
+            Thread.Yield();
+        }
+    }
 
     public static partial long NumCPU() => Environment.ProcessorCount;
 

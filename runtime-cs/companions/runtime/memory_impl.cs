@@ -91,7 +91,7 @@ public static partial class runtime_package
                 if (Due.Count > 0 && !running)
                 {
                     running = true;
-                    Goroutine.Start(RunDue);
+                    Goroutine.StartOutsideModel(RunDue);
                 }
             }
         }

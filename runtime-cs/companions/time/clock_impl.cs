@@ -13,7 +13,7 @@ public static unsafe partial class time_package
         return (time[0], (int)time[1], runtime_package.nanotime());
     }
 
-    public static partial void Sleep(long d)
+    public static partial void sleep(long d)
     {
         long start = runtime_package.nanotime();
         if (d > 0)

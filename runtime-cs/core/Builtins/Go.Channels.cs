@@ -2,7 +2,7 @@ namespace go;
 
 public static partial class Go
 {
-    public static long Len(GoChan? channel) => channel is null or { HidesBuffer: true } ? 0 : channel.Count;
+    public static long Len(GoChan? channel) => channel is null or { HidesBuffer: true } ? 0 : GoModel.Scheduler?.Len(channel) ?? channel.Count;
 
     public static long Cap(GoChan? channel) => channel is null or { HidesBuffer: true } ? 0 : channel.Capacity;
 

@@ -33,11 +33,16 @@ public sealed class GoChan
             throw GoErrors.Plain("makechan: size out of range");
         }
         Capacity = capacity;
+        IsSignal = goSize == 0;
     }
 
     public long Capacity { get; }
 
     public long Count => buffer.Count;
+
+    public bool IsSignal { get; }
+
+    public bool WasMadeInModel { get; } = GoModel.Scheduler is not null;
 
     /// <summary>A timer's channel has a buffer, but len and cap do not show it.</summary>
     public bool HidesBuffer => Feeder is not null;
@@ -47,6 +52,11 @@ public sealed class GoChan
     /// <summary>The case taken, or -1 for the default, and the box received, which is null from a closed channel.</summary>
     public static (int Index, object? Received) Select(ReadOnlySpan<GoCase> cases, bool block)
     {
+        if (GoModel.Scheduler is { } scheduler)
+        {
+            (int index, object? received, bool isClosed) = scheduler.Select(cases, block);
+            return isClosed && cases[index].Sent is not null ? throw SendOnClosed() : (index, received);
+        }
         foreach (GoCase receive in cases)
         {
             (receive.Sent is null ? receive.Channel?.Feeder : null)?.Feed();
@@ -71,8 +81,25 @@ public sealed class GoChan
         return wait.SentOnClosed ? throw SendOnClosed() : (wait.Chosen, wait.Received);
     }
 
+    /// <summary>What a model starts from. A channel is shared if something outside is at work on it.</summary>
+    public (object[] Buffered, bool IsClosed, bool IsShared) Inspect()
+    {
+        lock (Gate)
+        {
+            return ([.. buffer], closed, Feeder is not null || senders.Count + receivers.Count > 0);
+        }
+    }
+
     public void Close()
     {
+        if (GoModel.Scheduler is { } scheduler)
+        {
+            if (!scheduler.Close(this))
+            {
+                throw GoErrors.Plain("close of closed channel");
+            }
+            return;
+        }
         lock (Gate)
         {
             if (closed)

@@ -53,6 +53,9 @@ public sealed class Goroutine
     /// <summary>Called once the goroutine has ended and is no longer counted.</summary>
     public Action? AfterExit { get; set; }
 
+    /// <summary>Whether weave's scheduler takes its operations.</summary>
+    public bool InModel { get; set; }
+
     internal GoUnwinding? Unwinding { get; set; }
 
     public static Goroutine[] All()
@@ -64,7 +67,19 @@ public sealed class Goroutine
     }
 
     /// <summary>The go statement.</summary>
-    public static Goroutine Start(Action body)
+    public static void Start(Action body)
+    {
+        if (GoModel.Scheduler is { } scheduler)
+        {
+            scheduler.Start(body);
+        }
+        else
+        {
+            StartOutsideModel(body);
+        }
+    }
+
+    public static Goroutine StartOutsideModel(Action body)
     {
         var started = new Goroutine { Test = current?.Test };
         Worker? worker;

@@ -180,6 +180,10 @@ func classText(pkg *types.Package, members string) string {
 
 func (c *conversion) position(pos token.Pos) token.Position {
 	position := c.fset.PositionFor(pos, false)
+	// weave's instrumenter moves code within a file, and says where it was.
+	if directed := c.fset.Position(pos); directed.Filename == position.Filename {
+		position = directed
+	}
 	position.Filename = position.Filename[strings.LastIndexByte(position.Filename, '/')+1:]
 	return position
 }

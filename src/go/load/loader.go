@@ -21,6 +21,9 @@ var HostImports = []string{"internal/heddle/testmain", "testing"}
 
 // A Loader holds one process's units. Resolve comes first; after it, all methods may run at the same time.
 type Loader struct {
+	// Instrumented has weave's version of each file that has one. Set it before Resolve.
+	Instrumented map[string]string
+
 	catalog        *catalog.Catalog
 	dataDir        string // empty for a loader of Go as it stands, with no overlays
 	overlayContext *build.Context
@@ -84,7 +87,7 @@ func (l *Loader) TestNeeds(u *Unit) []string {
 }
 
 func (l *Loader) existsOnlyAsOverlay(path string) bool {
-	if l.dataDir == "" || !strings.HasPrefix(path, "internal/heddle/") {
+	if l.dataDir == "" || !strings.HasPrefix(path, "internal/heddle/") && !strings.HasPrefix(path, catalog.Weave) {
 		return false
 	}
 	names, _ := fs.Glob(os.DirFS(l.libraryDir(path)), "*.go")

@@ -3,7 +3,6 @@ package load
 import (
 	"errors"
 	"go/ast"
-	"go/parser"
 	"go/scanner"
 	"go/token"
 	"path/filepath"
@@ -12,6 +11,7 @@ import (
 
 	"heddle/source"
 	"heddle/syntax"
+	"heddle/weave/divert"
 )
 
 const hostFile = "go2cs_test_host.go"
@@ -20,7 +20,7 @@ const hostFile = "go2cs_test_host.go"
 func (l *Loader) parse(u *Unit, withBodies bool) ([]*ast.File, []source.Diagnostic) {
 	files, problems := slices.Clone(u.patched), u.problems
 	if files == nil && len(problems) == 0 {
-		files, problems = l.parseAll(u.Sources)
+		files, problems = l.parseAll(u.Sources, nil)
 	}
 	for i := range files {
 		if !withBodies && u.patched == nil {
@@ -36,13 +36,13 @@ func (l *Loader) parse(u *Unit, withBodies bool) ([]*ast.File, []source.Diagnost
 	return files, problems
 }
 
-func (l *Loader) parseAll(paths []string) (files []*ast.File, problems []source.Diagnostic) {
+func (l *Loader) parseAll(paths []string, hooks divert.Hooks) (files []*ast.File, problems []source.Diagnostic) {
 	type result struct {
 		file *ast.File
 		err  error
 	}
 	for _, parsed := range inParallel(paths, func(path string) result {
-		file, err := parser.ParseFile(l.fset, path, nil, parser.ParseComments|parser.SkipObjectResolution)
+		file, err := l.parseFile(path, hooks)
 		return result{file, err}
 	}) {
 		if list, ok := errors.AsType[scanner.ErrorList](parsed.err); ok {

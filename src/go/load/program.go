@@ -8,7 +8,7 @@ import (
 // NewProgram describes a main package that is given as files. Pass its Needs to Resolve.
 func (l *Loader) NewProgram(files []string) *Unit {
 	u := &Unit{Package: &catalog.Package{Path: "main", Name: "main", Files: files}, Sources: files, resolved: map[string]string{}}
-	u.patched, u.problems = l.parseAll(files)
+	u.patched, u.problems = l.parseAll(files, nil)
 	for _, file := range u.patched {
 		for _, spec := range file.Imports {
 			if path := syntax.ImportPath(spec); path != "unsafe" && path != "C" {

@@ -2,6 +2,7 @@
 package load
 
 import (
+	"fmt"
 	"go/ast"
 	"go/token"
 	"io/fs"
@@ -65,6 +66,7 @@ func (l *Loader) newUnit(listed, production *catalog.Package) *Unit {
 			u.problems = append(u.problems, source.Diagnostic{Category: source.ConverterFault, Message: err.Error()})
 		}
 	}
+	l.noteInstrumented(u)
 	u.Inputs = sorted(slices.Concat(u.Inputs, u.Sources, u.Companions, u.EmbedFiles))
 	u.Needs = slices.DeleteFunc(sorted(slices.Collect(maps.Values(u.resolved))), func(path string) bool { return path == "unsafe" })
 	return u
@@ -91,10 +93,17 @@ func (l *Loader) applyOverlay(u *Unit, dir string, isTests bool) error {
 	if o == nil {
 		return err
 	}
+	hooks, err := l.divertOverlay(o)
+	if err != nil {
+		return err
+	}
 	o.Expand(map[string]string{"$GOVERSION": l.catalog.Go.Version})
 	u.Inputs, u.Sources = o.Inputs, o.Originals(u.Dir, u.Files)
-	originals, problems := l.parseAll(u.Sources)
+	originals, problems := l.parseAll(u.Sources, hooks)
 	u.problems = append(u.problems, problems...)
+	if err := hooks.Check(); err != nil {
+		return fmt.Errorf("weave cannot hook %s: %w", u.Path, err)
+	}
 	if u.Name == "" {
 		u.Name = o.Files[0].Name.Name
 	}

@@ -17,7 +17,11 @@ public static unsafe partial class internal_poll_package
 
     public static partial void runtime_pollClose(ulong ctx) => Epoll.Remove(ctx);
 
-    public static partial long runtime_pollWait(ulong ctx, long mode) => Epoll.Find(ctx)!.Wait(mode);
+    public static partial long runtime_pollWait(ulong ctx, long mode)
+    {
+        GoModel.Scheduler?.Refuse("waits for real I/O");
+        return Epoll.Find(ctx)!.Wait(mode);
+    }
 
     public static partial long runtime_pollReset(ulong ctx, long mode) => Epoll.Find(ctx)!.Reset(mode);
 

@@ -5,19 +5,19 @@ namespace go;
 
 public static partial class sync_atomic_package
 {
-    public static partial GoPtr LoadPointer(GoPtr addr) =>
-        IsPlainMemory(addr) ? GoAddress.ToPointer(LoadUintptr(addr)) : Pairs.Load(ref addr.As<GoPtr>());
+    public static partial GoPtr realLoadPointer(GoPtr addr) =>
+        IsPlainMemory(addr) ? GoAddress.ToPointer(realLoadUintptr(addr)) : Pairs.Load(ref addr.As<GoPtr>());
 
-    public static partial void StorePointer(GoPtr addr, GoPtr val) => SwapPointer(addr, val);
+    public static partial void realStorePointer(GoPtr addr, GoPtr val) => realSwapPointer(addr, val);
 
-    public static partial GoPtr SwapPointer(GoPtr addr, GoPtr @new) =>
-        IsPlainMemory(addr) ? GoAddress.ToPointer(SwapUintptr(addr, GoAddress.Of(@new))) : Exchange(ref addr.As<GoPtr>(), @new);
+    public static partial GoPtr realSwapPointer(GoPtr addr, GoPtr @new) =>
+        IsPlainMemory(addr) ? GoAddress.ToPointer(realSwapUintptr(addr, GoAddress.Of(@new))) : Exchange(ref addr.As<GoPtr>(), @new);
 
-    public static partial bool CompareAndSwapPointer(GoPtr addr, GoPtr old, GoPtr @new)
+    public static partial bool realCompareAndSwapPointer(GoPtr addr, GoPtr old, GoPtr @new)
     {
         if (IsPlainMemory(addr))
         {
-            return CompareAndSwapUintptr(addr, GoAddress.Of(old), GoAddress.Of(@new));
+            return realCompareAndSwapUintptr(addr, GoAddress.Of(old), GoAddress.Of(@new));
         }
         ref GoPtr place = ref addr.As<GoPtr>();
         Pairs.BeginWrite();

@@ -29,6 +29,9 @@ func runConvert(r *request, g *toolchain.Go) error {
 		return err
 	}
 	loader := load.New(portable, r.DataDir, func(path string) bool { return slices.Contains(paths, path) })
+	if loader.Instrumented, err = instrumented(r, g); err != nil {
+		return err
+	}
 	if err := loader.Resolve(paths); err != nil {
 		return err
 	}

@@ -27,6 +27,8 @@ type request struct {
 	Convertible bool          `json:"convertible"`
 	Jobs        []convert.Job `json:"jobs"`
 	Programs    []program     `json:"programs"`
+	WeaveHelper string        `json:"weave_helper"`
+	WeaveCache  string        `json:"weave_cache"`
 	LibraryDir  string        `json:"library_dir"`
 }
 

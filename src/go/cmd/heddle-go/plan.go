@@ -66,7 +66,11 @@ func runPlan(r *request, g *toolchain.Go) error {
 		p.Packages[0].addInputs(files, dirs)
 	}
 	if r.Convertible {
-		if err := p.addUnits(g, load.New(portable, r.DataDir, nil), native.Roots); err != nil {
+		loader := load.New(portable, r.DataDir, nil)
+		if loader.Instrumented, err = instrumented(r, g); err != nil {
+			return err
+		}
+		if err := p.addUnits(g, loader, native.Roots); err != nil {
 			return err
 		}
 	}

@@ -19,7 +19,7 @@ type common struct {
 	parent *common
 	round  *round
 	record record
-	silent bool // it has no verdict of its own: a root, a synctest bubble or a call of Benchmark
+	silent bool // it has no verdict of its own: a root or a call of Benchmark
 
 	ctx    context.Context
 	cancel context.CancelFunc
@@ -46,7 +46,6 @@ type state struct {
 	parallel        bool
 	serialOnly      bool // it has changed the whole process
 	unsupported     bool
-	inBubble        bool
 	inFuzzTarget    bool
 }
 

@@ -23,7 +23,7 @@ func indented(lines string) string {
 // listener returns the test whose log takes c's text: the nearest that has not ended.
 func (c *common) listener(call string) *common {
 	for test := c; test != nil; test = test.parent {
-		if s := test.now(); s.unsupported || !s.ended && !s.inBubble {
+		if s := test.now(); s.unsupported || !s.ended {
 			return test
 		}
 	}

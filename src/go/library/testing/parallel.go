@@ -48,8 +48,6 @@ func (t *T) Parallel() {
 	switch s := t.now(); {
 	case s.parallel:
 		panic("testing: t.Parallel called multiple times")
-	case s.inBubble:
-		panic("testing: t.Parallel called inside synctest bubble")
 	case s.serialOnly:
 		panic(serialAndParallel)
 	}

@@ -21,8 +21,6 @@ type T struct {
 // Run runs f as a subtest, and reports whether it had not failed by the time that it ended or called Parallel.
 func (t *T) Run(name string, f func(t *T)) bool {
 	switch s := t.now(); {
-	case s.inBubble:
-		panic("testing: t.Run called inside synctest bubble")
 	case s.cleaningUp:
 		panic("testing: t.Run called during t.Cleanup")
 	}
@@ -46,22 +44,8 @@ func (c *common) await(subtest *T, f func(*T)) bool {
 	return !subtest.Failed()
 }
 
-// runInBubble gives synctest.Test a T whose context and cleanups belong to the bubble.
-func runInBubble(t *T, f func(*T)) bool {
-	if t.now().cleaningUp {
-		panic("testing: synctest.Run called during t.Cleanup")
-	}
-	inner := &T{}
-	inner.prepare("", &t.common, t.round)
-	inner.name, inner.inBubble = t.name, true
-	return t.await(inner, f)
-}
-
 // Deadline is when -test.timeout will end the process.
 func (t *T) Deadline() (deadline time.Time, ok bool) {
-	if t.now().inBubble {
-		panic("testing: t.Deadline called inside synctest bubble")
-	}
 	return t.round.deadline, !t.round.deadline.IsZero()
 }
 

@@ -31,7 +31,9 @@ func startSchedule(when, period int64, f func(any, uintptr, int64), arg any, syn
 // changeSchedule stops the timer if when is zero. It reports whether the timer had yet to deliver.
 func changeSchedule(schedule unsafe.Pointer, when, period int64) bool
 
-func Sleep(d Duration)
+func Sleep(d Duration) { sleep(d) }
+
+func sleep(d Duration)
 func now() (sec int64, nsec int32, mono int64)
 
 func runtimeNow() (sec int64, nsec int32, mono int64) { return now() }

@@ -12,21 +12,27 @@ package divert
 import (
 	"fmt"
 	"go/ast"
+	"go/parser"
+	"go/token"
 	"go/types"
 	"slices"
 	"strings"
 )
 
-// A Hook takes the calls of one target.
-type Hook struct {
-	Target     string // F or T.method
+// A hook takes the calls of one target.
+type hook struct {
+	target     string // F or T.method
 	decl       *ast.FuncDecl
 	mayDecline bool
+	isApplied  bool
 }
 
-// Hooks lists those in a file that was parsed with its comments.
-func Hooks(file *ast.File) []Hook {
-	var hooks []Hook
+// Hooks are those of one package.
+type Hooks []hook
+
+// In lists those in a file that was parsed with its comments.
+func In(file *ast.File) Hooks {
+	var hooks Hooks
 	for _, decl := range file.Decls {
 		function, ok := decl.(*ast.FuncDecl)
 		if !ok || function.Doc == nil {
@@ -38,16 +44,49 @@ func Hooks(file *ast.File) []Hook {
 				continue
 			}
 			for _, name := range words[1:] {
-				hooks = append(hooks, Hook{qualify(function, name), function, words[0] == "//heddle:intercept"})
+				hooks = append(hooks, hook{target: qualify(function, name), decl: function, mayDecline: words[0] == "//heddle:intercept"})
 			}
 		}
 	}
 	return hooks
 }
 
-// Name is a function's name as Target spells it.
-func Name(function *ast.FuncDecl) string {
-	return qualify(function, function.Name.Name)
+// Apply returns the text of one of the package's files, with its targets diverted.
+func (hooks Hooks) Apply(text []byte) ([]byte, error) {
+	if len(hooks) == 0 {
+		return text, nil
+	}
+	file, err := parser.ParseFile(token.NewFileSet(), "", text, parser.SkipObjectResolution)
+	if err != nil {
+		return nil, err
+	}
+	for _, decl := range slices.Backward(file.Decls) {
+		function, ok := decl.(*ast.FuncDecl)
+		if !ok || function.Body == nil {
+			continue
+		}
+		i := slices.IndexFunc(hooks, func(h hook) bool { return h.target == qualify(function, function.Name.Name) })
+		if i < 0 {
+			continue
+		}
+		prologue, err := hooks[i].prologue(function)
+		if err != nil {
+			return nil, err
+		}
+		text = slices.Insert(text, int(function.Body.Lbrace-file.FileStart)+1, []byte(prologue+";")...)
+		hooks[i].isApplied = true
+	}
+	return text, nil
+}
+
+// Check fails if a target was in none of the files.
+func (hooks Hooks) Check() error {
+	for _, h := range hooks {
+		if !h.isApplied {
+			return fmt.Errorf("there is no function %s", h.target)
+		}
+	}
+	return nil
 }
 
 func qualify(function *ast.FuncDecl, name string) string {
@@ -57,15 +96,15 @@ func qualify(function *ast.FuncDecl, name string) string {
 	return strings.TrimPrefix(types.ExprString(function.Recv.List[0].Type), "*") + "." + name
 }
 
-// Prologue is the statement that target has to start with. It fits on one line.
-func (h Hook) Prologue(target *ast.FuncDecl) (string, error) {
+// prologue is the statement that target has to start with. It fits on one line.
+func (h hook) prologue(target *ast.FuncDecl) (string, error) {
 	results := fieldTypes(target.Type.Results)
 	if h.mayDecline {
 		results = append(results, "bool")
 	}
-	if target.Body == nil || !slices.Equal(fieldTypes(h.decl.Type.Params), fieldTypes(target.Type.Params)) ||
+	if !slices.Equal(fieldTypes(h.decl.Type.Params), fieldTypes(target.Type.Params)) ||
 		!slices.Equal(fieldTypes(h.decl.Type.Results), results) {
-		return "", fmt.Errorf("%s is not declared as weave expects", h.Target)
+		return "", fmt.Errorf("%s is not declared as weave expects", h.target)
 	}
 	var arguments []string
 	for _, field := range target.Type.Params.List {

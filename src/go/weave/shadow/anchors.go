@@ -3,6 +3,7 @@ package shadow
 import (
 	"fmt"
 	"regexp"
+	"slices"
 )
 
 // An edit rewrites every match of its anchor, within one line so that line numbers hold.
@@ -28,12 +29,22 @@ var edits = []edit{
 	{[]string{"internal/runtime/maps/map.go"}, `m\.seed = uintptr\(rand\(\)\)`, `m.seed = 0`},
 
 	{[]string{"sync/atomic/type.go"}, `\b` + atomicFunction + `\(&`, `Weave$0`},
+}
 
+// These are for converted code too.
+var portableEdits = []edit{
 	{[]string{"context/context.go"}, `p\.children\[child\] = struct\{\}\{\}`, `$0; p.weaveAdopt(child)`},
 	{[]string{"context/context.go"}, `range c\.children`, `range c.weaveChildren`},
 }
 
-func (t *tree) applyEdits() error {
+// EditForConversion returns the text of a file of the standard library, named as below GOROOT/src.
+func EditForConversion(name string, text []byte) ([]byte, error) {
+	t := &tree{files: map[string][]byte{name: text}}
+	err := t.applyEdits(slices.DeleteFunc(slices.Clone(portableEdits), func(e edit) bool { return e.files[0] != name }))
+	return t.files[name], err
+}
+
+func (t *tree) applyEdits(edits []edit) error {
 	for _, e := range edits {
 		anchor, matched := regexp.MustCompile(e.anchor), false
 		for _, name := range e.files {

@@ -65,7 +65,7 @@ func Make(g *toolchain.Go, kind Kind, dataDir, cacheDir, helper string) (string,
 	if kind == Scheduled {
 		err = t.applyHooks(g.Context())
 		if err == nil {
-			err = t.applyEdits()
+			err = t.applyEdits(slices.Concat(edits, portableEdits))
 		}
 		if err != nil {
 			return "", fmt.Errorf("weave cannot work with %s in %s: %w", g.Version, origin, err)
@@ -81,13 +81,24 @@ func (t *tree) read(name string) ([]byte, error) {
 	return os.ReadFile(filepath.Join(t.source, name))
 }
 
+// The library is for converted code, but its part of weave is the same in Go.
+func isForBothSides(name string) bool {
+	isWeaves := func(prefix string) bool { return strings.HasPrefix(name, prefix) }
+	return !strings.HasSuffix(name, "_clr.go") && (strings.HasPrefix(path.Base(name), "weave_") ||
+		slices.ContainsFunc([]string{"internal/heddle/scheduler/", "internal/heddle/weave/", "testing/weave/"}, isWeaves))
+}
+
 func (t *tree) addOurs(kind Kind, module string) error {
+	library := filepath.Join(module, "library")
 	if kind == Plain {
 		err := t.addFrom(filepath.Join(module, "weave", "plain"), func(string) bool { return true })
 		if err != nil {
 			return err
 		}
-		return t.addFrom(filepath.Join(module, "weave", "std"), func(name string) bool { return name == "testing/weave/weave.go" })
+		return t.addFrom(library, func(name string) bool { return name == "testing/weave/weave.go" })
+	}
+	if err := t.addFrom(library, isForBothSides); err != nil {
+		return err
 	}
 	return t.addFrom(filepath.Join(module, "weave", "std"), func(string) bool { return true })
 }
@@ -110,7 +121,7 @@ func (t *tree) addFrom(dir string, wanted func(name string) bool) error {
 // key covers the originals that are copied, so that an upgrade in place makes a new shadow.
 func (t *tree) key(g *toolchain.Go, origin string) (string, error) {
 	digest := sha256.New()
-	fmt.Fprintln(digest, origin, g.Version, g.OS, g.Arch, edits, t.compiler)
+	fmt.Fprintln(digest, origin, g.Version, g.OS, g.Arch, edits, portableEdits, t.compiler)
 	dirs := map[string]bool{}
 	for _, name := range slices.Sorted(maps.Keys(t.files)) {
 		fmt.Fprintf(digest, "%s %d %s", name, len(t.files[name]), t.files[name])

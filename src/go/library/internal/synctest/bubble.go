@@ -2,5 +2,5 @@
 
 package synctest
 
-// Run has no companion, so no bubble ever starts.
+// A goroutine in a bubble never gets as far as the code that asks: weave's hooks take its calls.
 func IsInBubble() bool { return false }

@@ -56,38 +56,17 @@ var (
 )
 
 func loader[T comparable](real func(*T) T) func(*T) T {
-	return func(p *T) T {
-		if weave.InModel() {
-			return weave.AtomicLoad(p, real)
-		}
-		return real(p)
-	}
+	return func(p *T) T { return load(p, real) }
 }
 
 func storer[T comparable](real func(*T, T)) func(*T, T) {
-	return func(p *T, value T) {
-		if weave.InModel() {
-			weave.AtomicStore(p, value, real)
-		} else {
-			real(p, value)
-		}
-	}
+	return func(p *T, value T) { store(p, value, real) }
 }
 
 func comparer[T comparable](real func(*T, T, T) bool) func(*T, T, T) bool {
-	return func(p *T, old, value T) bool {
-		if weave.InModel() {
-			return weave.AtomicCompareAndSwap(p, old, value, real)
-		}
-		return real(p, old, value)
-	}
+	return func(p *T, old, value T) bool { return compare(p, old, value, real) }
 }
 
 func updater[T comparable](op weave.Op, real func(*T, T) T) func(*T, T) T {
-	return func(p *T, operand T) T {
-		if weave.InModel() {
-			return weave.AtomicUpdate(op, p, operand, real)
-		}
-		return real(p, operand)
-	}
+	return func(p *T, operand T) T { return update(op, p, operand, real) }
 }

@@ -35,6 +35,16 @@ func Identity[R any](reference R) unsafe.Pointer {
 	return *(*unsafe.Pointer)(unsafe.Pointer(&reference))
 }
 
+// A Slot holds one suspended coroutine. Switching to it leaves the caller there instead.
+type Slot = *runtime.WeaveSlot
+
+// NewCoroutine suspends a call of body, whose last act has to be Exit.
+func NewCoroutine(body func()) Slot { return runtime.WeaveNewCoroutine(func(Slot) { body() }) }
+
+func Switch(slot Slot) { runtime.WeaveSwitch(slot) }
+
+func Exit(slot Slot) { runtime.WeaveExit(slot) }
+
 func ReadChannel(channel unsafe.Pointer) Channel {
 	return Channel(runtime.WeaveReadChannel(channel))
 }

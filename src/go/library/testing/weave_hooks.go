@@ -8,17 +8,17 @@ import (
 	"io"
 	"runtime"
 	"strings"
+	"time"
 )
 
 // In a model, every T speaks for the schedule that is running, and the real test is untouched.
 
 func inWeave() bool { return weave.InModel() }
 
-//heddle:divert log
-func (c *common) weaveLog(text string) {
+func weaveLog(text string, place func() string) {
 	if weave.Current.WantsLog() {
 		text = strings.ReplaceAll(strings.TrimSuffix(text, "\n"), "\n", "\n    ")
-		weave.Current.Log(c.callSite(4) + text + "\n")
+		weave.Current.Log(place() + text + "\n")
 	}
 }
 
@@ -65,6 +65,11 @@ func (c *common) weaveOutput() io.Writer { return weaveWriter{} }
 //heddle:divert Run
 func (t *T) weaveRun(string, func(*T)) bool {
 	panic("testing: t.Run called inside synctest bubble")
+}
+
+//heddle:divert Deadline
+func (t *T) weaveDeadline() (time.Time, bool) {
+	panic("testing: t.Deadline called inside synctest bubble")
 }
 
 //heddle:divert Parallel

@@ -129,7 +129,7 @@ func drive(kind Kind, work func(*run)) {
 	r, finished := theRun, make(chan struct{})
 	weave.Current = r
 	go func() {
-		r.kind, r.first, r.driver = kind, r.serial+1, thisThread()
+		r.kind, r.first, r.driver = kind, r.serial+1, new(thread)
 		work(r)
 		r.leave()
 		close(finished)

@@ -2,22 +2,14 @@
 
 package atomic
 
-import (
-	"internal/heddle/weave"
-	"unsafe"
-)
+import "internal/heddle/weave"
 
 func inWeave() bool { return weave.InModel() }
 
 func (v *Value) weaveStep(op weave.Op, real func()) {
-	duty := weave.Current.Atomic(unsafe.Pointer(v), weave.SizeOf(v), op, nil)
-	if duty&weave.MustUndo != 0 {
-		weave.Remember(v)
-	}
+	duty := begin(&v.v, op, nil)
 	weave.Outside(real)
-	if duty&weave.MustShow != 0 {
-		weave.Current.Show(&v.v, &v.v)
-	}
+	end(&v.v, duty)
 }
 
 //heddle:divert Load

@@ -167,3 +167,9 @@ func Outside(f func()) {
 	SetInModel(false)
 	f()
 }
+
+// Remember has *p put back before the next schedule.
+func Remember[T any](p *T) {
+	old := *p
+	Current.Undo(func() { *p = old })
+}

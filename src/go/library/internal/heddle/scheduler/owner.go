@@ -65,20 +65,11 @@ func ownerOfFrame(frame runtime.Frame) owner {
 	case isPlumbing(path):
 		return plumbing
 	case strings.Contains(first, "."), slices.ContainsFunc(concurrentPackages, isWithin),
-		strings.HasSuffix(frame.File, "/net/pipe.go"), !isStandard(frame.File):
+		strings.HasSuffix(frame.File, "/net/pipe.go"), strings.HasSuffix(frame.File, "_test.go"), !isStandard(frame.File):
 		return library
 	}
 	return quiet
 }
-
-var goroot = func() string {
-	_, file, _, _ := runtime.Caller(0)
-	root, _, _ := strings.Cut(file, "internal/heddle/")
-	return root
-}()
-
-// A module's path need not have a dot, if it is replaced by a folder.
-func isStandard(file string) bool { return isInLibrary(file, goroot) }
 
 // caller finds the code that called into package sync or sync/atomic.
 func caller() owner {

@@ -7,25 +7,6 @@ import (
 	"strings"
 )
 
-// A thread is a coroutine. Whichever is not running waits in some slot.
-type thread struct{ slot *runtime.WeaveSlot }
-
-// newThread's body runs once the thread is switched to, and must end in exitTo.
-func newThread(body func(*thread)) *thread {
-	t := new(thread)
-	t.slot = runtime.WeaveNewCoroutine(func(*runtime.WeaveSlot) { body(t) })
-	return t
-}
-
-func thisThread() *thread { return new(thread) }
-
-func (t *thread) switchTo(next *thread) {
-	t.slot = next.slot
-	runtime.WeaveSwitch(next.slot)
-}
-
-func (t *thread) exitTo(next *thread) { runtime.WeaveExit(next.slot) }
-
 func allStacks() []string {
 	text := make([]byte, 4<<20)
 	return strings.Split(string(text[:runtime.Stack(text, true)]), "\n\n")
@@ -53,4 +34,11 @@ func stuckStack() string {
 	return ""
 }
 
-func isInLibrary(file, root string) bool { return strings.HasPrefix(file, root) }
+var goroot = func() string {
+	_, file, _, _ := runtime.Caller(0)
+	root, _, _ := strings.Cut(file, "internal/heddle/")
+	return root
+}()
+
+// A module's path need not have a dot, if it is replaced by a folder.
+func isStandard(file string) bool { return strings.HasPrefix(file, goroot) }

@@ -1,0 +1,8 @@
+//go:build heddle
+
+package testing
+
+//heddle:divert log
+func (c *common) weaveAddLog(text string) {
+	weaveLog(text, func() string { return c.callSite(6) })
+}
