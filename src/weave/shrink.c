@@ -4,7 +4,7 @@
 
 #define MOST_RUNS 600
 #define MOST_ISOLATED_RUNS 40
-#define MOST_STEPS 6000000
+#define MOST_STEPS 1500000
 
 /*
  * A schedule is edited as segments, which name goroutines by key. The scheduler follows as much
@@ -158,7 +158,7 @@ void shrink(struct crew *crew, const struct search_options *options, enum outcom
 
 	start_script(&shrinker, SCRIPT_USUAL);
 	script_follow(&shrinker.script, deviations, NEVER);
-	if (!crew->main->is_stuck && try_script(&shrinker))
+	if (deviations->count && !crew->main->is_stuck && try_script(&shrinker))
 		while (improve(&shrinker))
 			;
 	script_free(&shrinker.script);

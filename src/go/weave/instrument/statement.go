@@ -196,22 +196,21 @@ func (r *rewriter) sharedResults(s *ast.ReturnStmt) (results []ast.Expr) {
 }
 
 func (r *rewriter) communication(clause *ast.CommClause) string {
-	stores := ""
-	return r.splice(clause, func(part ast.Node) string {
-		if part != clause.Comm {
-			return r.statement(part)
-		}
-		assignment, ok := part.(*ast.AssignStmt)
-		if !ok || assignment.Tok == token.DEFINE {
-			text, _ := r.simple(clause.Comm, false)
-			return text
-		}
+	text := "default: "
+	if assignment, ok := clause.Comm.(*ast.AssignStmt); ok && assignment.Tok == token.ASSIGN {
 		var names []string
+		stores := ""
 		for _, target := range assignment.Lhs {
 			names = append(names, r.temporary())
 			stores += r.store(target, names[len(names)-1]) + "; "
 		}
-		// The clause's own colon then belongs to a blank label.
-		return strings.Join(names, ", ") + " :=" + r.operand(assignment.Rhs[0]) + ": " + stores + "_"
-	})
+		text = "case " + strings.Join(names, ", ") + " :=" + r.operand(assignment.Rhs[0]) + ": " + stores
+	} else if clause.Comm != nil {
+		operation, _ := r.simple(clause.Comm, false)
+		text = "case " + operation + ": "
+	}
+	for _, s := range clause.Body {
+		text += r.at(s.Pos()) + r.statement(s) + "; "
+	}
+	return strings.TrimSuffix(text, "; ")
 }

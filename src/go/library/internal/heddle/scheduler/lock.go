@@ -68,6 +68,10 @@ func (r *run) Mutex(p unsafe.Pointer, real weave.Mutex, op weave.Op) (acquired b
 		l.noticeOverwrite()
 	}
 	g := r.stepOn(l, op, 0)
+	// A library changes what it guards unseen, so only yielding suggests that it is waiting.
+	if l.owner == library && op == weave.Lock && !g.spin.hasYielded {
+		r.progress(g)
+	}
 	switch op {
 	case weave.Lock:
 		r.acquire(g, l)

@@ -16,17 +16,18 @@ const (
 )
 
 type spin struct {
-	watching bool
-	watched  []access // read since it last changed anything
-	staleBy  int      // the first step that wrote one of those, plus one
-	staleAt  int      // where that step's record is
-	loop     int
-	strays   int // yields and rereads since the loop's last turn
-	locks    int // taken less released, since the turn began
-	turns    int
-	resumed  int
-	waiting  bool
-	owesTurn bool
+	watching   bool
+	watched    []access // read since it last changed anything
+	staleBy    int      // the first step that wrote one of those, plus one
+	staleAt    int      // where that step's record is
+	loop       int
+	strays     int // yields and rereads since the loop's last turn
+	locks      int // taken less released, since the turn began
+	turns      int
+	resumed    int
+	waiting    bool
+	owesTurn   bool
+	hasYielded bool
 }
 
 // progress notes that g has changed something.
@@ -102,6 +103,7 @@ func (r *run) Yield() {
 	} else if !g.spin.isInLoop() {
 		r.endTurn(g, false)
 	}
+	g.spin.hasYielded = true
 }
 
 // isInLoop leaves the counting to Iterate, for as long as that keeps being called.
