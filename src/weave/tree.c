@@ -273,7 +273,8 @@ static void add_own_forks(struct tree *tree, struct path *path, const struct exe
 		}
 		if (step->head & RECORD_COULD_TICK)
 			add_unless_covering(tree, path, i, execution->clock, execution->clock + 1);
-		if (!tree->reduces)
+		/* Even then, nothing is gained by delaying a step that touches nothing. */
+		if (!tree->reduces && step->access_count)
 			add_unless_covering(tree, path, i, 0, execution->goroutine_count);
 	}
 }
