@@ -127,7 +127,7 @@ static void end_discovery(struct runs *runs)
 
 	runs->discovering = false;
 	for (size_t i = 0; i < app->model->package_count; i++)
-		restored |= history_restore(app->model->packages[i]);
+		restored |= history_restore(app->model->packages[i], runs->settings.sides);
 	session_mark_stale(runs->session);
 	if (!runs->next.placed)
 		app_say(app, ROLE_TEXT, "%s%s runs everything.",

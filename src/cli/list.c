@@ -15,7 +15,7 @@ static void recall_proofs(struct driver *driver, struct package *package)
 	struct package *saved = model_get(past, package->path);
 
 	saved->dir = xstrdup(package->dir);
-	if (package->external_count > 0 && history_restore(saved) &&
+	if (package->external_count > 0 && history_restore(saved, SIDES_BOTH) &&
 	    session_inputs_are(driver->session, package, SIDE_CS, saved->sides[SIDE_CS].inputs)) {
 		for (size_t i = 0; i < package->external_count && i < saved->external_count; i++) {
 			struct external *external = &package->externals[i];

@@ -4,6 +4,7 @@
 #include "base/files.h"
 #include "base/json.h"
 #include "base/places.h"
+#include "model/status.h"
 #include "model/waiver.h"
 #include "report/results.h"
 
@@ -37,16 +38,35 @@ void history_save(const struct package *package)
 	free(path);
 }
 
-bool history_restore(struct package *package)
+/* True when the side had a result. */
+static bool drop_side(cJSON *saved, enum side side)
+{
+	cJSON *tests = json_member(saved, "tests"), *test;
+	bool had = json_member(saved, side_name(side)) != NULL;
+
+	cJSON_DeleteItemFromObjectCaseSensitive(saved, side_name(side));
+	cJSON_ArrayForEach (test, tests)
+		cJSON_DeleteItemFromObjectCaseSensitive(test, side_name(side));
+	return had;
+}
+
+bool history_restore(struct package *package, unsigned sides)
 {
 	char *path = history_path(package);
 	cJSON *results = json_read_file(path, NULL);
-	const cJSON *saved = cJSON_GetArrayItem(json_member(results, "packages"), 0);
-	bool restored = saved && json_int(results, "format") == RESULTS_FORMAT &&
+	cJSON *saved = cJSON_GetArrayItem(json_member(results, "packages"), 0);
+	enum side unwanted = sides == SIDE_BIT(SIDE_GO) ? SIDE_CS : SIDE_GO;
+	bool halved = sides != SIDES_BOTH && drop_side(saved, unwanted);
+	bool restored = (json_member(saved, "go") || json_member(saved, "cs")) &&
+	                json_int(results, "format") == RESULTS_FORMAT &&
 	                results_read_outcome(package, saved, NULL);
 
-	if (restored)
+	if (restored && halved) {
+		package_clear_diagnostics(package, unwanted);
+		package_judge(package);
+	} else if (restored) {
 		waivers_apply(package);
+	}
 	cJSON_Delete(results);
 	free(path);
 	return restored;

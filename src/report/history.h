@@ -6,6 +6,6 @@
 
 void history_save(const struct package *package);
 /* For a package that has been discovered and not run. False when there is nothing to restore. */
-bool history_restore(struct package *package);
+bool history_restore(struct package *package, unsigned sides);
 
 #endif

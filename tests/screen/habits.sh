@@ -15,7 +15,7 @@ ok at 80x24 wide characters keep the columns straight, over a line of hints
 
 click Test日本語
 resize 250x70
-see \A.*\n.* Go .*│ Go ✓ pass.*\n.*│ words_test.go:\d+: 全角の文字
+see \A.*\n.* Go .*│ Go ✓ pass.*\n.*│  words_test.go:\d+: 全角の文字
 see \A(.*\n){69} r run
 resize 20x5
 see window is too

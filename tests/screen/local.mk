@@ -21,7 +21,7 @@ E2E_TESTS += \
 	tests/screen/stepper.sh \
 	tests/screen/tree.sh
 EXTRA_DIST += tests/screen/lib.sh
-EXTRA_DIST += tests/screen/benchmark.sh
+EXTRA_DIST += tests/screen/benchmark.sh tests/screen/screenshots.sh
 
 .PHONY: bench-explorer screenshots
 bench-explorer: all tests/screen/screen-driver

@@ -14,30 +14,30 @@ press Enter Enter
 gone ✗ TestNoisy
 styled green green plain
 styled plain plain
-see ^ 100% done *$
-see ^ still here
+see ^  100% done *$
+see ^  still here
 never-wrote stolen|\e\[5b|\e\[\?1049l
 ok a log fills the screen with its colours, and its escapes do not reach the terminal
 
-see ^ wide.* tail
+see ^  wide.* tail
 press w
 gone tail
 press > > > > > > >
 see tail
 press w
-see ^ wide.*\n wide
+see ^  wide.*\n  wide
 ok long lines wrap, or scroll sideways
 
 press /
 type row 1.5
 press Enter
-see ^›row 105
+see ^› row 105
 press n
-see ^›row 115
+see ^› row 115
 press N N
 see No more matches
 press G
-see ^›row 200
+see ^› row 200
 press g
 wheel row 3
 gone 100% done

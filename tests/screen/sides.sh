@@ -23,15 +23,15 @@ gone TestBothFail
 ok a disagreement stands out from a failure on both sides
 
 see 3 lines differ
-see ^≠twins_test.go:12: only Go says this +│ *$
-see ^ twins_test.go:14: after .*│ twins_test.go:14: after
-see ^≠twins_test.go:15: the answer is 42 today +│≠twins_test.go:15: the answer is 41 today
+see ^≠ twins_test.go:12: only Go says this +│ *$
+see ^  twins_test.go:14: after .*│  twins_test.go:14: after
+see ^≠ twins_test.go:15: the answer is 42 today +│≠ twins_test.go:15: the answer is 41 today
 styled bold 41 today
 styled plain today *$
 ok logs are aligned with the differing words marked, but for times, paths and addresses
 
 press Tab ] ]
-see │›twins_test.go:20: answer\(\) = 41
+see │› twins_test.go:20: answer\(\) = 41
 see shared line 39 +│.*shared line 39
 press |
 gone shared line 39 +│
@@ -45,7 +45,9 @@ press k k k
 see ^›17 +t.Log.*│›\d+ .*_Log\(
 ok the failing Go line stands beside the C# that it became
 
-press q Tab g
+press Enter
+see │›6 .*=> 41
+press q q Tab g
 see calls hand-written C#: answer at twins_impl.cs:6
 press Enter
 see ^›5 func answer
@@ -76,4 +78,11 @@ sh sed -i 's/=> 41/=> nonsense/' twins/twins_impl.cs
 see build-failed
 see cs-build: twins_impl.cs:6: .*nonsense
 ok one side runs alone, a saved .cs file reruns it, and its compiler error is shown in place
+END
+
+drive 100x24 "$HEDDLE" --side go --out "$WORK/out" ./twins <<'END'
+see the last run's results
+see C#: off
+see ✓ TestAnswer +✓ pass +\d+ms *$
+ok with Go alone, only Go's results come back
 END

@@ -144,13 +144,6 @@ static void write_result(struct buffer *out, const struct test *test, enum side 
 	write_search(out, side, &detail->weave);
 }
 
-static bool calls(const struct test *test, const struct external *external)
-{
-	while (test && !strlist_contains(&external->callers, test->name))
-		test = test->parent;
-	return test != NULL;
-}
-
 static void write_test(struct buffer *out, const struct test *test)
 {
 	const struct package *package = test->package;
@@ -165,7 +158,7 @@ static void write_test(struct buffer *out, const struct test *test)
 		if (strlist_contains(&package->exclusions[i].tests, test->name))
 			write_exclusion(out, package, &package->exclusions[i]);
 	for (size_t i = 0; test_differs(test) && i < package->external_count; i++)
-		if (calls(test, &package->externals[i]))
+		if (test_calls(test, &package->externals[i]))
 			write_external(out, package, &package->externals[i],
 			               "calls hand-written C#:");
 	if (test->results[SIDE_GO].verdict == VERDICT_NOT_RUN ||

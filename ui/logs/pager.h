@@ -7,6 +7,10 @@
 #include "ui/term/scroll.h"
 #include "ui/tree/item.h"
 
+enum {
+	PAGER_GUTTER = 2 /* columns for the cursor and the sign of a difference */
+};
+
 /* A row of the pane. Only the cursor's is kept; the others are found by stepping from it. */
 struct place {
 	bool in_notes;

@@ -132,7 +132,7 @@ static void draw_surround(const struct pager *pager, int y)
 	for (enum side side = 0; side < SIDE_COUNT; side++) {
 		struct pen pen = pen_at(pager->columns[side], y);
 
-		pen.x++;
+		pen.x += PAGER_GUTTER;
 		if (!pager->logs[side].size)
 			pen_text(&pen, ROLE_FAINT,
 			         item_verdict(pager->item, side) ? "no output" : "not run yet");

@@ -140,7 +140,7 @@ struct rect pager_text_area(const struct pager *pager, const struct place *place
 {
 	struct rect area = place->in_notes ? pager->area : pager->columns[side];
 
-	rect_cut_left(&area, 1); /* the gutter */
+	rect_cut_left(&area, PAGER_GUTTER);
 	return area;
 }
 

@@ -268,7 +268,7 @@ static void accept_seed(struct app *app, const char *text)
 {
 	char *seed = xstrdup(text);
 
-	if (*text_trim(seed))
+	if (*text_trim(seed) && app->top->subject.test)
 		replay(app, app->top->subject, text_trim(seed));
 	free(seed);
 }

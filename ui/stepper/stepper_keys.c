@@ -31,6 +31,17 @@ static int find_switch(const struct trace *trace, int from, int direction)
 	return TRACE_NONE;
 }
 
+/* A failure often comes a few steps after the read that caused it. */
+static int find_writer(const struct trace *trace, int from)
+{
+	from = MIN(from, (int)trace->step_count - 1);
+	for (int step = from; step >= 0; step--)
+		if (trace->steps[step].goroutine == trace->steps[from].goroutine &&
+		    trace->steps[step].saw != TRACE_NONE)
+			return trace->steps[step].saw;
+	return TRACE_NONE;
+}
+
 /* A race has two steps at fault, so asking again goes to the other. */
 static int find_failure(const struct trace *trace, int from)
 {
@@ -59,8 +70,8 @@ static bool navigate(struct stepper *stepper, enum action action)
 		     "No earlier step touches this object.");
 		return true;
 	case ACTION_WRITER:
-		jump(stepper, step ? step->saw : TRACE_NONE,
-		     "This step read nothing that another step wrote.");
+		jump(stepper, find_writer(trace, stepper->step),
+		     "This goroutine has read nothing that another step wrote.");
 		return true;
 	case ACTION_FAILURE:
 		jump(stepper, find_failure(trace, stepper->step), "This schedule does not fail.");

@@ -130,6 +130,13 @@ bool package_is_stale(const struct package *package)
 	return package->sides[SIDE_GO].stale || package->sides[SIDE_CS].stale;
 }
 
+bool test_calls(const struct test *test, const struct external *external)
+{
+	while (test && !strlist_contains(&external->callers, test->name))
+		test = test->parent;
+	return test != NULL;
+}
+
 enum change test_change(const struct test *test)
 {
 	enum change change = CHANGE_NONE;

@@ -81,6 +81,8 @@ bool item_is_culprit(struct item item);
 bool package_is_busy(const struct package *package);
 bool package_is_stale(const struct package *package);
 bool package_is_bad(const struct package *package);
+/* The test, or one that it is part of, called the declaration's companion. */
+bool test_calls(const struct test *test, const struct external *external);
 enum change test_change(const struct test *test);
 
 #endif

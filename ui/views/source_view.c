@@ -18,12 +18,18 @@ struct source_view {
 	struct listing listings[SIDE_COUNT];
 	enum side side;
 	bool zoomed;
-	char *message; /* of the failure, or NULL */
+	char *message;             /* of the failure, or NULL */
+	struct location companion; /* hand-written C# that the test called, unless this is it */
 };
 
-static const struct hint hints[] = {
-	{ACTION_EDIT, "edit here"},   {ACTION_SWITCH, "other side"},         {ACTION_RUN, "run"},
-	{ACTION_ZOOM, "full screen"}, {ACTION_SCROLL_RIGHT, "scroll right"}, {0}};
+/* The first is left out when there is no companion to go to. */
+static const struct hint hints[] = {{ACTION_OPEN, "the hand-written C# it calls"},
+                                    {ACTION_EDIT, "edit here"},
+                                    {ACTION_SWITCH, "other side"},
+                                    {ACTION_RUN, "run"},
+                                    {ACTION_ZOOM, "full screen"},
+                                    {ACTION_SCROLL_RIGHT, "scroll right"},
+                                    {0}};
 
 static void bring_other_side(struct source_view *source)
 {
@@ -57,7 +63,8 @@ static void draw(struct view *view, struct rect area)
 		draw_rule(rect_cut_left(&area, 1));
 		areas[SIDE_CS] = area;
 	} else {
-		areas[SIDE_GO] = rect_cut_top(&area, area.height / 2);
+		areas[SIDE_GO] = rect_cut_top(
+			&area, MIN(area.height / 2, (int)source->listings[SIDE_GO].row_count + 2));
 		areas[SIDE_CS] = area;
 	}
 	bool level = areas[SIDE_GO].y == areas[SIDE_CS].y;
@@ -99,6 +106,8 @@ static bool handle(struct view *view, enum action action)
 		listing->shift =
 			MAX(0, listing->shift + (action == ACTION_SCROLL_LEFT ? -SHIFT_COLUMNS
 		                                                              : SHIFT_COLUMNS));
+	else if (action == ACTION_OPEN && source->companion.file)
+		source_view_open(view->app, &source->companion);
 	else if (action == ACTION_ZOOM)
 		source->zoomed = !source->zoomed;
 	else
@@ -134,7 +143,23 @@ static void close_view(struct view *view)
 	for (enum side side = 0; side < SIDE_COUNT; side++)
 		listing_free(&source->listings[side]);
 	source_map_free(&source->map);
+	free(source->companion.file);
 	free(source->message);
+}
+
+static void find_companion(struct source_view *source)
+{
+	const struct test *test = source->view.subject.test;
+
+	for (size_t i = 0; test && i < test->package->external_count; i++) {
+		const struct external *external = &test->package->externals[i];
+
+		if (test_calls(test, external) &&
+		    source_find_companion(test->package, external, &source->companion))
+			break;
+	}
+	if (text_equal(source->companion.file, source->map.files[SIDE_CS]))
+		replace_string(&source->companion.file, NULL);
 }
 
 void source_view_open(struct app *app, const struct location *location)
@@ -147,9 +172,10 @@ void source_view_open(struct app *app, const struct location *location)
 	struct source_view *source = app_push(app, &ops, sizeof(*source));
 	struct item subject = source->view.subject;
 
-	source->view.hints = hints;
 	source->view.sections = SECTION_BIT(SECTION_LOG);
 	source->side = source_map_open(&source->map, item_package(subject), location);
+	find_companion(source);
+	source->view.hints = source->companion.file ? hints : hints + 1;
 	if (item_is_culprit(subject))
 		source->message = failure_message(item_package(subject), subject.test);
 	for (enum side side = 0; side < SIDE_COUNT; side++)

@@ -1,0 +1,22 @@
+#!/usr/bin/env bash
+# Takes the pictures in doc/ from the real program, on the demo.
+# shellcheck source=tests/screen/lib.sh
+. "$(dirname "$0")/lib.sh"
+copy_fixture demo
+
+explore 112x21 --start <<END
+see ^›.*accented
+see Ran \d+ tests
+press Ctrl-L
+gone Ran \d+ tests
+picture $SOURCE/doc/explorer.svg
+ok the explorer
+END
+
+explore 112x40 --side go --weave --start ./account <<END
+see Enter step through
+press Enter w
+see ^›.*write
+picture $SOURCE/doc/stepper.svg
+ok the stepper
+END
