@@ -9,9 +9,9 @@
 
 #include <stdlib.h>
 
-/* Rewriting the reports may take this share of a long run, so that its cost stays linear. */
-#define CHECKPOINT_SHARE 0.05
-#define FREE_CHECKPOINT_NS 50000000
+/* Rewriting the reports may take this long, and a twentieth of the run, so that it stays linear. */
+#define FREE_CHECKPOINT_NS 250000000
+#define RUN_PER_CHECKPOINT 20
 
 struct batch {
 	struct driver driver;
@@ -21,7 +21,7 @@ struct batch {
 	bool unsaved;
 	bool unwritable;
 	size_t checkpoints;
-	uint64_t next_checkpoint_ns;
+	uint64_t started_ns, checkpoint_ns;
 };
 
 static void checkpoint(struct driver *driver)
@@ -31,7 +31,8 @@ static void checkpoint(struct driver *driver)
 	struct error err = {0};
 
 	if (!batch->unsaved || driver->model->package_count == 0 ||
-	    started < batch->next_checkpoint_ns)
+	    batch->checkpoint_ns >
+	            FREE_CHECKPOINT_NS + (started - batch->started_ns) / RUN_PER_CHECKPOINT)
 		return;
 	batch->unsaved = false;
 	/* A path that cannot be written is better known now. A disk that fills may empty again. */
@@ -40,10 +41,7 @@ static void checkpoint(struct driver *driver)
 		driver_abort(driver, err.message);
 	}
 	batch->checkpoints++;
-	uint64_t cost = uv_hrtime() - started;
-
-	if (cost > FREE_CHECKPOINT_NS)
-		batch->next_checkpoint_ns = started + (uint64_t)((double)cost / CHECKPOINT_SHARE);
+	batch->checkpoint_ns += uv_hrtime() - started;
 	error_clear(&err);
 }
 
@@ -124,7 +122,7 @@ static bool run_packages(struct batch *batch)
 
 static int run_batch(struct invocation *invocation, enum goal goal)
 {
-	struct batch batch = {.goal = goal};
+	struct batch batch = {.goal = goal, .started_ns = uv_hrtime()};
 	struct driver *driver = &batch.driver;
 	struct error err = {0};
 	int status = EXIT_NOT_GOOD;

@@ -77,9 +77,7 @@ static void put_output(struct trx *trx, const struct test_case *test_case)
 	case_log(test_case, &trx->text);
 	if (test_case->test)
 		append_attempts(test_case->test, &trx->text);
-	if (trx->text.length == 0 && test_case->result == CASE_PASSED)
-		return;
-	xml_open(&trx->xml, "Output");
+	xml_open(&trx->xml, "Output"); /* even when it is empty, for some readers expect it */
 	xml_element(&trx->xml, "StdOut", &trx->text);
 	if (test_case->result != CASE_PASSED) {
 		xml_open(&trx->xml, "ErrorInfo");
