@@ -1,6 +1,7 @@
 /* Turns a request into jobs for each package, and concludes each package when its sides end. */
 #include "base/json.h"
 #include "base/text.h"
+#include "model/pairing.h"
 #include "model/status.h"
 #include "run/run.h"
 #include "run/selection.h"
@@ -169,6 +170,7 @@ static void conclude_package(struct job *job)
 			package_complain(owner->package, !owner->sides[SIDE_GO].asked,
 			                 "infrastructure", "%s", lost);
 		align_sides(owner);
+		tests_pair_by_address(owner->package);
 		if (owner->sides[SIDE_CS].asked && run->session->backend->conclude)
 			run->session->backend->conclude(owner);
 		package_judge(owner->package);
