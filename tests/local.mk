@@ -64,3 +64,11 @@ check-installed: dist
 	$(srcdir)/tests/installed $(distdir).tar.gz
 
 .PHONY: bench fuzz check-sanitizers check-installed
+E2E_TESTS += tests/e2e/library.sh
+EXTRA_DIST += tests/library
+
+# Every standard package that has tests. It goes on from build/library, and rewrites doc/standard-library.md.
+.PHONY: sweep
+sweep: all
+	$(srcdir)/tests/library/sweep ./heddle build/library >build-library.md
+	mv build-library.md $(srcdir)/doc/standard-library.md
