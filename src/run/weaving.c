@@ -2,7 +2,9 @@
 
 #include "base/places.h"
 #include "base/text.h"
+#include "run/inquiry.h"
 #include "run/run.h"
+#include "weave/narrate.h"
 #include "weave/seed.h"
 #include "weave/seed_file.h"
 
@@ -186,13 +188,37 @@ static void remember_seed(struct side_run *side, const char *test, const char *s
 	free(run);
 }
 
+/* Whichever side ends second finds the other's trace. */
+static void compare_sides(struct test *test)
+{
+	struct trace *traces[] = {trace_of_result(test, SIDE_GO, NULL),
+	                          trace_of_result(test, SIDE_CS, NULL)};
+	bool has_one_seed = traces[0] && traces[1] && text_equal(traces[0]->seed, traces[1]->seed);
+	int step = has_one_seed ? trace_first_difference(traces[0], traces[1]) : TRACE_NONE;
+	struct buffer note = {0};
+
+	if (step != TRACE_NONE)
+		buffer_printf(&note, "    weave: C# first differs at step %d:\n", step + 1);
+	for (enum side side = 0; side < SIDE_COUNT; side++) {
+		if (step != TRACE_NONE && step < (int)traces[side]->step_count) {
+			buffer_printf(&note, "      %s ", side_label(side));
+			narrate_step(traces[side], step, &note);
+		}
+		trace_free(traces[side]);
+	}
+	if (note.length)
+		test_log(test, SIDE_CS, note.data, note.length);
+	buffer_free(&note);
+}
+
 /* An outcome can overtake the event that starts its test, so each is applied again here. */
 static void conclude(struct side_run *side, const cJSON *event)
 {
 	const char *name = json_text(event, "test"), *message = json_text(event, "message");
 	enum outcome outcome;
+	struct test *test = apply(side, event);
 
-	if (!apply(side, event) || !outcome_parse(json_text(event, "outcome"), &outcome))
+	if (!test || !outcome_parse(json_text(event, "outcome"), &outcome))
 		return;
 	if (outcome == OUTCOME_DIVERGED || outcome == OUTCOME_ERROR) {
 		char *reason = xstrndup(message, strcspn(message, "\n"));
@@ -203,6 +229,8 @@ static void conclude(struct side_run *side, const cJSON *event)
 		                                              .length = strlen(reason)});
 		free(reason);
 	}
+	if (json_member(event, "trace"))
+		compare_sides(test);
 	if (outcome_is_finding(outcome) && !settings_of(side->owner)->replay)
 		remember_seed(side, name, json_text(event, "seed"));
 }

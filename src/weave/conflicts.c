@@ -8,7 +8,8 @@ struct history {
 
 /*
  * A counter's history is its Adds (with how much of each no Done has used), its Dones (with the
- * Add that each used) and its Waits, in the places of write, free_write and reads.
+ * Add that each used) and the steps that see whether it is zero, in the places of write, free_write
+ * and reads.
  */
 struct counter {
 	uint32_t adds;
@@ -111,26 +112,36 @@ static void meet_wait(struct conflicts *conflicts, const struct counter *counter
 		add_enabler(conflicts, done->step);
 }
 
-/* A Done commutes with every Add if it has one of its own that surely precedes it. */
+/* Returns the Add that gave the last of it, or NEVER if those that qualify have too little left. */
+static uint32_t use_adds(struct conflicts *conflicts, const struct counter *counter,
+                         uint32_t *amount, bool only_ordered)
+{
+	FOR_EACH_LINK (add, &conflicts->links, counter->adds) {
+		uint32_t part = add->detail < *amount ? add->detail : *amount;
+
+		if (!part || (only_ordered && !is_ordered(conflicts, add->step)))
+			continue;
+		add->detail -= part;
+		if (!(*amount -= part))
+			return add->step;
+	}
+	return NEVER;
+}
+
+/* A Done with an Add of its own before it cannot be the one too many. Any other can. */
 static void meet_done(struct conflicts *conflicts, struct counter *counter, uint32_t step,
                       uint32_t amount)
 {
-	uint32_t used = NEVER;
+	uint32_t used = use_adds(conflicts, counter, &amount, true);
 
-	for (int pass = 0; pass < 2 && amount; pass++) {
-		FOR_EACH_LINK (add, &conflicts->links, counter->adds) {
-			uint32_t part = add->detail < amount ? add->detail : amount;
-
-			if (pass)
-				add_rival(conflicts, add->step);
-			else if (!is_ordered(conflicts, add->step))
-				continue;
-			else if (part)
-				used = add->step;
-			add->detail -= part;
-			if (!(amount -= part) && !pass)
-				break;
-		}
+	FOR_EACH_LINK (done, &conflicts->links, counter->dones)
+		if (used == NEVER || done->detail == NEVER)
+			add_rival(conflicts, done->step);
+	if (used == NEVER) {
+		FOR_EACH_LINK (add, &conflicts->links, counter->adds)
+			add_rival(conflicts, add->step);
+		use_adds(conflicts, counter, &amount, false);
+		link_push(&conflicts->links, &counter->waits, step, 0);
 	}
 	link_push(&conflicts->links, &counter->dones, step, used);
 }

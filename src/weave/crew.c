@@ -26,6 +26,8 @@ static bool start_at_model(struct crew *crew, struct host *host, struct error *e
 	const struct model_name *wanted = &crew->main->model;
 	struct strlist command = {0};
 
+	if (!host_is_alive(crew->main))
+		return error_set(err, "the test's process has ended");
 	host_command(crew->argv, crew->needs_other_tests ? NULL : wanted->test, &command);
 	bool started = host_start(host, command.items, false, err);
 	strlist_free(&command);

@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -119,6 +120,12 @@ bool host_await_model(struct host *host)
 	replace_string(&host->obstacle, frame_text(&host->frame));
 	host->is_stuck = frame_word(&host->frame);
 	return true;
+}
+
+bool host_is_alive(struct host *host)
+{
+	host->has_ended |= poll(&(struct pollfd){.fd = host->socket, .events = POLLIN}, 1, 0) > 0;
+	return !host->has_ended;
 }
 
 void host_send_scripts(struct host *host, const struct script *scripts, size_t count)

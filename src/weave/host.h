@@ -37,6 +37,8 @@ struct host {
 bool host_start(struct host *host, char *const *argv, bool is_main, struct error *err);
 /* False once the process has no more models. */
 bool host_await_model(struct host *host);
+/* For a host that is waiting for an answer, and so has nothing to say. */
+bool host_is_alive(struct host *host);
 void host_send_scripts(struct host *host, const struct script *scripts, size_t count);
 /* Afterwards, host->frame has one execution for each script. */
 bool host_await_results(struct host *host, struct error *err);

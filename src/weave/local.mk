@@ -53,3 +53,13 @@ heddle_SOURCES += \
 	src/cli/go_arguments.c \
 	src/cli/go_arguments.h \
 	src/cli/search.c
+
+UNIT_TESTS += tests/unit/weave_test
+tests_unit_weave_test_LDADD = $(UNIT_LDADD)
+E2E_TESTS += tests/e2e/weave_commands.sh tests/e2e/weave_models.sh tests/e2e/weave_sides.sh
+EXTRA_DIST += tests/e2e/weave_lib.sh
+
+bench-loom: all
+	HEDDLE_BUILD='$(abs_builddir)' $(srcdir)/tests/bench/loom/run
+
+.PHONY: bench-loom

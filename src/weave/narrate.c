@@ -56,7 +56,7 @@ static void narrate_legend(const struct trace *trace, bool whole, struct buffer 
 	free(appears);
 }
 
-static void narrate_step(const struct trace *trace, int index, struct buffer *out)
+void narrate_step(const struct trace *trace, int index, struct buffer *out)
 {
 	const struct trace_step *step = &trace->steps[index];
 	bool is_memory = step->object != TRACE_NONE &&

@@ -26,7 +26,7 @@ public static partial class runtime_package
 
     public static partial long NumCPU() => Environment.ProcessorCount;
 
-    public static partial long NumGoroutine() => Goroutine.Count;
+    public static partial long NumGoroutine() => GoModel.Scheduler?.CountGoroutines() ?? Goroutine.Count;
 
     public static partial void @lock() => ShortLock.Gate.Enter();
 

@@ -9,6 +9,8 @@ public interface IGoScheduler
 
     void Yield();
 
+    long CountGoroutines();
+
     /// <summary>The case taken, or -1 for the default, the box received, and whether its channel was closed.</summary>
     (int Index, object? Received, bool IsClosed) Select(ReadOnlySpan<GoCase> cases, bool block);
 

@@ -23,6 +23,9 @@ var edits = []edit{
 	{[]string{"runtime/chan.go"}, `(?m)^\s*bubble\s+\*synctestBubble`, `$0; inModel bool`},
 	{[]string{"runtime/chan.go"}, `c\.dataqsiz = uint\(size\)`, `$0; c.inModel = inWeave()`},
 
+	// The collector yields in the middle of an allocation, which is no step of the model's.
+	{[]string{"runtime/mgcmark.go", "runtime/mgc.go", "runtime/proc.go"}, `\tGosched\(\)`, `mcall(gosched_m)`},
+
 	// Maps hash alike in every process.
 	{[]string{"runtime/alg.go", "internal/runtime/maps/runtime_alg.go"},
 		`(\[i\] = (?:uintptr\()?)bootstrapRand\(\)`, `${1}(uint64(i+1) * 0x9e3779b97f4a7c15)`},

@@ -102,6 +102,8 @@ public static partial class internal_heddle_weave_package
 
         public void Yield() => hookYield();
 
+        public long CountGoroutines() => hookCount();
+
         public (int Index, object? Received, bool IsClosed) Select(ReadOnlySpan<GoCase> cases, bool block)
         {
             var channels = new GoPtr[cases.Length];

@@ -11,6 +11,7 @@ type WeaveCase struct{ Channel, Sent unsafe.Pointer }
 type WeaveHooks struct {
 	Go     func(f func())
 	Yield  func()
+	Count  func() int
 	Sleep  func(duration int64)
 	Select func(cases []WeaveCase, block bool) (index int, value unsafe.Pointer, closed bool)
 	Close  func(channel unsafe.Pointer) bool
@@ -32,6 +33,9 @@ func weaveNewproc(fn *funcval) { Weave.Go(*(*func())(unsafe.Pointer(&fn))) }
 
 //heddle:divert Gosched
 func weaveGosched() { Weave.Yield() }
+
+//heddle:divert NumGoroutine
+func weaveNumGoroutine() int { return Weave.Count() }
 
 //heddle:divert timeSleep
 func weaveSleep(ns int64) { Weave.Sleep(ns) }

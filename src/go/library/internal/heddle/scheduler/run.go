@@ -175,6 +175,8 @@ func (r *run) Go(f func()) {
 	r.start(f, g).follow(r.steps-1, true)
 }
 
+func (r *run) Count() int { return len(r.live) }
+
 // follow orders g's next step after another. Only some such orders make accesses safe.
 func (g *goroutine) follow(step int, synchronises bool) {
 	edge := uint32(step) << 1

@@ -29,8 +29,11 @@ func (wg *group) commute(a, b *goroutine) bool {
 	if more.amount < less.amount {
 		more, less = less, more
 	}
-	if more.amount <= 0 || less.amount > 0 {
+	if less.amount > 0 || more.op == weave.Wait {
 		return true
+	}
+	if more.amount < 0 {
+		return wg.count+int(more.amount+less.amount) >= 0
 	}
 	lowest := wg.count + int(less.amount)
 	return less.op != weave.Wait && (lowest > 0 || lowest == 0 && wg.waiters == 0)

@@ -42,6 +42,8 @@ func hookGo(f func()) { Current.Go(f) }
 
 func hookYield() { Current.Yield() }
 
+func hookCount() int { return Current.Count() }
+
 func hookRefuse(reason string) { Current.Refuse(reason) }
 
 func hookClose(channel unsafe.Pointer) bool { return Current.Close(channel) }

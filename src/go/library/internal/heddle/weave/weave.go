@@ -112,6 +112,7 @@ type Timer struct {
 type Scheduler interface {
 	Go(f func())
 	Yield()
+	Count() int             // of goroutines
 	Random(n uint64) uint64 // below n; any value if n is 0
 
 	// Select takes the sends first, then the receives, each in the order of the source.

@@ -11,6 +11,7 @@ func init() {
 	runtime.Weave = runtime.WeaveHooks{
 		Go:     func(f func()) { Current.Go(f) },
 		Yield:  func() { Current.Yield() },
+		Count:  func() int { return Current.Count() },
 		Sleep:  func(duration int64) { Current.Sleep(duration) },
 		Close:  func(channel unsafe.Pointer) bool { return Current.Close(channel) },
 		Len:    func(channel unsafe.Pointer) int { return Current.Len(channel) },

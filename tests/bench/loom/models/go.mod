@@ -1,0 +1,3 @@
+module example.test/models
+
+go 1.26

@@ -1,0 +1,27 @@
+#!/bin/bash
+# The converted scheduler explores what Go's does.
+# shellcheck source=tests/e2e/weave_lib.sh
+. "$(dirname "$0")/weave_lib.sh"
+
+copy_fixture weave
+batch --weave ./bugs ./correct ./counts ./races ./blocking ./timers ./spins ./language
+check "C# gives every expected outcome and count" equal "$(wrong_rows cs)" ""
+check "for as many models as Go" equal "$(models_run cs)" "$(models_run go)"
+check "with Go's counts, seeds, operations and values" equal "$(jq -r '
+	def story: .weave | [.outcome, .schedules, .seed, [.trace.steps[]? | [.g, .op, .value]]];
+	.packages[].tests[] | select((.go | story) != (.cs | story)) | .name' "$RESULTS")" ""
+check "and Go's lines" equal "$(weave_field bugs TestCheckThenAct cs 'trace.steps | map(.line)')" \
+	"$(weave_field bugs TestCheckThenAct go 'trace.steps | map(.line)')"
+check "a package whose models hold is validated" equal "$(status_of "$MODULE/correct")" validated
+
+batch --weave ./companion
+check "a wrong companion fails in C# only" equal \
+	"$(test_field "$MODULE/companion" TestTotalWeight '.go.verdict + " " + .cs.verdict')" "pass fail"
+batch --replay "$(weave_field companion TestTotalWeight cs seed)" --run TestTotalWeight ./companion
+check "its seed shows the first step that differs" printed "first differs at step 4"
+
+batch ./bugs ./timers
+check "without --weave, models are skipped on both sides" equal \
+	"$(test_field "$MODULE/bugs" TestLockOrder '.go.verdict + " " + .cs.verdict')" "skip skip"
+check "and synctest works in C#" equal "$(verdict "$MODULE/timers" TestDueTimerIsReady cs)" pass
+check "down to its leaks" contains "$(log_of "$MODULE/timers" TestTimeStopsWithTheBubble cs)" "blocked goroutines remain"
