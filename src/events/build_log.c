@@ -56,7 +56,7 @@ static bool read_cs_line(struct package *package, char *line, const char *base)
 static void read_log(struct package *package, enum side side, const char *output, const char *base)
 {
 	struct strlist lines = {0};
-	const char *first = NULL;
+	struct buffer unplaced = {0};
 	bool placed = false;
 
 	package_log(package, side, output, strlen(output));
@@ -67,12 +67,15 @@ static void read_log(struct package *package, enum side side, const char *output
 		if (side == SIDE_GO ? read_go_line(package, line)
 		                    : read_cs_line(package, line, base))
 			placed = true;
-		else if (!first && *line != '#')
-			first = line;
+		else if (*line != '#' && !text_starts_with(line, "FAIL") && unplaced.length < 1000)
+			buffer_printf(&unplaced, "%s%s", unplaced.length ? " " : "",
+			              text_trim(line));
 	}
 	if (!placed)
 		package_complain(package, side, side == SIDE_GO ? "go-build" : "cs-build", "%s",
-		                 first ? first : "the compiler failed without a message");
+		                 unplaced.length ? unplaced.data
+		                                 : "the compiler failed without a message");
+	buffer_free(&unplaced);
 	strlist_free(&lines);
 }
 

@@ -278,16 +278,9 @@ bool package_has_ended(const struct package *package)
 void package_judge(struct package *package)
 {
 	static bool (*const rules[])(struct package *) = {
-		go_does_not_build,
-		tests_fail,
-		has_no_tests,
-		blocked_by_diagnostic,
-		tests_are_blocked,
-		process_failed,
-		tests_are_missing_or_differ,
-		tests_are_excluded,
-		needed_retries,
-		proves_less,
+		go_does_not_build, tests_fail,     has_no_tests,       blocked_by_diagnostic,
+		tests_are_blocked, process_failed, tests_are_excluded, tests_are_missing_or_differ,
+		needed_retries,    proves_less,
 	};
 
 	replace_string(&package->status_reason, NULL);

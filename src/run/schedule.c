@@ -133,6 +133,29 @@ static void align_sides(struct package_run *owner)
 	}
 }
 
+/* Go ran these, from a file that the C# side leaves out. */
+static void mark_excluded(struct package *package)
+{
+	for (size_t i = 0; package->exclusion_count > 0 && i < package->test_count; i++) {
+		struct test *test = package->tests[i];
+
+		for (size_t j = 0; test->results[SIDE_CS].verdict == VERDICT_NOT_RUN &&
+		                   j < package->exclusion_count;
+		     j++) {
+			const struct exclusion *exclusion = &package->exclusions[j];
+
+			if (test->parent
+			            ? test->parent->results[SIDE_CS].verdict != VERDICT_EXCLUDED
+			            : !test->detail ||
+			                      !text_equal(test->detail->file, exclusion->file))
+				continue;
+			test_set_verdict(test, SIDE_CS, VERDICT_EXCLUDED);
+			if (!test->parent)
+				test_set_reason(test, SIDE_CS, exclusion->reason);
+		}
+	}
+}
+
 static bool filter_matched_here(const struct package_run *owner)
 {
 	const struct package *package = owner->package;
@@ -170,6 +193,7 @@ static void conclude_package(struct job *job)
 			package_complain(owner->package, !owner->sides[SIDE_GO].asked,
 			                 "infrastructure", "%s", lost);
 		align_sides(owner);
+		mark_excluded(owner->package);
 		tests_pair_by_address(owner->package);
 		if (owner->sides[SIDE_CS].asked && run->session->backend->conclude)
 			run->session->backend->conclude(owner);

@@ -52,6 +52,11 @@ check "an unwritable cache" says "$WORK/file" XDG_CACHE_HOME
 heddle --batch --side go --json "$WORK/file/results.json" ./subject
 check "an unwritable results file" says "$WORK/file/results.json"
 
+printf 'package helper\n\nimport _ "example.test/gate/subject"\n' >helper/cycle.go
+batch --side go ./subject
+check "an import cycle is named" printed "import cycle not allowed"
+rm helper/cycle.go
+
 echo 'func broken() { return 1 }' >>subject/spare.go
 batch ./subject ./waived
 check "Go that does not compile is conversion-blocked" equal "$STATUS $(status_of example.test/gate/subject)" "1 conversion-blocked"

@@ -56,6 +56,12 @@ check "an expected exclusion does not" is tagged "0 validated"
 check "but is still listed" printed fast_test.go
 batch --side go ./tagged
 check "a Go-only run uses only the user's tags" equal "$(verdict $module/tagged TestFast go)" pass
+if [[ $(go env CGO_ENABLED) == 1 ]]; then
+	printf '//go:build cgo\n\npackage tagged\n\nimport "testing"\n\nfunc TestWithC(t *testing.T) {}\n' >tagged/cgo_test.go
+	batch ./tagged
+	check "a test that only Go can build is excluded, and blocks" \
+		equal "$(verdict $module/tagged TestWithC cs) $(status_of $module/tagged)" "excluded infrastructure-blocked"
+fi
 
 listed_as() { grep -qE "^ +$1 +$2 .*$3" "$OUTPUT"; }
 implement() {
