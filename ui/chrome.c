@@ -1,7 +1,7 @@
 /* What surrounds every view: the title, the status line, messages and the key hints. */
 #include "base/text.h"
 #include "ui/feed.h"
-#include "ui/runs.h"
+#include "ui/runs/runs.h"
 
 #include <stdlib.h>
 #include <string.h>

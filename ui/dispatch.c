@@ -1,6 +1,6 @@
 /* Where input goes: to the dialog, the view on top, or the actions that hold in every view. */
-#include "ui/actions.h"
-#include "ui/runs.h"
+#include "ui/actions/actions.h"
+#include "ui/runs/runs.h"
 #include "ui/views/views.h"
 
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 #include "ui/app.h"
 #include "ui/feed.h"
-#include "ui/runs.h"
+#include "ui/runs/runs.h"
 #include "ui/views/views.h"
 
 #include <stdlib.h>

@@ -1,11 +1,12 @@
 libheddle_a_SOURCES += \
-	ui/actions.c ui/actions.h \
+	ui/actions/actions.c ui/actions/actions.h \
+	ui/actions/log_actions.c \
+	ui/actions/waiving.c \
 	ui/app.h \
 	ui/chrome.c \
 	ui/dispatch.c \
 	ui/explorer.c ui/explorer.h \
 	ui/feed.c ui/feed.h \
-	ui/log_actions.c \
 	ui/logs/alignment.c ui/logs/alignment.h \
 	ui/logs/causes.c ui/logs/causes.h \
 	ui/logs/document.c ui/logs/document.h \
@@ -14,14 +15,17 @@ libheddle_a_SOURCES += \
 	ui/logs/pager.c ui/logs/pager.h \
 	ui/logs/pager_draw.c \
 	ui/logs/pager_rows.c \
-	ui/runs.c ui/runs.h \
+	ui/runs/modes.c \
+	ui/runs/runs.c ui/runs/runs.h \
+	ui/runs/state.h \
+	ui/runs/targets.c ui/runs/targets.h \
+	ui/runs/wording.c \
 	ui/source/listing.c ui/source/listing.h \
 	ui/stepper/lanes.c \
 	ui/stepper/panels.c \
 	ui/stepper/stepper.c ui/stepper/stepper.h \
 	ui/stepper/stepper_keys.c \
 	ui/stepper/what_if.c \
-	ui/targets.c ui/targets.h \
 	ui/term/actions.def \
 	ui/term/config.c ui/term/config.h \
 	ui/term/draw.c ui/term/draw.h \
@@ -40,5 +44,4 @@ libheddle_a_SOURCES += \
 	ui/views/pty_view.c \
 	ui/views/source_view.c \
 	ui/views/tree_view.c \
-	ui/views/views.h \
-	ui/waiving.c
+	ui/views/views.h

@@ -4,7 +4,7 @@
 . "$(dirname "$0")/lib.sh"
 copy_fixture demo
 
-explore 112x21 --start <<END
+explore 112x25 --start <<END
 see ^›.*accented
 see Ran \d+ tests
 press Ctrl-L
@@ -13,7 +13,7 @@ picture $SOURCE/doc/explorer.svg
 ok the explorer
 END
 
-explore 112x40 --side go --weave --start ./account <<END
+explore 112x48 --side go --weave --start ./account <<END
 see Enter step through
 press Enter w
 see ^›.*write

@@ -143,3 +143,14 @@ press x
 see Cancelled
 ok a search is shown while it runs
 END
+
+explore 120x30 --weave --start --out "$WORK/out" ./twins <<'END'
+see ≠ TestRelay
+see Enter step through
+press Enter
+see C# ✗ assertion
+press b
+see Go ✓ pass .* C# ✗ assertion
+see ^. ?\d+≠ .*relay = 42.*│. ?\d+≠ .*relay = 41
+ok one seed's Go and C# traces stand side by side, at the step where a wrong companion shows
+END

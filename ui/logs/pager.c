@@ -93,9 +93,10 @@ static void choose_start(struct pager *pager)
 {
 	pager->follow = is_live(pager);
 	pager->cursor_y = 0;
-	if (go_to_difference(pager, 0, 1))
-		return;
 	pager->cursor = pager_first(pager);
+	/* The log of a weave test is its whole trace, which the stepper shows better. */
+	if (item_traced_side(pager->item) != SIDE_COUNT || go_to_difference(pager, 0, 1))
+		return;
 	if (!pager->follow && pager->item.test && item_is_culprit(pager->item) &&
 	    pager->logs[pager->side].size <= LARGEST_ALIGNED)
 		go_to_failure(pager);

@@ -247,6 +247,8 @@ static void draw_operation(const struct stepper *stepper, const struct trace *tr
 		pen_fit(&pen, ROLE_WARNING, " (race)");
 	if (stepper->step < (int)trace->step_count && trace->steps[stepper->step].saw == step)
 		pen_printf(&pen, ROLE_FAINT, " (seen by %d)", stepper->step + 1);
+	if (trace->steps[step].saw > step)
+		pen_printf(&pen, ROLE_FAINT, " (waits until %d)", trace->steps[step].saw + 1);
 	if (*trace->steps[step].within)
 		pen_printf(&pen, ROLE_FAINT, " in %s", trace->steps[step].within);
 	pen_text(&pen, ROLE_TEXT, " ");

@@ -1,14 +1,15 @@
 #include "ui/stepper/stepper.h"
 
 #include "base/text.h"
-#include "ui/runs.h"
+#include "ui/runs/runs.h"
 #include "ui/views/views.h"
 
 #include <stdlib.h>
 #include <sys/param.h>
 
 enum {
-	ROOM_FOR_THREE_PANELS = 150
+	ROOM_FOR_THREE_PANELS = 150,
+	SPARE_LANE_ROWS = 10 /* for the heading, log lines and the end */
 };
 
 static const struct hint single_hints[] = {{ACTION_DOWN, "step"},
@@ -105,7 +106,8 @@ static void divide(const struct stepper *stepper, struct rect area, struct rect 
 		panels[stepper->focus] = area;
 		return;
 	}
-	panels[PANEL_LANES] = rect_cut_top(&area, area.height * 3 / 5);
+	panels[PANEL_LANES] = rect_cut_top(
+		&area, MIN(area.height * 3 / 5, (int)trace->step_count + SPARE_LANE_ROWS));
 	panels[PANEL_SOURCE] = rect_cut_left(&area, area.width * 9 / 20);
 	draw_rule(rect_cut_left(&area, 1));
 	if (area.x + area.width >= ROOM_FOR_THREE_PANELS) {

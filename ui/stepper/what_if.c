@@ -1,5 +1,5 @@
 /* Questions that the test answers by running again. Each answer opens in a stepper of its own. */
-#include "ui/runs.h"
+#include "ui/runs/runs.h"
 #include "ui/stepper/stepper.h"
 
 #include <stdlib.h>

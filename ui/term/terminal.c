@@ -64,9 +64,12 @@ static void prepare_for_crashes(void)
 	struct sigaction action = {.sa_handler = on_crash, .sa_flags = SA_RESETHAND | SA_ONSTACK};
 
 	buffer_puts(&terminal.farewell, PASTE_OFF MOUSE_OFF);
-	for (size_t i = 0; i < COUNT_OF(capabilities); i++)
-		if (tigetstr(capabilities[i]))
-			buffer_puts(&terminal.farewell, tigetstr(capabilities[i]));
+	for (size_t i = 0; i < COUNT_OF(capabilities); i++) {
+		const char *sequence = tigetstr(capabilities[i]);
+
+		if (sequence) /* a $ begins a delay, which is not for sending */
+			buffer_append(&terminal.farewell, sequence, strcspn(sequence, "$"));
+	}
 	sigaltstack(&(stack_t){.ss_sp = stack, .ss_size = sizeof(stack)}, NULL);
 	for (size_t i = 0; i < COUNT_OF(crash_signals); i++)
 		sigaction(crash_signals[i], &action, NULL);
@@ -161,8 +164,8 @@ static void release(void)
 	send_bytes(PASTE_OFF);
 	endwin();
 	/* Some terminals restore a hidden cursor along with the normal screen. */
-	if (tigetstr("cnorm"))
-		send_bytes(tigetstr("cnorm"));
+	putp(tigetstr("cnorm"));
+	fflush(stdout);
 	terminal.ours = false;
 }
 

@@ -33,7 +33,7 @@ static const struct {
 	[ROLE_BAR] = {"bar", {253, 239, 0}, {PLAIN, PLAIN, STYLE_REVERSE}, STYLE_REVERSE},
 	[ROLE_CURSOR] = {"cursor",
                          {231, 25, 0},
-                         {COLOR_WHITE, COLOR_BLUE, STYLE_BOLD},
+                         {COLOR_BLACK, COLOR_CYAN, 0},
                          STYLE_REVERSE | STYLE_BOLD},
 	[ROLE_LINK] = {"link",
                        {32, PLAIN, STYLE_UNDERLINE},

@@ -1,8 +1,8 @@
 /* The failures of every package, one row for each cause. */
 #include "base/text.h"
-#include "ui/actions.h"
+#include "ui/actions/actions.h"
 #include "ui/logs/causes.h"
-#include "ui/runs.h"
+#include "ui/runs/runs.h"
 #include "ui/views/views.h"
 
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 /* One test on a terminal of its own, which takes every key but one. */
 #include "logs/escapes.h"
 #include "run/pty.h"
-#include "ui/runs.h"
+#include "ui/runs/runs.h"
 #include "ui/views/views.h"
 
 #include <string.h>

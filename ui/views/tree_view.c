@@ -1,7 +1,7 @@
 /* The first view: the tree, and the logs of the row under its cursor. */
 #include "base/text.h"
-#include "ui/actions.h"
-#include "ui/runs.h"
+#include "ui/actions/actions.h"
+#include "ui/runs/runs.h"
 #include "ui/tree/row.h"
 #include "ui/views/views.h"
 
@@ -21,14 +21,21 @@ struct tree_view {
 	struct rect log_area;
 };
 
-static const struct hint tree_hints[] = {
-	{ACTION_RUN, "run"},           {ACTION_RUN_ALL, "all"},
-	{ACTION_NEXT, "next failure"}, {ACTION_OPEN, "open"},
-	{ACTION_SOURCE, "source"},     {ACTION_FIND, "filter"},
-	{ACTION_EDIT, "edit"},         {ACTION_RUN_FAILURES, "run failures"},
-	{ACTION_SWITCH, "log"},        {ACTION_MARK, "mark"},
-	{ACTION_CAUSES, "causes"},     {ACTION_WATCH, "watch"},
-	{ACTION_COMMAND, "command"},   {0}};
+static const struct hint tree_hints[] = {{ACTION_RUN, "run"},
+                                         {ACTION_RUN_ALL, "all"},
+                                         {ACTION_NEXT, "next failure"},
+                                         {ACTION_OPEN, "open"},
+                                         {ACTION_SOURCE, "source"},
+                                         {ACTION_FIND, "filter"},
+                                         {ACTION_EDIT, "edit"},
+                                         {ACTION_RUN_FAILURES, "run failures"},
+                                         {ACTION_SWITCH, "log"},
+                                         {ACTION_MARK, "mark"},
+                                         {ACTION_CAUSES, "causes"},
+                                         {ACTION_WATCH, "watch"},
+                                         {ACTION_WEAVE, "weave"},
+                                         {ACTION_COMMAND, "command"},
+                                         {0}};
 
 static const struct hint trace_hints[] = {{ACTION_OPEN, "step through"},  {ACTION_RUN, "run"},
                                           {ACTION_NEXT, "next failure"},  {ACTION_SWITCH, "log"},

@@ -3,8 +3,8 @@
 #include "base/files.h"
 #include "base/places.h"
 #include "model/waiver.h"
-#include "ui/actions.h"
-#include "ui/runs.h"
+#include "ui/actions/actions.h"
+#include "ui/runs/runs.h"
 
 #include <stdlib.h>
 #include <string.h>

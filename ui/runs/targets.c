@@ -1,4 +1,4 @@
-#include "ui/targets.h"
+#include "ui/runs/targets.h"
 
 #include <stdlib.h>
 

@@ -2,8 +2,8 @@
  */
 #include "base/text.h"
 #include "logs/escapes.h"
-#include "ui/actions.h"
-#include "ui/runs.h"
+#include "ui/actions/actions.h"
+#include "ui/runs/runs.h"
 #include "ui/views/views.h"
 
 #include <ctype.h>

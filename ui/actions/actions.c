@@ -1,9 +1,9 @@
-#include "ui/actions.h"
+#include "ui/actions/actions.h"
 
 #include "base/files.h"
 #include "base/text.h"
 #include "logs/failure.h"
-#include "ui/runs.h"
+#include "ui/runs/runs.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,0 +1,77 @@
+/* What the explorer says about a run, during and after it. */
+#include "base/text.h"
+#include "ui/runs/state.h"
+
+void runs_report(struct runs *runs, struct summary summary)
+{
+	struct app *app = runs->app;
+	struct buffer text = {0};
+
+	if (runs->current.until_failure)
+		buffer_printf(&text, "%s in round %u", runs->cancelled ? "Cancelled" : "Failed",
+		              runs->round);
+	else if (runs->cancelled)
+		buffer_puts(&text, "Cancelled");
+	else
+		buffer_printf(&text, "Ran %zu test%s in %s", summary.tests,
+		              text_plural(summary.tests),
+		              format_seconds((double)(uv_now(&app->loop) - runs->began_ms) / 1000));
+	if (!runs->cancelled)
+		buffer_printf(&text, ": %zu failure%s", summary.failures,
+		              text_plural(summary.failures));
+	if (summary.newly_failing)
+		buffer_printf(&text, ", %zu newly failing", summary.newly_failing);
+	if (summary.newly_fixed)
+		buffer_printf(&text, ", %zu newly fixed", summary.newly_fixed);
+	if (summary.failures && !runs->cancelled)
+		buffer_printf(&text, ". %s goes to the next", app_key(app, ACTION_NEXT));
+	app_say(app, runs->cancelled || summary.failures ? ROLE_WARNING : ROLE_PASS, "%s.",
+	        text.data);
+	buffer_free(&text);
+}
+
+void runs_describe_modes(const struct runs *runs, struct buffer *out)
+{
+	if (runs->settings.replay || runs->settings.weave)
+		buffer_puts(out, runs->settings.replay ? " replay " : " weave ");
+	if (runs->watch)
+		buffer_puts(out, " watching ");
+	if (runs->sides != SIDES_BOTH && !runs->cs_missing)
+		buffer_printf(out, " %s only ",
+		              side_label(runs->sides == SIDE_BIT(SIDE_GO) ? SIDE_GO : SIDE_CS));
+}
+
+static void describe_stages(const struct progress *progress, struct buffer *out)
+{
+	if (progress->converted < progress->to_convert)
+		buffer_printf(out, "convert %zu/%zu  ", progress->converted, progress->to_convert);
+	if (progress->compiled < progress->to_compile)
+		buffer_printf(out, "compile %zu/%zu  ", progress->compiled, progress->to_compile);
+	buffer_printf(out, "run %zu/%zu  ", progress->packages_done, progress->packages_total);
+}
+
+void runs_describe_progress(const struct runs *runs, struct buffer *out)
+{
+	struct progress progress;
+
+	if (!runs_are_busy(runs))
+		return;
+	session_progress(runs->session, &progress);
+	if (runs->current.until_failure)
+		buffer_printf(out, "round %u  ", runs->round);
+	if (runs->cancelled && !runs->discovering)
+		buffer_puts(out, "cancelling  ");
+	else if (runs->discovering || progress.discovering)
+		buffer_puts(out, "looking for tests  ");
+	else
+		describe_stages(&progress, out);
+	buffer_printf(out, "%s  ", format_seconds((double)(long)(progress.seconds * 10) / 10));
+	if (runs->next.placed && !runs->discovering)
+		buffer_puts(out, "(another run waits)  ");
+	if (progress.slowest)
+		buffer_printf(out, "slowest: %s %s (%s)", progress.slowest->name,
+		              format_seconds(progress.slowest_seconds),
+		              side_label(progress.slowest_side));
+	else if (progress.activity)
+		buffer_puts(out, progress.activity);
+}
