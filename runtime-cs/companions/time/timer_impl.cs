@@ -41,7 +41,17 @@ public sealed class GoTimer : IGoChanFeeder
         {
             bool pending = (channel?.DiscardBuffer() ?? false) || when != 0;
             period = nextPeriod;
-            Schedule(nextWhen);
+            long late = runtime_package.nanotime() - nextWhen;
+            if (channel is null && nextPeriod == 0 && nextWhen != 0 && late >= 0 && !(Queue.Min?.when <= nextWhen))
+            {
+                // Due already, and before all others: there is no need to wake the timers' thread.
+                Schedule(0);
+                fire(late);
+            }
+            else
+            {
+                Schedule(nextWhen);
+            }
             return pending;
         }
     }
