@@ -54,7 +54,7 @@ public static class TestHost
         GoProgram.OutputSink = Capture;
         GoProgram.OnCrash = BlameCurrentTest;
         GoProgram.OnCompanionCall = NoteCall;
-        quitting ??= PosixSignalRegistration.Create(PosixSignal.SIGQUIT, _ => Quit());
+        quitting ??= PosixSignalRegistration.Create(PosixSignal.SIGQUIT, Quit);
         TestEvents.Send("start", null, "runtime", Environment.Version.ToString());
     }
 
@@ -117,8 +117,12 @@ public static class TestHost
         }
     }
 
-    private static void Quit()
+    private static void Quit(PosixSignalContext signal)
     {
+        if (signal.Cancel)
+        {
+            return; // os/signal has taken it
+        }
         GoProgram.WriteError("SIGQUIT: quit\n"u8);
         TestStacks.PrintAll();
         GoProgram.Exit(2);
