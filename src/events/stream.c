@@ -29,6 +29,7 @@ struct stream {
 	bool line_goes_on; /* the splitter has delivered a piece of an overlong line */
 	size_t events;
 	size_t damaged;
+	size_t failed_build_line; /* of a build failure that no package has owned yet, or 0 */
 	struct strlist damage;
 };
 
@@ -104,6 +105,10 @@ static void read_go_event(struct stream *stream, const struct go_event *event)
 {
 	if (stream->events == 0 && event->test && !text_equal(event->action, "run"))
 		note_damage(stream, "the stream begins inside a test");
+	if (event->failed_build)
+		stream->failed_build_line = 0;
+	else if (!event->package && text_equal(event->action, "build-fail"))
+		stream->failed_build_line = stream->line;
 	if (admit_event(stream, event->test))
 		go_json_event(stream->go, event);
 }
@@ -189,7 +194,7 @@ struct stream *stream_new(struct model *model)
 void stream_begin(struct stream *stream, const char *name)
 {
 	stream->name = name;
-	stream->line = stream->events = stream->damaged = 0;
+	stream->line = stream->events = stream->damaged = stream->failed_build_line = 0;
 	stream->line_goes_on = false;
 	stream->last_host = NULL;
 }
@@ -236,6 +241,10 @@ void stream_end(struct stream *stream)
 		strlist_addf(&stream->model->problems,
 		             "%s:%zu: the stream stops with %zu package%s unfinished", stream->name,
 		             stream->line, cut_off, text_plural(cut_off));
+	if (stream->failed_build_line > 0)
+		strlist_addf(&stream->model->problems,
+		             "%s:%zu: a build fails, and the stream stops before its package",
+		             stream->name, stream->failed_build_line);
 	strlist_free(&stream->damage);
 }
 

@@ -60,6 +60,8 @@ is_refused "an event that other output broke into" 1 "messy.jsonl:3: this event 
 check "and its package is not passing" equal "$(status_of "$CI_MODULE/quick")" infrastructure-blocked
 is_refused "an event that has lost its beginning" 1 "messy.jsonl:1: this event is damaged" tail -c +9
 is_refused "a log that has lost its first lines" 1 "messy.jsonl:1: the stream begins inside" tail -n +3
+grep '"build-' "$clean" >"$WORK/build.jsonl"
+is_refused "an end between a failed build and its package" 1 "a build fails" cat - "$WORK/build.jsonl"
 is_refused "UTF-16" 2 "UTF-16" iconv -t UTF-16
 is_refused "an empty file" 2 "is empty" true
 is_refused "pretty-printing" 2 "jq -c" jq .
