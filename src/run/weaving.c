@@ -231,6 +231,9 @@ static void conclude(struct side_run *side, const cJSON *event)
 	}
 	if (json_member(event, "trace"))
 		compare_sides(test);
+	if (outcome == OUTCOME_EXHAUSTED && !settings_of(side->owner)->replay &&
+	    !is_bad(test_peek_detail(test, !side->side)->weave.outcome, false))
+		recorded_seeds_forget(test->package->dir, name);
 	if (outcome_is_finding(outcome) && !settings_of(side->owner)->replay)
 		remember_seed(side, name, json_text(event, "seed"));
 }

@@ -43,7 +43,7 @@ static bool start_at_model(struct crew *crew, struct host *host, struct error *e
 	if (crew->needs_other_tests)
 		return error_set(err, "a new process does not reach this model");
 	crew->needs_other_tests = true;
-	return start_at_model(crew, host, err);
+	return crew->needs_other_tests = start_at_model(crew, host, err);
 }
 
 /* It gets to finish its test, so that what the test made outside the model is cleaned up. */

@@ -150,3 +150,13 @@ void recorded_seeds_add(const char *package_dir, const char *test, const char *r
 	buffer_free(&text);
 	free(path);
 }
+
+void recorded_seeds_forget(const char *package_dir, const char *test)
+{
+	struct strlist words = {0};
+	char *path = read_record(package_dir, test, &words);
+
+	unlink(path);
+	strlist_free(&words);
+	free(path);
+}

@@ -23,5 +23,6 @@ void recorded_seeds_read(const char *package_dir, const char *test, const char *
                          struct strlist *seeds);
 void recorded_seeds_add(const char *package_dir, const char *test, const char *run,
                         const char *seed);
+void recorded_seeds_forget(const char *package_dir, const char *test);
 
 #endif

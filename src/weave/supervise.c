@@ -214,6 +214,8 @@ static void serve_model(struct supervisor *supervisor, char *const *argv)
 
 	if (!supervisor->run && !is_seeded && outcome_is_finding(examination.outcome))
 		remember(&examination);
+	if (!supervisor->run && !is_seeded && examination.outcome == OUTCOME_EXHAUSTED)
+		recorded_seeds_forget(".", host->model.test);
 	char *report = write_report(&examination, host->model.test);
 	if (supervisor->events && !host->has_ended)
 		tell_outcome(supervisor, &examination);

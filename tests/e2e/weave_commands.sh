@@ -107,6 +107,7 @@ done
 shadow=$("$HEDDLE" go test -weave -n ./counts 2>&1 | grep -o -m 1 '/[^ ]*/go1[0-9.]*-weave-[0-9a-f]*' | head -n 1)
 capture env GOROOT="$shadow" go test -vet=off -exec "'$HEDDLE' search" ./counts
 check "code that was not instrumented is an error" equal "$STATUS $(grep -c 'was not instrumented' "$OUTPUT")" "1 3"
+check "go vet accepts the scheduler and its hooks" env GOROOT="$shadow" go vet internal/heddle/... testing/weave/...
 
 root=$(go env GOROOT)
 mkdir "$WORK/odd" && cp -Rs "$root/." "$WORK/odd" && chmod -R u+w "$WORK/odd"

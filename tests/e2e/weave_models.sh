@@ -51,6 +51,7 @@ done
 
 heddle go test -weave -c -o "$WORK/generated.test" ./generated
 end_states() {
+	forget_seeds
 	STATES=$WORK/$1.states WEAVE_STRATEGY=$1 PROGRAMS=${PROGRAMS:-130} \
 		"$HEDDLE" search "$WORK/generated.test" -test.v >"$WORK/$1.log"
 }

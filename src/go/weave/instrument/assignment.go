@@ -3,6 +3,7 @@ package instrument
 import (
 	"go/ast"
 	"go/token"
+	"go/types"
 	"slices"
 	"strings"
 )
@@ -60,7 +61,75 @@ func (r *rewriter) assignment(s *ast.AssignStmt, mayHoist bool) (text string, is
 	if len(s.Lhs) == 1 && s.Tok == token.ASSIGN {
 		return before + r.at(s.Pos()) + r.store(s.Lhs[0], r.operand(s.Rhs[0])), before != ""
 	}
+	if hasTarget && s.Tok == token.ASSIGN && !slices.ContainsFunc(slices.Concat(s.Lhs, s.Rhs), r.needsContext) {
+		return before + r.inTwoPhases(s.Lhs, s.Rhs), true
+	}
 	return before + r.at(s.Pos()) + r.parallel(s.Lhs, s.Tok, s.Rhs), before != "" || hasTarget
+}
+
+// needsContext reports whether part of e would have another type in a temporary.
+func (u *unit) needsContext(e ast.Expr) bool {
+	binary, isBinary := e.(*ast.BinaryExpr)
+	name, _ := e.(*ast.Ident)
+	_, isInstance := u.info.Instances[name]
+	isShift := isBinary && (binary.Op == token.SHL || binary.Op == token.SHR) && u.info.Types[binary.X].Value != nil
+	isTest := isBinary && binary.Op.Precedence() <= token.EQL.Precedence() && !u.isPlainBool(e)
+	return u.info.Types[e].Value == nil &&
+		(isInstance || isShift || isTest || !is[*ast.CallExpr](e) && slices.ContainsFunc(u.parts(e), u.needsContext))
+}
+
+// inTwoPhases evaluates every operand, and then assigns from left to right, so that a target
+// that turns out to be out of reach panics after those before it have been assigned.
+func (r *rewriter) inTwoPhases(targets, values []ast.Expr) string {
+	var out strings.Builder
+	for _, e := range targets {
+		r.pinOperands(e, &out)
+	}
+	var results []string
+	for _, e := range values {
+		r.pin(e, &out)
+		if results = append(results, r.value(e)); len(values) == 1 {
+			results = strings.Split(results[0], ", ")
+		}
+	}
+	for i, e := range targets {
+		if isStatus := i > 0 && len(values) == 1 && !is[*ast.CallExpr](ast.Unparen(values[0])); isStatus {
+			results[i] += " == " + truth(true) // which any boolean type accepts
+		}
+		out.WriteString(r.at(e.Pos()) + r.store(e, results[i]) + "; ")
+	}
+	return strings.TrimSuffix(out.String(), "; ")
+}
+
+func (r *rewriter) pin(e ast.Expr, out *strings.Builder) {
+	if _, isHoisted := r.hoisted[ast.Unparen(e)]; !isHoisted && r.info.Types[e].Value == nil && !r.info.Types[e].IsNil() {
+		r.hoistOne(e, out)
+	}
+}
+
+func (r *rewriter) pinOperands(target ast.Expr, out *strings.Builder) {
+	var whole, index ast.Expr
+	switch e := ast.Unparen(target).(type) {
+	case *ast.StarExpr:
+		whole = e.X
+	case *ast.IndexExpr:
+		whole, index = e.X, e.Index
+	case *ast.SelectorExpr:
+		if r.info.Selections[e] != nil {
+			whole = e.X
+		}
+	}
+	if whole == nil {
+		return
+	}
+	if form := r.shapeOf(whole); form == nil || is[*types.Array](form) || is[*types.Struct](form) {
+		r.pinOperands(whole, out)
+	} else {
+		r.pin(whole, out)
+	}
+	if index != nil {
+		r.pin(index, out)
+	}
 }
 
 // parallel lets the statement assign to stand-ins, and then stores those one by one.

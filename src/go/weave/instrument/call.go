@@ -89,7 +89,7 @@ func (r *rewriter) elements(e ast.Expr) string {
 	if r.isSlice(e) || r.info.Types[e].IsNil() {
 		return r.operand(e)
 	}
-	return "[]byte(" + r.operand(e) + ")"
+	return hook("Bytes", r.operand(e))
 }
 
 func packagePath(function *types.Func) string {

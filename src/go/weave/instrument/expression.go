@@ -18,7 +18,7 @@ func (r *rewriter) child(node ast.Node) string {
 
 // value evaluates e.
 func (r *rewriter) value(e ast.Expr) string {
-	if name, ok := r.hoisted[e]; ok {
+	if name, ok := r.hoisted[ast.Unparen(e)]; ok {
 		return name
 	}
 	if known := r.info.Types[e]; known.Value != nil || known.IsType() {
@@ -109,7 +109,7 @@ func (v receiver) isPointer() bool { return is[*types.Pointer](shape(v.typ)) }
 
 // embedded spells out the fields that e leaves implicit, as far as this package can name them.
 func (r *rewriter) embedded(e *ast.SelectorExpr, path []int) (v receiver, isWhole bool) {
-	v = receiver{r.place(e.X), types.ExprString(e.X), r.info.TypeOf(e.X), r.isSharedPlace(e.X)}
+	v = receiver{r.place(e.X), types.ExprString(e.X), r.info.TypeOf(e.X), r.isSharedPlace(e.X) && r.hoisted[ast.Unparen(e.X)] == ""}
 	for _, index := range path {
 		holder := shape(v.typ)
 		if v.isPointer() {

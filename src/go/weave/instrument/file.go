@@ -174,6 +174,13 @@ func hook(name string, arguments ...string) string {
 	return hooks + name + "(" + strings.Join(arguments, ", ") + ")"
 }
 
+func truth(value bool) string {
+	if value {
+		return hooks + "Yes"
+	}
+	return hooks + "No"
+}
+
 // shape is the underlying type, or that of all of a type parameter's types, or else nil.
 func shape(t types.Type) types.Type {
 	if t == nil {

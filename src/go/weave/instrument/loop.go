@@ -36,7 +36,7 @@ func (r *rewriter) loop(s *ast.ForStmt, labels string) string {
 	enter, turn := "", ""
 	if maySpin, counts := r.classify(s); maySpin {
 		enter = hook("EnterLoop") + "; "
-		turn = hook("Iterate", r.loopNumber(s), strconv.FormatBool(counts))
+		turn = hook("Iterate", r.loopNumber(s), truth(counts))
 	}
 	return enter + labels + r.splice(s, func(part ast.Node) string {
 		switch {

@@ -130,18 +130,21 @@ func (r *rewriter) hoist(operands []ast.Expr, out *strings.Builder) {
 		if !isLogical(e) {
 			r.hoist(r.parts(e), out)
 		}
-		if !r.isInOrder(e) {
-			continue
+		if r.isInOrder(e) {
+			r.hoistOne(e, out)
 		}
-		names := []string{r.temporary()}
-		if results, ok := r.info.TypeOf(e).(*types.Tuple); ok {
-			for len(names) < results.Len() {
-				names = append(names, r.temporary())
-			}
-		}
-		out.WriteString(strings.Join(names, ", ") + " :=" + r.operand(e) + "; ")
-		r.hoisted[e] = strings.Join(names, ", ")
 	}
+}
+
+func (r *rewriter) hoistOne(e ast.Expr, out *strings.Builder) {
+	names := []string{r.temporary()}
+	if results, ok := r.info.TypeOf(e).(*types.Tuple); ok {
+		for len(names) < results.Len() {
+			names = append(names, r.temporary())
+		}
+	}
+	out.WriteString(strings.Join(names, ", ") + " :=" + r.operand(e) + "; ")
+	r.hoisted[ast.Unparen(e)] = strings.Join(names, ", ")
 }
 
 // recovers reports whether moving node into a function literal would disarm a recover.
@@ -160,7 +163,7 @@ func (r *rewriter) condition(e ast.Expr) string {
 		return r.value(e)
 	}
 	if before := r.hoistIfNeeded(false, e); before != "" {
-		return "func() bool { " + before + "return" + r.operand(e) + " }()"
+		return "func() " + hooks + "Bool { " + before + "return" + r.operand(e) + " }()"
 	}
 	return r.value(e)
 }

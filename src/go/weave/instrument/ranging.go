@@ -4,7 +4,6 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
-	"strconv"
 	"strings"
 )
 
@@ -27,9 +26,9 @@ func (r *rewriter) ranging(s *ast.RangeStmt) string {
 	case is[*types.Map](form):
 		return r.withCursor(s, hook("Map", r.operand(s.X), elements)+".Range()")
 	case is[*types.Slice](form) && (reads || r.assignsShared(s, s.Key)):
-		return r.withCursor(s, hook("Slice", r.operand(s.X), elements)+".Range("+strconv.FormatBool(reads)+")")
+		return r.withCursor(s, hook("Slice", r.operand(s.X), elements)+".Range("+truth(reads)+")")
 	case is[*types.Pointer](form) && reads:
-		return r.withCursor(s, hook("Slice", "("+r.operand(s.X)+")[:]", elements)+".Range(true)")
+		return r.withCursor(s, hook("Slice", "("+r.operand(s.X)+")[:]", elements)+".Range("+truth(true)+")")
 	case is[*types.Chan](form):
 		return r.withRange(s, r.channel(s.X))
 	case is[*types.Array](form) && !reads:

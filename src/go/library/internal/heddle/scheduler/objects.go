@@ -131,6 +131,9 @@ func (r *run) stepOn(on object, op weave.Op, amount int64) *goroutine {
 
 // stepAt is for memory, which has no object.
 func (r *run) stepAt(p unsafe.Pointer, size uintptr, next operation, kind string, owner owner) (duty weave.Duty) {
+	if r.isAlone && r.turn >= stepsShownAlone && next.access.mode&plain != 0 {
+		return r.skipStep(next.access.mode)
+	}
 	next.access.address, next.access.size = uint64(uintptr(p)), uint32(size)
 	if len(r.alive) == 0 || r.alive[len(r.alive)-1] != p {
 		r.keep(p)
@@ -151,6 +154,25 @@ func (r *run) stepAt(p unsafe.Pointer, size uintptr, next operation, kind string
 		r.watch(g)
 	}
 	return duty
+}
+
+// A goroutine that is ordered after all that went before, and has started nothing since, can
+// conflict with nobody. Its first accesses are steps all the same, for the trace.
+const (
+	stepsShownAlone = 1000
+	skipsPerStep    = 20 // how many may be left out for each step of the limit
+)
+
+func (r *run) skipStep(mode mode) weave.Duty {
+	r.heartbeat++
+	if r.skipped++; r.skipped/skipsPerStep > r.script.stepLimit {
+		r.abort(incomplete, "")
+	}
+	if mode&writes == 0 {
+		return 0
+	}
+	r.progress(r.current)
+	return weave.MustUndo
 }
 
 func (r *run) keep(p unsafe.Pointer) {

@@ -13,6 +13,8 @@ type picker struct {
 	steps      int
 	last       *goroutine
 	turn       int // steps that last has taken in a row
+	isAlone    bool
+	skipped    int
 	yielded    bool
 	variant    uint32
 	deviated   int // how many of the script's deviations, change points or segments are behind

@@ -114,7 +114,7 @@ func (r *run) reset(script *script) {
 	r.goroutines, r.live, r.woken, r.watchers = r.goroutines[:0], r.live[:0], r.woken[:0], r.watchers[:0]
 	r.log, r.cleanups, r.context, r.cancel = r.log[:0], nil, nil, nil
 	r.hasFailed, r.isCleaning = false, false
-	r.picker = picker{random: script.seed, options: r.options, candidates: r.candidates}
+	r.picker = picker{isAlone: true, random: script.seed, options: r.options, candidates: r.candidates}
 	r.clock = clock{now: epoch, timers: r.timers[:0]}
 	r.resetRecords()
 	r.resetObjects()
@@ -172,6 +172,7 @@ func (r *run) Go(f func()) {
 	}
 	g := r.step(operation{op: opGo})
 	r.progress(g)
+	r.isAlone = false
 	r.start(f, g).follow(r.steps-1, true)
 }
 

@@ -248,7 +248,9 @@ func Join() {
 	if !weave.InModel() {
 		panic("weave.Wait called outside weave.Test")
 	}
-	theRun.progress(theRun.step(operation{op: opJoin}))
+	r := theRun
+	r.progress(r.step(operation{op: opJoin}))
+	r.isAlone = !slices.ContainsFunc(r.timers, func(t *timer) bool { return t.Func != nil })
 }
 
 // Settle is synctest.Wait.

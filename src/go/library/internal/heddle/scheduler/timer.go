@@ -108,6 +108,7 @@ func later(now, duration int64) int64 { return now + min(duration, math.MaxInt64
 func (r *run) set(t *timer, duration, period int64) {
 	t.when, t.period, t.setStep = later(r.now, max(duration, 0)), period, r.steps-1
 	t.settings++
+	r.isAlone = r.isAlone && t.Func == nil
 	if duration <= 0 {
 		r.expire(t, false)
 		return

@@ -10,6 +10,14 @@ import (
 	"unsafe"
 )
 
+// Rewritten code may be in the scope of other things called bool, true and the like.
+type (
+	Bool  = bool
+	Bytes = []byte
+)
+
+const Yes, No = true, false
+
 // Files has a program counter in each instrumented file.
 var Files []uintptr
 

@@ -58,7 +58,7 @@ func Slice[S ~[]E, E any](elements S, expression string) Target[S, E] {
 
 func (t Target[S, E]) Append(more ...E) S {
 	length := len(t.elements)
-	if length+len(more) > cap(t.elements) {
+	if len(more) > cap(t.elements)-length {
 		return append(SliceRead(t.elements, t.expression), more...)
 	}
 	added := t.elements[length : length+len(more)]
