@@ -31,6 +31,19 @@ char *path_absolute(const char *path)
 	return absolute;
 }
 
+char *path_find_above(const char *folder, const char *name)
+{
+	char *marker = path_join(folder, name), *parent = path_parent(folder), *found = NULL;
+
+	if (file_exists(marker))
+		found = xstrdup(folder);
+	else if (strcmp(parent, folder) != 0)
+		found = path_find_above(parent, name);
+	free(parent);
+	free(marker);
+	return found;
+}
+
 const char *path_base(const char *path)
 {
 	const char *slash = strrchr(path, '/');

@@ -11,6 +11,8 @@
 char *path_join(const char *folder, const char *name);
 char *path_parent(const char *path);
 char *path_absolute(const char *path);
+/* The nearest of folder and those above it that holds name, or NULL. folder is absolute. */
+char *path_find_above(const char *folder, const char *name);
 /* These two point into path. path_within gives "" for folder itself and NULL outside it. */
 const char *path_base(const char *path);
 const char *path_within(const char *path, const char *folder);

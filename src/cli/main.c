@@ -3,9 +3,12 @@
 #include "run/shim.h"
 #include "run/toolchain.h"
 
+#include <cJSON.h>
+#include <fcntl.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 #include <uv.h>
 
 static int command_default(struct invocation *invocation)
@@ -130,6 +133,10 @@ static void prepare_process(void)
 	/* A write to a closed pipe fails instead. Unlike SIG_IGN, children do not inherit this. */
 	sigaction(SIGPIPE, &(struct sigaction){.sa_handler = ignore_signal, .sa_flags = SA_RESTART},
 	          NULL);
+	/* libuv must never be handed descriptor 0, 1 or 2 as one of its own. */
+	for (int fd = 0; fd <= STDERR_FILENO; fd++)
+		if (fcntl(fd, F_GETFD) < 0)
+			open("/dev/null", O_RDONLY);
 	uv_disable_stdio_inheritance();
 }
 
@@ -140,6 +147,7 @@ int main(int argc, char **argv)
 	struct error err = {0};
 	int status = EXIT_GOOD;
 
+	cJSON_InitHooks(&(cJSON_Hooks){.malloc_fn = xmalloc, .free_fn = free});
 	shim_leave_path();
 	go_prefer_installed();
 	/* A wrapper hands its descriptors and signals on as it found them. */

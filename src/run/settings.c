@@ -52,7 +52,7 @@ char *settings_output_root(const struct settings *settings)
 {
 	if (settings->out)
 		return path_absolute(settings->out);
-	char *module = current_module();
+	char *here = path_absolute(""), *module = path_find_above(here, "go.mod");
 	char *name = module ? xasprintf("converted/%s-%.8s", path_base(module),
 	                                digest_bytes(module, strlen(module)).hex)
 	                    : xstrdup("converted/std");
@@ -60,5 +60,6 @@ char *settings_output_root(const struct settings *settings)
 
 	free(name);
 	free(module);
+	free(here);
 	return root;
 }

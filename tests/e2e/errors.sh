@@ -17,6 +17,9 @@ check "an unknown package" says no/such/package "name an import path"
 batch --side go ./missing ./subject
 check "an unknown package among others" says ./missing
 check "does not stop them" equal "$(status_of example.test/gate/subject)" passing
+# shellcheck disable=SC2016 # the inner shell expands it
+capture bash -c '"$0" --batch --side go ./subject <&-' "$HEDDLE"
+check "a closed standard input does no harm" exited 0
 mkdir empty
 batch ./empty/...
 check "a pattern that matches nothing" says "matches no package"

@@ -58,6 +58,7 @@ batch --side go ./tagged
 check "a Go-only run uses only the user's tags" equal "$(verdict $module/tagged TestFast go)" pass
 if [[ $(go env CGO_ENABLED) == 1 ]]; then
 	printf '//go:build cgo\n\npackage tagged\n\nimport "testing"\n\nfunc TestWithC(t *testing.T) {}\n' >tagged/cgo_test.go
+	printf '//go:build !cgo\n\npackage tagged\n' >tagged/fallback.go
 	batch ./tagged
 	check "a test that only Go can build is excluded, and blocks" \
 		equal "$(verdict $module/tagged TestWithC cs) $(status_of $module/tagged)" "excluded infrastructure-blocked"

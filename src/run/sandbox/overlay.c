@@ -1,5 +1,6 @@
 /* Mounts a throwaway layer over each tree, at the tree's own path, for this process alone. */
 #include "base/files.h"
+#include "base/places.h"
 #include "base/text.h"
 #include "run/sandbox/isolate.h"
 
@@ -13,22 +14,12 @@
 
 char *enclosing_tree(const char *module)
 {
-	char *folder = xstrdup(module);
+	char *repository = path_find_above(module, ".git");
 
 	/* A home folder under version control is not the project. */
-	while (strlen(folder) > 1 && !text_equal(folder, getenv("HOME"))) {
-		char *marker = path_join(folder, ".git"), *parent = path_parent(folder);
-		bool found = file_exists(marker);
-
-		free(marker);
-		if (found) {
-			free(parent);
-			return folder;
-		}
-		free(folder);
-		folder = parent;
-	}
-	free(folder);
+	if (repository && !path_within(getenv_or("HOME", "/"), repository))
+		return repository;
+	free(repository);
 	return xstrdup(module);
 }
 
