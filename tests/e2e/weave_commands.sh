@@ -5,6 +5,7 @@
 
 export XDG_DATA_HOME=$WORK/data
 copy_fixture weave
+# shellcheck disable=SC2016 # for the inner shell
 as_go() { capture bash -c 'eval "$("$0" env)" && eval "$1"' "$HEDDLE" "$1"; }
 
 cd proposal || exit
@@ -19,6 +20,8 @@ command=$(sed -n 's/^ *reproduce with: //p' "$OUTPUT")
 check "the command is the proposal's" equal "$command" "WEAVE_REPLAY=$seed go test -run '^TestLostUpdate\$'"
 as_go "$command"
 check "and it reproduces" printed "replayed failing interleaving"
+as_go "WEAVE_REPLAY=w1.0awqttkyw144.2bznjdrsf371xp go test"
+check "a seed from the first release still replays" printed "x = 1, want 2"
 as_go 'go test -v'
 check "without -weave a model is skipped" printed "--- SKIP: TestLostUpdate"
 as_go 'go vet'

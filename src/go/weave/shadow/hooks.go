@@ -3,7 +3,6 @@ package shadow
 import (
 	"bytes"
 	"fmt"
-	"go/build"
 	"go/parser"
 	"go/token"
 	"path"
@@ -13,7 +12,7 @@ import (
 )
 
 // applyHooks diverts the functions that heddle's added files name.
-func (t *tree) applyHooks(context *build.Context) error {
+func (t *tree) applyHooks() error {
 	byPackage := map[string]divert.Hooks{}
 	for name, text := range t.files {
 		if !bytes.Contains(text, []byte("\n//heddle:")) {
@@ -26,7 +25,7 @@ func (t *tree) applyHooks(context *build.Context) error {
 		byPackage[path.Dir(name)] = append(byPackage[path.Dir(name)], divert.In(file)...)
 	}
 	for importPath, hooks := range byPackage {
-		listed, err := context.ImportDir(filepath.Join(t.source, importPath), 0)
+		listed, err := t.context.ImportDir(filepath.Join(t.source, importPath), 0)
 		if err != nil {
 			return err
 		}

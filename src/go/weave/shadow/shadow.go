@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"crypto/sha256"
 	"fmt"
+	"go/build"
 	"io/fs"
 	"maps"
 	"os"
@@ -14,6 +15,7 @@ import (
 	"slices"
 	"strings"
 
+	"heddle/overlay"
 	"heddle/toolchain"
 )
 
@@ -27,6 +29,7 @@ const (
 
 // A tree is the files that differ from the user's, by their path below GOROOT/src.
 type tree struct {
+	context  *build.Context
 	source   string
 	files    map[string][]byte
 	compiler []byte
@@ -47,7 +50,7 @@ func Origin(root string) string {
 // helper is the path of heddle-weave.
 func Make(g *toolchain.Go, kind Kind, dataDir, cacheDir, helper string) (string, error) {
 	origin := Origin(g.Root)
-	t := &tree{source: filepath.Join(origin, "src"), files: map[string][]byte{}}
+	t := &tree{context: g.Context(overlay.Tag), source: filepath.Join(origin, "src"), files: map[string][]byte{}}
 	if err := t.addOurs(kind, filepath.Join(dataDir, "src", "go")); err != nil {
 		return "", err
 	}
@@ -63,7 +66,7 @@ func Make(g *toolchain.Go, kind Kind, dataDir, cacheDir, helper string) (string,
 		return root, nil
 	}
 	if kind == Scheduled {
-		err = t.applyHooks(g.Context())
+		err = t.applyHooks()
 		if err == nil {
 			err = t.applyEdits(slices.Concat(edits, portableEdits))
 		}
@@ -112,8 +115,12 @@ func (t *tree) addFrom(dir string, wanted func(name string) bool) error {
 		if !strings.HasSuffix(name, ".go") || !wanted(name) {
 			return nil
 		}
+		if matches, err := t.context.MatchFile(filepath.Join(dir, path.Dir(name)), entry.Name()); !matches {
+			return err
+		}
 		text, err := fs.ReadFile(files, name)
-		t.files[name] = bytes.TrimPrefix(text, []byte("//go:build heddle"))
+		// The constraint has been judged. Its line stays, empty.
+		t.files[name] = text[max(0, bytes.IndexByte(text, '\n')):]
 		return err
 	})
 }

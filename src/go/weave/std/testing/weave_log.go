@@ -1,4 +1,4 @@
-//go:build heddle
+//go:build heddle && !go1.27
 
 package testing
 
