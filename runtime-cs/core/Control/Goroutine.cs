@@ -44,6 +44,9 @@ public sealed class Goroutine
     /// <summary>The test host's record of whose goroutine this is. New goroutines inherit it.</summary>
     public object? Test { get; set; }
 
+    /// <summary>Whether it runs within crypto/fips140.WithoutEnforcement. New goroutines inherit it.</summary>
+    public bool BypassesFips { get; set; }
+
     /// <summary>What the goroutine is parked for, in the words of Go's stack dumps.</summary>
     public string? WaitReason { get; private set; }
 
@@ -81,7 +84,7 @@ public sealed class Goroutine
 
     public static Goroutine StartOutsideModel(Action body)
     {
-        var started = new Goroutine { Test = current?.Test };
+        var started = new Goroutine { Test = current?.Test, BypassesFips = current?.BypassesFips ?? false };
         Worker? worker;
         lock (Alive)
         {

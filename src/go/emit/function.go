@@ -78,7 +78,7 @@ func (f *function) attributes() string {
 		path = f.packagePath(pkg)
 	}
 	text := call("GoFunc", quote(path), quote(goFunctionName(f.conversion, f.fn)))
-	if watchesCollector(outermost(f.fn)) {
+	if f.watchesCollector(outermost(f.fn), map[*ssa.Function]bool{}) {
 		// The JIT's first, quick code keeps whatever a variable has held alive until the function returns.
 		text += ", MethodImpl(MethodImplOptions.NoInlining | MethodImplOptions.AggressiveOptimization)"
 	} else if callsBuiltin(f.fn, "recover") || callsRecoverer(f.fn) || forbidsInlining(f.fn) || f.needsOwnFrame(f.fn) {
@@ -92,8 +92,13 @@ func forbidsInlining(fn *ssa.Function) bool {
 	return ok && decl.Doc != nil && slices.ContainsFunc(decl.Doc.List, func(line *ast.Comment) bool { return line.Text == "//go:noinline" })
 }
 
-// watchesCollector reports whether fn, or a function literal in it, forces a collection or asks to be told of one.
-func watchesCollector(fn *ssa.Function) bool {
+// watchesCollector reports whether fn, a function literal in it or a test's helper that it calls
+// forces a collection or asks to be told of one.
+func (c *conversion) watchesCollector(fn *ssa.Function, visited map[*ssa.Function]bool) bool {
+	if visited[fn] {
+		return false
+	}
+	visited[fn] = true
 	for _, block := range fn.Blocks {
 		for _, instruction := range block.Instrs {
 			if call, ok := instruction.(*ssa.Call); ok && call.Common().StaticCallee() != nil {
@@ -101,10 +106,14 @@ func watchesCollector(fn *ssa.Function) bool {
 				if callee != nil && collectorFunctions[callee.Origin().FullName()] {
 					return true
 				}
+				if callee != nil && strings.HasSuffix(c.position(callee.Pos()).Filename, "_test.go") &&
+					c.watchesCollector(call.Common().StaticCallee(), visited) {
+					return true
+				}
 			}
 		}
 	}
-	return slices.ContainsFunc(fn.AnonFuncs, watchesCollector)
+	return slices.ContainsFunc(fn.AnonFuncs, func(literal *ssa.Function) bool { return c.watchesCollector(literal, visited) })
 }
 
 var collectorFunctions = map[string]bool{"runtime.GC": true, "runtime.SetFinalizer": true, "runtime.AddCleanup": true, "weak.Make": true}

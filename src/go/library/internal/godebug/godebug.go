@@ -24,7 +24,16 @@ func (s *Setting) Name() string {
 }
 
 func (s *Setting) String() string { return s.Name() + "=" + s.Value() }
-func (s *Setting) Value() string  { return lookup(s.Name()) }
+
+// Go lets no Setenv change this one.
+var fips140 = lookup("fips140")
+
+func (s *Setting) Value() string {
+	if s.Name() == "fips140" {
+		return fips140
+	}
+	return lookup(s.Name())
+}
 
 // IncNonDefault counts for runtime/metrics, which converted code does not have.
 func (s *Setting) IncNonDefault() {}
