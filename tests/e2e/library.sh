@@ -7,6 +7,7 @@ copy_fixture library
 batch ./...
 check "reflect behaves as Go's does" equal "$(status_of example.test/library/reflection)" validated
 check "casts, empty elements and large values behave as in Go" equal "$(status_of example.test/library/layout)" validated
+check "unique and weak keep nothing alive" equal "$(status_of example.test/library/interning)" validated
 
 names=example.test/library/names
 subtests() { package_field $names "[.tests[] | select(.name | startswith(\"$1/\")) | .go.verdict + \"/\" + .cs.verdict] | sort | join(\" \")"; }
