@@ -113,6 +113,7 @@ struct inquiry *inquiry_start(uv_loop_t *loop, const struct settings *settings,
 	struct inquiry *inquiry = xmalloc(sizeof(*inquiry));
 	struct target target = {request->test->package, (struct test *)request->test};
 	struct strlist exec = {0}, argv = {0}, environment = {0};
+	struct settings plain = *settings;
 	char *question = spell_question(request);
 
 	*inquiry = (struct inquiry){.children = {.loop = loop},
@@ -120,7 +121,8 @@ struct inquiry *inquiry_start(uv_loop_t *loop, const struct settings *settings,
 	                            .side = request->side,
 	                            .done = done,
 	                            .context = context};
-	session_terminal_command(settings, &target, request->side, &exec);
+	plain.replay = NULL;
+	session_terminal_command(&plain, &target, request->side, &exec);
 	strlist_add_all(&argv, exec.items[0], "--batch", "--json", "-", "--replay", request->seed,
 	                NULL);
 	for (size_t i = 2; i < exec.count; i++)

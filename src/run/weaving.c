@@ -79,7 +79,7 @@ static char *reproduction(const struct side_run *side)
 	struct target target = {side->owner->package, NULL};
 	struct settings plain = *settings;
 
-	plain.run = plain.bench = NULL;
+	plain.run = plain.bench = plain.replay = NULL;
 	char *command = session_command(&plain, &(struct request){.sides = SIDE_BIT(side->side),
 	                                                          .targets = &target,
 	                                                          .target_count = 1});
