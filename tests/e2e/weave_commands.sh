@@ -83,12 +83,10 @@ batch --side go --weave-schedules 100 --run Lockers ./counts
 check "a budget of the user's gives a sampled pass" equal \
 	"$(test_field "$MODULE/counts" TestLockers7 '.go | "\(.verdict) \(.weave | [.outcome, .sampled, .schedules])"')" \
 	'pass ["incomplete",true,100]'
-seed_with_jobs() {
-	forget_seeds
-	batch --side go --weave -j "$1" --run Hundreds ./large
-	weave_field large TestHundredsOfGoroutines go 'seed + " \(.schedules)"'
-}
-check "the number of processes changes nothing" equal "$(seed_with_jobs 3)" "$(seed_with_jobs 1)"
+mkdir "$WORK/visits"
+VISITS=$WORK/visits WEAVE_JOBS=3 heddle go test -weave -v ./crowd
+check "three processes share a long search" equal "$(find "$WORK/visits" -mindepth 1 | wc -l)" 3
+check "and still run each schedule once" printed "all 113400 schedule(s) pass"
 
 WEAVE_WATCHDOG=3s WEAVE_MAX_STEPS=5000 batch --side go --weave ./refused
 refused() {
@@ -101,6 +99,7 @@ refused TestWaitsForOutsideGoroutine "infrastructure-error error" "outside it"
 refused TestWaitsForRealTimer "infrastructure-error error" "outside it"
 refused TestBlocksInSystemCall "infrastructure-error error" "syscall.Read"
 refused TestNeverEnds "fail incomplete" "after 5000 steps"
+refused TestTooManySchedules "fail incomplete" "none failed, but there are more"
 refused TestAfterAStuckModel "pass exhausted" "all 2 schedule(s)"
 
 for flag in -cover -race; do
