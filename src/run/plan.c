@@ -44,7 +44,8 @@ cJSON *plan_request(const struct session *session)
 	cJSON_AddBoolToObject(request, "convertible", plans_units(session));
 	cJSON_AddBoolToObject(request, "older_go", !session->backend->plans_units);
 	if (settings->weave && plans_units(session)) {
-		char *cache = place_in_cache(WEAVE_CACHE), *helper = place_of_helper("heddle-weave");
+		char *cache = place_in_cache(WEAVE_CACHE),
+		     *helper = place_of_helper("heddle-weave");
 
 		cJSON_AddStringToObject(request, "weave_cache", cache);
 		cJSON_AddStringToObject(request, "weave_helper", helper);
