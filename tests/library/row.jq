@@ -16,10 +16,13 @@ def first_blocker:
     .reason // ""
   ) | tidy;
 
-.packages[0]
+.environment as $run
+| .packages[0]
 | .waivers as $waivers
 | {
-    package, status, $short, $overlay,
+    package, status, $overlay,
+    short: ($run.short == "true"),
+    limit: (if .go.verdict == "timeout" or .cs.verdict == "timeout" then $run.options | capture("--timeout\n(?<d>.*)").d else null end),
     tests: (.tests | length),
     matched: (.tests | map(select(matched and (.waived | not))) | length),
     passed: (.tests | map(select(.cs.verdict == "pass")) | length),

@@ -13,8 +13,8 @@ def tally($title):
 
 def waivers: .waived // [] | group_by(.) | map("\(length) \(.[0])") | join(", ");
 
-def notes: [.overlay // "", if .short then "`--short`" else "" end, if validated and .passed == 0 then "all skip" else "" end]
-  | map(select(. != "")) | join(", ");
+def notes: [.overlay, (select(.short) | "`--short`"), (select(.limit) | "stopped at \(.limit)"), (select(validated and .passed == 0) | "all skip")]
+  | map(select(. and . != "")) | join(", ");
 
 def row:
   "| `\(.package)` | \(if .step > 0 then .step else "" end) | \(.status) | \(if .tests then "\(.matched)/\(.tests)" else "" end) "
