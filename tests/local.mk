@@ -1,6 +1,6 @@
 # Every test speaks TAP. A unit test is a cmocka program; an end-to-end test is a bash script.
-# contrib/check sets LINT_TESTS.
-TESTS = $(LINT_TESTS) $(UNIT_TESTS) $(E2E_TESTS)
+# contrib/check adds the linters of tests/lint.
+TESTS = $(UNIT_TESTS) $(E2E_TESTS)
 check_PROGRAMS += $(UNIT_TESTS)
 TEST_EXTENSIONS = .sh
 LOG_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(top_srcdir)/build-aux/tap-driver.sh
