@@ -25,8 +25,11 @@ check "a variable and a pointer to it are one to the optimiser" printed "ok alia
 check "operands are evaluated in the order of Go's compiler" printed "ok order.go"
 check "any Go name is a valid and distinct C# name" printed "ok names.go"
 check "a program that panics fails" printed "FAIL panics.go: status 2: panic: runtime error: index out of range [3] with length 0"
-check "and its stack has the line, though that starts by reading a new variable" grep -q "panics.go:9" "$WORK"/built/converted/programs.panics/output
 check "a program that prints something else fails" printed "FAIL misprints.go: wrong output"
 for program in "${sample[@]}"; do
 	check "GOROOT/test/${program#"$goroot_tests"/}" grep -qxF "ok $program" "$OUTPUT"
 done
+
+capture "$SOURCE/tests/language/run" "$WORK/built" nilcall.go
+check "a statement that starts by reading a new variable has its own line in a stack" \
+	grep -q "nilcall.go:8" "$WORK/built/converted/programs.nilcall/output"
