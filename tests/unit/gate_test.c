@@ -101,7 +101,7 @@ TEST(a_waiver_file_reads_the_same_however_it_was_saved)
 		"Test :\tTestA/x y  \rCLASS: Allocation Count\rSignature: “got 3 allocs”\rReason: "
 		"One\r  two.\r",
 		"---\n# why\n\n  test:\xC2\xA0\"TestA/x_y\"  # checked\n\n  reason: One two.\n  "
-	        "signature:got 3 "
+		"signature:got 3 "
 		"allocs\n  class: allocation_count\n",
 	};
 
