@@ -20,6 +20,9 @@ public sealed partial class GoType
 
     public bool Equal<T>(T a, T b) => Equal(ref Unsafe.As<T, byte>(ref a), ref Unsafe.As<T, byte>(ref b));
 
+    /// <summary>The CLR cannot pass 64 KB or more by value.</summary>
+    public bool EqualLarge<T>(in T a, in T b) => Equal(ref Unsafe.As<T, byte>(ref Unsafe.AsRef(in a)), ref Unsafe.As<T, byte>(ref Unsafe.AsRef(in b)));
+
     public bool Equal(ref byte a, ref byte b) => Kind switch
     {
         GoKind.Bool or GoKind.Int8 or GoKind.Uint8 => a == b,

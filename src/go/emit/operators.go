@@ -150,6 +150,9 @@ func comparisonTiming(t types.Type) timing {
 
 // equal compares two values of a type.
 func (c *conversion) equal(t types.Type, x, y string) string {
+	if sizeOf(t) > maxArrayElementBytes/4 {
+		return call(c.descriptor(t)+".EqualLarge", x, y)
+	}
 	if arrayOf(t) != nil {
 		return call(c.descriptor(t)+".Equal", x, y)
 	}
