@@ -26,7 +26,7 @@ INDEX(.package) as $rows
   "",
   "`make sweep` writes this page, here for \($go); [library.md](library.md#the-sweep) gives the method.",
   "",
-  "| Packages with tests | All | Validated | with no waiver | with waivers | Passing, not counted | Not run |",
+  "| Packages with tests | All | Validated | with no waiver | with waivers | Not counted | Not run |",
   "|---|--:|--:|--:|--:|--:|--:|",
   (map(select(.step >= 1 and .step <= 5)) | tally("Steps 1 to 5")),
   tally("All"),
