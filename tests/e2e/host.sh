@@ -36,7 +36,7 @@ for package in mainreturns mainstatus; do
 		"$(package_field "$H/$package" .cs.fault)" "$(package_field "$H/$package" .go.fault)"
 done
 check "os.Exit(0) in a test panics" logged exitzero TestExits "unexpected call to os.Exit(0)"
-check "a panic's stack has the Go line and the C# line" logged panics TestOuter/inner "panics_test.go:6 (C# panics_test.cs:"
+check "a panic's stack has the Go line and the C# line" logged panics TestOuter/inner "panics_test.go:6 (C# panics_test.cs:16)"
 check "cleanups run after a panic" logged panics TestOuter/inner "inner cleanup"
 check "so do the parent's" logged panics TestOuter "outer cleanup"
 check "Goexit runs defers" logged goexit TestGoexit "deferred"

@@ -16,9 +16,6 @@ public sealed class GoFuncAttribute(string package, string name, [CallerFilePath
 
     public string Name { get; } = name;
 
-    /// <summary>Where the method's C# starts. Within it, the #line directives leave only Go's lines.</summary>
-    public string CSharpPosition => $"{Path.GetFileName(file)}:{line + 1}";
-
     /// <summary>A dot in the path's last element is escaped, so that the first dot after it ends the path.</summary>
     public string FullName
     {
@@ -27,6 +24,27 @@ public sealed class GoFuncAttribute(string package, string name, [CallerFilePath
             int last = Package.LastIndexOf('/') + 1;
             return $"{Package[..last]}{Package[last..].Replace(".", "%2e")}.{Name}";
         }
+    }
+
+    /// <summary>
+    /// The first C# statement that a Go line became. The #line directives leave the CLR only Go's lines, so this
+    /// reads the converted folder; for a method that is not there, it gives where the method starts.
+    /// </summary>
+    public string CSharpPosition(int goLine)
+    {
+        string path = Path.Join(Environment.GetEnvironmentVariable("HEDDLE_CONVERTED_DIR"), Path.GetFileName(file));
+        string[] text = File.Exists(path) ? File.ReadAllLines(path) : [];
+        bool isThisMethod = line <= text.Length && text[line - 1].Contains($"GoFunc(\"{Package}\", \"{Name}\")", StringComparison.Ordinal);
+        int found = line + 1;
+        for (int i = line; isThisMethod && i < text.Length && text[i] != "#line default"; i++)
+        {
+            if ($"{text[i]} ".StartsWith($"#line {goLine} ", StringComparison.Ordinal))
+            {
+                found = i + 2;
+                break;
+            }
+        }
+        return $"{Path.GetFileName(file)}:{found}";
     }
 }
 
@@ -92,7 +110,7 @@ public static class GoStack
         foreach (GoFrame frame in frames)
         {
             text.Append($"{frame.Function.FullName}(...)\n\t{frame.Function.Package}/{frame.File}:{frame.Line}");
-            text.Append(frame.Method is null ? "\n" : $" (C# {frame.Function.CSharpPosition})\n");
+            text.Append(frame.Method is null ? "\n" : $" (C# {frame.Function.CSharpPosition(frame.Line)})\n");
         }
         return text.ToString();
     }
