@@ -74,9 +74,12 @@ batch() {
 
 # The SDK that heddle uses, which need not be on PATH.
 dotnet() {
-	DOTNET_SYSTEM_GLOBALIZATION_INVARIANT=1 DOTNET_CLI_TELEMETRY_OPTOUT=1 DOTNET_NOLOGO=1 \
+	local program
+	program=$("$HEDDLE" doctor | sed -n 's/^found  *\.NET .* at //p')
+	# Without DOTNET_ROOT the compiler server cannot start, and each compilation waits 20 s for it.
+	DOTNET_ROOT=${program%/*} DOTNET_SYSTEM_GLOBALIZATION_INVARIANT=1 DOTNET_CLI_TELEMETRY_OPTOUT=1 DOTNET_NOLOGO=1 \
 		DOTNET_CLI_WORKLOAD_UPDATE_NOTIFY_DISABLE=1 DOTNET_GENERATE_ASPNET_CERTIFICATE=false \
-		"$("$HEDDLE" doctor | sed -n 's/^found  *\.NET .* at //p')" "$@"
+		"$program" "$@"
 }
 
 equal() { [[ $1 == "$2" ]] || { echo "got \"$1\", want \"$2\"" && false; }; }
