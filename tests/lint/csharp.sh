@@ -4,8 +4,8 @@
 source "$(dirname "$0")/../e2e/lib.sh"
 cd "$SOURCE" || exit
 
-check "dotnet format" dotnet format whitespace --folder --verify-no-changes --exclude '**/*.g.cs' -- runtime-cs
-check "dotnet format of the fixtures" dotnet format whitespace --folder --verify-no-changes -- fixtures
+check "dotnet format" dotnet format whitespace runtime-cs --folder --verify-no-changes
+check "dotnet format of the fixtures" dotnet format whitespace fixtures --folder --verify-no-changes
 
 root=$("$HEDDLE" doctor | sed -n 's/^found  *\.NET .* at \(.*\)\/dotnet$/\1/p')
 compilers=("$root"/sdk/10.*/Roslyn/bincore/csc.dll)
