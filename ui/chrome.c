@@ -134,16 +134,8 @@ static void draw_message(const struct app *app, struct rect area)
 	draw_paragraph(text, app->message_role, app->message);
 }
 
-void app_lay_out(struct app *app)
+static void draw_frame(struct app *app, struct rect area)
 {
-	struct rect area = frame_begin();
-
-	app->behind = false;
-	outline_update(&app->outline);
-	if (area.width < SMALLEST_WIDTH || area.height < SMALLEST_HEIGHT) {
-		draw_paragraph(area, ROLE_TEXT, "The window is too small for heddle.");
-		return;
-	}
 	draw_title(app, rect_cut_top(&area, 1));
 	struct rect hints = rect_cut_bottom(&area, 1), with_status = area;
 	struct rect status = rect_cut_bottom(&area, 1);
@@ -157,4 +149,17 @@ void app_lay_out(struct app *app)
 		                          ? area
 		                          : with_status);
 	draw_hints(app, hints);
+}
+
+void app_lay_out(struct app *app)
+{
+	struct rect screen = frame_begin();
+
+	app->behind = false;
+	outline_update(&app->outline);
+	/* Keys act on what the views last drew, so they draw even where it cannot be shown. */
+	draw_frame(app, (struct rect){.width = MAX(screen.width, SMALLEST_WIDTH),
+	                              .height = MAX(screen.height, SMALLEST_HEIGHT)});
+	if (screen.width < SMALLEST_WIDTH || screen.height < SMALLEST_HEIGHT)
+		draw_paragraph(frame_begin(), ROLE_TEXT, "The window is too small for heddle.");
 }

@@ -33,6 +33,7 @@ struct feed {
 	struct saved *reader;
 	struct source **sources;
 	size_t count, current;
+	size_t packages_checked;
 	struct error failure;
 };
 
@@ -118,6 +119,24 @@ static void end_feed(struct feed *feed)
 		        app->model->problems.items[0]);
 }
 
+/* A package's name goes into commands, where one that begins with a dash would be an option. */
+static bool check_packages(struct feed *feed, const char *source_name)
+{
+	struct app *app = feed->app;
+
+	while (feed->packages_checked < app->model->package_count) {
+		const char *path = app->model->packages[feed->packages_checked++]->path;
+
+		if (*path == '-') {
+			error_set(app->failure, "%s: \"%s\" is not an import path", source_name,
+			          path);
+			app_quit(app);
+			return false;
+		}
+	}
+	return true;
+}
+
 static void read_slice(struct source *source)
 {
 	static char bytes[SLICE_SIZE];
@@ -130,13 +149,16 @@ static void read_slice(struct source *source)
 	if (length > 0) {
 		source->done += length;
 		saved_feed(feed->reader, bytes, length);
+		check_packages(feed, source->name);
 		return;
 	}
 	if (length < 0)
 		error_errno(&feed->failure, "cannot read %s", source->name);
 	saved_end(feed->reader, length < 0 ? NULL : &feed->failure);
+	const char *name = source->name;
 	close_source(feed->sources[feed->current++]);
-	feed_start(feed);
+	if (check_packages(feed, name))
+		feed_start(feed);
 }
 
 static void on_idle(uv_idle_t *idle)

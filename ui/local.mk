@@ -15,12 +15,14 @@ libheddle_a_SOURCES += \
 	ui/logs/pager.c ui/logs/pager.h \
 	ui/logs/pager_draw.c \
 	ui/logs/pager_rows.c \
+	ui/logs/pager_search.c \
 	ui/runs/modes.c \
 	ui/runs/runs.c ui/runs/runs.h \
 	ui/runs/state.h \
 	ui/runs/targets.c ui/runs/targets.h \
 	ui/runs/wording.c \
 	ui/source/listing.c ui/source/listing.h \
+	ui/stepper/chooser.c \
 	ui/stepper/lanes.c \
 	ui/stepper/panels.c \
 	ui/stepper/stepper.c ui/stepper/stepper.h \

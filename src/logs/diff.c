@@ -14,41 +14,43 @@
  * Hex numbers of 8 or 16 digits are more often checksums than addresses, so those still count,
  * unless they have the form that the C# runtime gives to pointers.
  */
-#define INCIDENTAL                                                                                 \
-	"\\b(?:\\d+h)?(?:\\d+m)?\\d+(?:\\.\\d+)?(?:ns|us|µs|ms|s)\\b"                             \
-	"|\\b(?:\\d{4}[-/]\\d\\d[-/]\\d\\d[T ])?\\d\\d:\\d\\d:\\d\\d(?:\\.\\d+)?Z?"                \
-	"|\\bm=[-+]\\d+\\.\\d+|(?<=reproduce with: )heddle .*"                                     \
-	"|\\b0x(?:[0-9a-f]{9,12}|60[0-9a-f]{6}0[0-9a-f]{7})\\b|\\+0x[0-9a-f]+\\b|(?<=goroutine "   \
-	")\\d+"                                                                                    \
-	"|(?<![\\w.])(?:/var/tmp|/tmp|\\Q%s\\E|\\Q%s\\E)/[^\\s:\"')\\]]*"
+#define ADDRESS "\\b0x(?:[0-9a-f]{9,12}|60[0-9a-f]{6}0[0-9a-f]{7})\\b|\\+0x[0-9a-f]+\\b"
+#define DURATION "\\b(?:\\d+h)?(?:\\d+m)?\\d+(?:\\.\\d+)?(?:ns|us|µs|ms|s)\\b"
+#define TIME_OF_DAY "\\b(?:\\d{4}[-/]\\d\\d[-/]\\d\\d[T ])?\\d\\d:\\d\\d:\\d\\d(?:\\.\\d+)?Z?"
+#define MONOTONIC_CLOCK "\\bm=[-+]\\d+\\.\\d+"
+#define REPLAY_COMMAND "(?<=reproduce with: )heddle .*"
+#define GOROUTINE_NUMBER "(?<=goroutine )\\d+"
+
+/* Appends one more alternative: the folder's name, whatever bytes it has. */
+static void add_folder(struct buffer *source, const char *folder)
+{
+	buffer_putc(source, '|');
+	for (; *folder; folder++)
+		buffer_printf(source, "\\x%02x", (unsigned char)*folder);
+}
 
 static struct pattern *incidental_pattern(void)
 {
 	static struct pattern *pattern;
+	struct buffer source = {0};
 
-	if (!pattern) {
-		const char *temporary = getenv("TMPDIR");
-		char *sandboxes = place_in_cache("tmp");
-		char *source = xasprintf(INCIDENTAL, temporary && *temporary ? temporary : "/tmp",
-		                         sandboxes);
-
-		pattern_builtin(&pattern, source);
-		free(source);
-		free(sandboxes);
-	}
+	if (pattern)
+		return pattern;
+	char *sandboxes = place_in_cache("tmp");
+	buffer_puts(&source, DURATION "|" TIME_OF_DAY "|" MONOTONIC_CLOCK "|" REPLAY_COMMAND);
+	buffer_puts(&source, "|" ADDRESS "|" GOROUTINE_NUMBER "|(?<![\\w.])(?:/var/tmp|/tmp");
+	add_folder(&source, getenv_or("TMPDIR", "/tmp"));
+	add_folder(&source, sandboxes);
+	buffer_puts(&source, ")/[^\\s:\"')\\]]*");
+	pattern_builtin(&pattern, source.data);
+	buffer_free(&source);
+	free(sandboxes);
 	return pattern;
 }
 
 void diff_mask_incidentals(const char *text, struct buffer *out)
 {
-	size_t length = strlen(text), done = 0;
-
-	for (struct range match = {0}; pattern_next(incidental_pattern(), text, length, &match);) {
-		buffer_append(out, text + done, match.start - done);
-		buffer_putc(out, '*');
-		done = match.end;
-	}
-	buffer_append(out, text + done, length - done);
+	pattern_mask(incidental_pattern(), text, out);
 }
 
 /*

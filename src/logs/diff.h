@@ -20,8 +20,7 @@ struct sequence {
 	size_t count;
 };
 
-/* Times, temporary paths and addresses in the text are not differences. The range is the caller's.
- */
+/* Times, temporary paths and addresses are not differences. The range is the caller's. */
 void diff_add_line(struct sequence *lines, const char *text, uint64_t start, uint64_t end);
 /* Marks the tokens that both sides have, in the same order. */
 void diff_find_shared(struct sequence sides[SIDE_COUNT]);

@@ -114,8 +114,7 @@ static bool keeps_sequence(const struct escape_filter *filter, unsigned char fin
 
 	if (filter->held_length == LONGEST_SEQUENCE)
 		return false;
-	/* Application cursor keys: without them a program on the pane would get the wrong arrows.
-	 */
+	/* Application cursor keys, without which a program would get the wrong arrows. */
 	if (length == 2 && memcmp(parameters, "?1", 2) == 0)
 		return filter->policy == KEEP_SCREEN && (final == 'h' || final == 'l');
 	return strchr(finals[filter->policy], final) && is_bounded(parameters, length);

@@ -169,16 +169,18 @@ static bool locate(const struct package *package, const char *file, int line,
 	return location->file != NULL;
 }
 
-/* The frames of a crash begin in the runtime, so the first one near the package is wanted. */
+/* The frames of a crash begin in the runtime, so the first in the package's module is wanted. */
 static bool is_near(const struct package *package, const struct location *location)
 {
 	char *home = source_find(package, path_base(location->file));
 	bool near = text_equal(home, location->file) ||
 	            (package->converted_dir && path_within(location->file, package->converted_dir));
-	char *here = path_absolute(".");
+	char *module = package->dir && *package->dir == '/' && !package->standard
+	                       ? path_find_above(package->dir, "go.mod")
+	                       : NULL;
 
-	near |= !package->standard && path_within(location->file, here);
-	free(here);
+	near |= module && path_within(location->file, module);
+	free(module);
 	free(home);
 	return near;
 }

@@ -36,13 +36,28 @@ static char *find_spaced_path(const char *text, struct range file)
 	return NULL;
 }
 
+/* t.Log begins a line with the file's bare name, which may have spaces too. */
+static char *find_spaced_name(const struct package *package, const char *text, struct range file)
+{
+	size_t start = strspn(text, " \t");
+	char *name = xstrndup(text + start, file.end - start);
+	char *path = start < file.start && !strpbrk(name, "/:") ? source_find(package, name) : NULL;
+
+	free(name);
+	return path;
+}
+
 bool link_resolve(const struct package *package, const char *text, const struct link *link,
                   struct location *location)
 {
+	*location = (struct location){.line = link->line};
+	if (!package)
+		return false;
 	char *name = xstrndup(text + link->file.start, link->file.end - link->file.start);
-
-	*location = (struct location){find_spaced_path(text, link->file), link->line};
-	if (!location->file && package)
+	location->file = find_spaced_path(text, link->file);
+	if (!location->file)
+		location->file = find_spaced_name(package, text, link->file);
+	if (!location->file)
 		location->file = source_find(package, name);
 	free(name);
 	return location->file != NULL;

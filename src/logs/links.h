@@ -12,7 +12,7 @@ struct link {
 };
 
 bool link_next(const char *text, struct link *link);
-/* False when the file is not on this machine. */
+/* False when the file is not on this machine, or the package is NULL. */
 bool link_resolve(const struct package *package, const char *text, const struct link *link,
                   struct location *location);
 

@@ -1,9 +1,12 @@
 #include "logs/pattern.h"
 
+#include "base/text.h"
+
 #define PCRE2_CODE_UNIT_WIDTH 8
-#include <ctype.h>
 #include <pcre2.h>
 #include <stdlib.h>
+#include <string.h>
+#include <wctype.h>
 
 /* A pattern that backtracks without end must not freeze the screen. */
 #define MATCH_LIMIT 200000
@@ -19,9 +22,8 @@ static struct pattern *compile(const char *source, uint32_t options, struct erro
 	PCRE2_UCHAR message[256];
 	PCRE2_SIZE offset;
 	int fault;
-	pcre2_code *code =
-		pcre2_compile((PCRE2_SPTR)source, PCRE2_ZERO_TERMINATED,
-	                      options | PCRE2_UTF | PCRE2_MATCH_INVALID_UTF, &fault, &offset, NULL);
+	pcre2_code *code = pcre2_compile((PCRE2_SPTR)source, PCRE2_ZERO_TERMINATED, options, &fault,
+	                                 &offset, NULL);
 
 	if (!code) {
 		pcre2_get_error_message(fault, message, sizeof(message));
@@ -37,15 +39,26 @@ static struct pattern *compile(const char *source, uint32_t options, struct erro
 	return pattern;
 }
 
+/* The letter of an escape such as \S does not count. */
+static bool has_capital(const char *source)
+{
+	for (const char *end = strchr(source, '\0'); source < end;) {
+		bool escaped = source[0] == '\\' && source[1];
+		uint32_t character;
+
+		source += escaped;
+		source += utf8_decode(source, end - source, &character);
+		if (!escaped && iswupper(character))
+			return true;
+	}
+	return false;
+}
+
 struct pattern *pattern_from_user(const char *source, struct error *err)
 {
-	for (const char *at = source; *at; at++) {
-		if (*at == '\\' && at[1])
-			at++;
-		else if (isupper((unsigned char)*at))
-			return compile(source, 0, err);
-	}
-	return compile(source, PCRE2_CASELESS, err);
+	uint32_t options = PCRE2_UTF | PCRE2_MATCH_INVALID_UTF;
+
+	return compile(source, has_capital(source) ? options : options | PCRE2_CASELESS, err);
 }
 
 struct pattern *pattern_builtin(struct pattern **slot, const char *source)
@@ -94,4 +107,16 @@ struct range pattern_group(const struct pattern *pattern, int group)
 	const PCRE2_SIZE *bounds = pcre2_get_ovector_pointer(pattern->match) + 2 * group;
 
 	return bounds[0] == PCRE2_UNSET ? (struct range){0} : (struct range){bounds[0], bounds[1]};
+}
+
+void pattern_mask(struct pattern *pattern, const char *text, struct buffer *out)
+{
+	size_t length = strlen(text), done = 0;
+
+	for (struct range match = {0}; pattern_next(pattern, text, length, &match);) {
+		buffer_append(out, text + done, match.start - done);
+		buffer_putc(out, '*');
+		done = match.end;
+	}
+	buffer_append(out, text + done, length - done);
 }

@@ -23,6 +23,54 @@ press j k Tab s q Tab
 resize 80x24
 see ^›.*Test日本語
 ok the layout follows the window's size
+
+resize 40x24
+press /
+type 一二三四五六七八九十一二三四五六七八九十終a
+see …\S*十終a
+ok text that is cut at its beginning keeps its end, also among wide characters
+END
+
+explore 20x5 open "$RESULTS" <<'END'
+see window is too
+press Tab y
+wrote \e\]52;
+resize 80x24
+see Copied the Go log
+ok keys work in a window that has been too small from the start
+END
+
+explore 80x24 open "$RESULTS" <<END
+see ^›.*TestWrong
+type ?qG
+see ^›.*words
+never-wrote more below
+ok keys that come together are answered with one frame
+
+press g
+see \A(.*\n){4}.*TestWrong.*\n.*TestNoisy
+type $(printf '\033[<0;20;%s' 5M 5m 6M 6m)
+see ^›.*TestNoisy
+ok clicks that come together keep their order
+END
+
+editor_does true
+LINES=12 COLUMNS=50 explore 80x24 open "$RESULTS" <<'END'
+see ^›.*TestWrong
+press e
+wrote (?s)\e\[\?1049l.*\e\[\?1049h
+press j
+see \A(?=(.*\n){23} r run)(.*\n)*›.*TestNoisy
+ok exported LINES and COLUMNS do not shrink the screen after the editor
+END
+
+drive 80x24 env PATH=/nowhere "$HEDDLE" open "$RESULTS" <<'END'
+see ^›.*TestWrong
+type eee
+see cannot run sh
+press q
+exits 0
+ok an editor that cannot start is reported, however often it is asked for
 END
 
 NO_COLOR=1 explore 80x24 open "$RESULTS" <<'END'

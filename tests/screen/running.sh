@@ -105,6 +105,40 @@ ok a compiler error is shown in place, and Enter goes to its line
 END
 
 cp "$SOURCE/fixtures/explorer/text/words/words.go" text/words/
+mkdir around
+cat >around/around_test.go <<'END'
+package around
+
+import "testing"
+
+func TestFailed(t *testing.T) { t.Error("an earlier failure") }
+
+func TestParent(t *testing.T) {
+	t.Run("innocent", func(t *testing.T) {})
+	t.Error("only the parent fails")
+}
+
+func TestChosen(t *testing.T) {}
+END
+explore 100x30 --side go --start ./around <<'END'
+see Ran 4 tests in .*: 2 failures
+click TestChosen
+press r
+see Ran 1 test in .*: 0 failures
+press /
+type innocent
+press Enter r
+see Ran 1 test in .*: 1 failure
+ok a run of a subtest fails when its parent does
+
+sh echo 'var broken int = ""' >>around/around_test.go
+press Esc
+click TestChosen
+press u
+see Failed in round 1: 1 failure
+ok a test that cannot be built is a failure, also beside one that failed before
+END
+
 mkdir "$WORK/bin"
 ln -s "$(go env GOROOT)/bin/go" "$WORK/bin/"
 drive 80x24 env -u DOTNET_ROOT PATH="$WORK/bin" XDG_DATA_HOME="$WORK/none" "$HEDDLE" --start ./text/words <<'END'

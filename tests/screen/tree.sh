@@ -135,3 +135,12 @@ press T
 see TestSlow.*\n.*TestQuick
 ok a saved stream opens, and sorts by time
 END
+
+jq -n '{verdict: "pass"} as $pass | {format: 1, environment: {}, packages: [{package: "p", status: "failing", go: $pass, cs: $pass,
+	tests: [{name: "TestTop", go: $pass, cs: $pass}, {name: "TestTop/shy", go: $pass, cs: {verdict: "skip"}}]}]}' >skipped.json
+explore 80x24 open skipped.json <<'END'
+see ^› +≠ shy
+press g n
+see ^› +≠ shy
+ok n finds a subtest that only C# skips, under a parent that passes
+END

@@ -48,8 +48,9 @@ TEST(every_default_key_reaches_its_action)
 
 TEST(a_binding_replaces_the_default_and_takes_the_key)
 {
-	struct config config = parsed("[keys]\nrun = F5 n\nquit = none\n");
+	struct config config = parsed("[keys]\nrun = F5 n\nquit = none\nhelp = \"#\"\n");
 
+	assert_int_equal(keymap_lookup(&config.keymap, TREE, '#'), ACTION_HELP);
 	assert_int_equal(keymap_lookup(&config.keymap, TREE, CODE_F0 + 5), ACTION_RUN);
 	assert_int_equal(keymap_lookup(&config.keymap, TREE, 'n'), ACTION_RUN);
 	assert_int_equal(keymap_lookup(&config.keymap, TREE, 'r'), ACTION_NONE);
@@ -89,6 +90,8 @@ TEST(a_mistake_is_named_with_its_line)
 	assert_refused("[keys]\nrun = #\n", "written Hash");
 	assert_refused("[keys]\nrun = z\nquit = z\n", "3: z is already the key of run");
 	assert_refused("[colors]\nfail = red blue\n", "2: \"blue\" does not fit");
+	assert_refused("[colors]\nfail = bold #ff0000\n", "2: \"#ff0000\" does not fit");
+	assert_refused("[colors]\nfail = red on\n", "2: \"on\" needs a colour");
 	assert_refused("[options]\nmouse = maybe\n", "2: mouse takes yes or no");
 }
 

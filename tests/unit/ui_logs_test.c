@@ -1,9 +1,12 @@
+#include "base/files.h"
 #include "base/text.h"
 #include "logs/escapes.h"
 #include "logs/links.h"
 #include "tests/unit/unit.h"
-#include "ui/logs/alignment.h"
+#include "ui/logs/pager.h"
+#include "ui/tree/folders.h"
 
+#include <locale.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -126,7 +129,7 @@ static void assert_aligned(const char *go, const char *cs, const char *expected)
 
 	document_set_text(&documents[SIDE_GO], go);
 	document_set_text(&documents[SIDE_CS], cs);
-	diff_align(documents, &alignment);
+	align_documents(documents, &alignment);
 	for (size_t i = 0; i < alignment.count; i++) {
 		const struct aligned_row *row = &alignment.rows[i];
 		int kind =
@@ -193,6 +196,60 @@ TEST(links_are_found_in_every_tools_spelling)
 	assert_false(link_next("at 12:30 on example.go today", &(struct link){0}));
 }
 
+TEST(a_search_goes_on_while_the_log_grows)
+{
+	struct model *model = model_new();
+	struct test *test = test_get(model_get(model, "p"), "TestA", 5);
+	struct folders folders = {0};
+	struct pager pager = {.search = pattern_from_user("needle", NULL)};
+
+	folders_update(&folders, model);
+	for (int line = 0; line < 30000; line++)
+		test_log(test, SIDE_GO, "hay\n", 4);
+	pager_show(&pager, item_of_test(test), model, NULL);
+	pager_start_search(&pager, 1, false);
+	assert_int_equal(pager_search_more(&pager), SEARCH_GOES_ON);
+	test_log(test, SIDE_GO, "needle\n", 7);
+	pager_show(&pager, item_of_test(test), model, NULL);
+	assert_int_equal(pager_search_more(&pager), SEARCH_FOUND);
+	assert_int_equal(pager.cursor.offsets[SIDE_GO], 4 * 30000);
+	pager_free(&pager);
+	folders_free(&folders);
+	model_free(model);
+}
+
+static bool user_finds(const char *typed, const char *text)
+{
+	struct pattern *pattern = pattern_from_user(typed, NULL);
+	bool found = pattern_matches(pattern, text, strlen(text));
+
+	pattern_free(pattern);
+	return found;
+}
+
+TEST(a_capital_of_any_alphabet_makes_case_count)
+{
+	assert_non_null(setlocale(LC_CTYPE, "C.UTF-8"));
+	assert_true(user_finds("\\Sé", "CAFÉ"));
+	assert_false(user_finds("É", "café"));
+}
+
+TEST(a_link_leads_nowhere_without_a_package)
+{
+	char folder[] = "/tmp/heddle links.XXXXXX";
+	struct link link = {0};
+	struct location location;
+
+	assert_non_null(mkdtemp(folder));
+	char *path = path_join(folder, "a.go"), *text = xasprintf("%s:1", path);
+	assert_true(file_write(path, "", 0, NULL) && link_next(text, &link));
+	bool resolved = link_resolve(NULL, text, &link, &location);
+	tree_remove(folder);
+	assert_false(resolved);
+	free(text);
+	free(path);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -206,6 +263,9 @@ int main(void)
 		cmocka_unit_test(times_paths_and_addresses_are_no_difference),
 		cmocka_unit_test(only_the_differing_words_are_marked),
 		cmocka_unit_test(links_are_found_in_every_tools_spelling),
+		cmocka_unit_test(a_search_goes_on_while_the_log_grows),
+		cmocka_unit_test(a_capital_of_any_alphabet_makes_case_count),
+		cmocka_unit_test(a_link_leads_nowhere_without_a_package),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

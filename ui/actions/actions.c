@@ -1,6 +1,7 @@
 #include "ui/actions/actions.h"
 
 #include "base/files.h"
+#include "base/places.h"
 #include "base/text.h"
 #include "logs/failure.h"
 #include "ui/runs/runs.h"
@@ -30,15 +31,7 @@ bool locate_subject(struct app *app, struct location *location)
 
 static const char *editor_command(void)
 {
-	static const char *const names[] = {"VISUAL", "EDITOR"};
-
-	for (size_t i = 0; i < COUNT_OF(names); i++) {
-		const char *command = getenv(names[i]);
-
-		if (command && *command)
-			return command;
-	}
-	return "vi";
+	return getenv_or("VISUAL", getenv_or("EDITOR", "vi"));
 }
 
 /* Most editors take +LINE FILE. These do not. */
@@ -67,6 +60,7 @@ static void add_position(struct strlist *argv, const char *editor, const char *p
 void edit_file(struct app *app, const char *path, int line, void (*done)(void *app, int status))
 {
 	const char *editor = editor_command();
+	char *absolute = path_absolute(path); /* so that no name looks like an option */
 	struct strlist argv = {0};
 	struct error err = {0};
 
@@ -74,10 +68,11 @@ void edit_file(struct app *app, const char *path, int line, void (*done)(void *a
 	strlist_add_all(&argv, "sh", "-c", NULL);
 	strlist_addf(&argv, "%s \"$@\"", editor);
 	strlist_add(&argv, "editor");
-	add_position(&argv, editor, path, line > 0 ? line : 1);
+	add_position(&argv, editor, absolute, line > 0 ? line : 1);
 	if (!terminal_lend(&argv, done, &err))
 		app_complain(app, &err);
 	strlist_free(&argv);
+	free(absolute);
 }
 
 static void on_edited(void *context, int status)

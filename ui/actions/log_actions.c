@@ -1,17 +1,16 @@
-/* The log pane's actions that need more than the pane: searching, following links, copying, saving.
- */
+/* The log pane's actions that reach outside it: searching, following links, copying, saving. */
 #include "base/text.h"
 #include "logs/escapes.h"
 #include "ui/actions/actions.h"
 #include "ui/runs/runs.h"
 #include "ui/views/views.h"
 
-#include <ctype.h>
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+#include <wctype.h>
 
 enum {
+	LONGEST_NAME = 100,
 	LARGEST_COPY = 64 * 1024 /* terminals drop a longer OSC 52 */
 };
 
@@ -124,6 +123,21 @@ static void save_log(struct app *app, const char *typed)
 	free(path);
 }
 
+/* Of a test's name only the letters and digits are kept, so it cannot lead out of this folder. */
+static char *suggest_file_name(const char *subject, enum side side)
+{
+	struct buffer name = {0};
+	uint32_t character;
+
+	for (const char *end = strchr(subject, '\0');
+	     subject < end && name.length < LONGEST_NAME;) {
+		subject += utf8_decode(subject, end - subject, &character);
+		utf8_append(&name, iswalnum(character) ? character : '_');
+	}
+	buffer_printf(&name, "-%s.log", side_name(side));
+	return buffer_take(&name);
+}
+
 static void ask_where_to_save(struct app *app)
 {
 	static const struct dialog dialog = {
@@ -136,11 +150,8 @@ static void ask_where_to_save(struct app *app)
 		app_say(app, ROLE_TEXT, "There is no log to save.");
 		return;
 	}
-	char *name = xasprintf("%.100s-%s.log", item.test ? item.test->name : item.node->path,
-	                       side_name(app->pager.side));
-	for (char *at = name; *at; at++)
-		if (!isalnum((unsigned char)*at) && !strchr("-.", *at))
-			*at = '_';
+	char *name =
+		suggest_file_name(item.test ? item.test->name : item.node->path, app->pager.side);
 	app_ask(app, &dialog, name);
 	free(name);
 }

@@ -90,6 +90,18 @@ static const char *objection(const struct test *test)
 	return NULL;
 }
 
+/* Saved results name the file as it was on the machine that made them. */
+static void edit_waiver(struct app *app, const struct package *package, const struct waiver *waiver)
+{
+	struct location location = {source_find(package, waiver->file), waiver->line};
+
+	if (location.file)
+		edit_location(app, &location);
+	else
+		app_say(app, ROLE_WARNING, "%s is not on this machine.", waiver->file);
+	free(location.file);
+}
+
 void draft_waiver(struct app *app)
 {
 	const struct test *test = app->top->subject.test;
@@ -97,7 +109,7 @@ void draft_waiver(struct app *app)
 	struct error err = {0};
 
 	if (existing && existing->file) {
-		edit_location(app, &(struct location){existing->file, existing->line});
+		edit_waiver(app, test->package, existing);
 		return;
 	}
 	if (objection(test)) {

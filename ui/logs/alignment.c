@@ -15,7 +15,7 @@ static struct sequence split_lines(struct document *document)
 	return lines;
 }
 
-void diff_align(struct document documents[SIDE_COUNT], struct alignment *alignment)
+void align_documents(struct document documents[SIDE_COUNT], struct alignment *alignment)
 {
 	struct sequence sides[] = {split_lines(&documents[0]), split_lines(&documents[1])};
 	size_t at[SIDE_COUNT] = {0};

@@ -20,6 +20,6 @@ struct alignment {
 };
 
 /* Replaces the alignment. Times, temporary paths and addresses are not differences. */
-void diff_align(struct document documents[SIDE_COUNT], struct alignment *alignment);
+void align_documents(struct document documents[SIDE_COUNT], struct alignment *alignment);
 
 #endif

@@ -18,17 +18,9 @@ static void append_shape(struct buffer *key, const char *message)
 {
 	static struct pattern *value;
 	struct buffer masked = {0};
-	size_t done = 0;
 
 	diff_mask_incidentals(message, &masked);
-	const char *text = buffer_text(&masked);
-	for (struct range match = {0};
-	     pattern_next(pattern_builtin(&value, VALUE), text, masked.length, &match);) {
-		buffer_append(key, text + done, match.start - done);
-		buffer_putc(key, '*');
-		done = match.end;
-	}
-	buffer_puts(key, text + done);
+	pattern_mask(pattern_builtin(&value, VALUE), buffer_text(&masked), key);
 	buffer_free(&masked);
 }
 

@@ -2,12 +2,25 @@
 
 #include "base/files.h"
 #include "base/text.h"
+#include "logs/escapes.h"
 #include "model/status.h"
 #include "run/sources.h"
-#include "ui/tree/folders.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
+
+/* Tests and compilers supply much of the text, and must not restyle or overwrite the rest. */
+PRINTF_LIKE(2) static void say(struct buffer *out, const char *format, ...)
+{
+	va_list arguments;
+
+	va_start(arguments, format);
+	char *text = xvasprintf(format, arguments);
+	va_end(arguments);
+	escapes_strip(text, strlen(text), out);
+	free(text);
+}
 
 /* Begins a line with a label in the role's colour. */
 static void label(struct buffer *out, enum role role, const char *text)
@@ -18,7 +31,8 @@ static void label(struct buffer *out, enum role role, const char *text)
 		buffer_puts(out, "\033[1m");
 	if (style.foreground != COLOUR_DEFAULT)
 		buffer_printf(out, "\033[38;5;%dm", style.foreground);
-	buffer_printf(out, "%s\033[m ", text);
+	say(out, "%s", text);
+	buffer_puts(out, "\033[m ");
 }
 
 static void side_note(struct buffer *out, enum role role, enum side side, const char *what)
@@ -36,7 +50,7 @@ static void site(struct buffer *out, const struct package *package, const char *
 
 	if (!shorter && package->converted_dir)
 		shorter = path_within(file, package->converted_dir);
-	buffer_printf(out, "%s:%d", shorter ? shorter : file, line > 0 ? line : 1);
+	say(out, "%s:%d", shorter ? shorter : file, line > 0 ? line : 1);
 }
 
 static void write_diagnostics(struct buffer *out, const struct package *package, bool blocking_only)
@@ -50,8 +64,7 @@ static void write_diagnostics(struct buffer *out, const struct package *package,
 			label(out, blocks ? ROLE_FAIL : ROLE_WARNING, category);
 			if (diagnostic->file)
 				site(out, package, diagnostic->file, diagnostic->line);
-			buffer_printf(out, "%s%s\n", diagnostic->file ? ": " : "",
-			              diagnostic->message);
+			say(out, "%s%s\n", diagnostic->file ? ": " : "", diagnostic->message);
 		}
 		free(category);
 	}
@@ -62,7 +75,7 @@ static void write_exclusion(struct buffer *out, const struct package *package,
 {
 	label(out, exclusion->expected ? ROLE_FAINT : ROLE_WARNING, "excluded:");
 	site(out, package, exclusion->file, 1);
-	buffer_printf(out, " is %s: %s\n", exclusion->state, exclusion->reason);
+	say(out, " is %s: %s\n", exclusion->state, exclusion->reason);
 }
 
 static void write_waiver(struct buffer *out, const struct package *package,
@@ -74,7 +87,7 @@ static void write_waiver(struct buffer *out, const struct package *package,
 	                                     [WAIVER_MISMATCHED] = "waiver does not match:"};
 
 	label(out, ROLE_WARNING, labels[waiver->use]);
-	buffer_printf(out, "%s (%s) %s ", waiver->test, waiver->class_name, waiver->reason);
+	say(out, "%s (%s) %s ", waiver->test, waiver->class_name, waiver->reason);
 	if (waiver->file)
 		site(out, package, waiver->file, waiver->line);
 	buffer_putc(out, '\n');
@@ -86,7 +99,7 @@ static void write_external(struct buffer *out, const struct package *package,
 	struct location companion;
 
 	label(out, external->state == EXTERNAL_MISSING ? ROLE_FAIL : ROLE_ACCENT, text);
-	buffer_printf(out, "%s at ", external->name);
+	say(out, "%s at ", external->name);
 	if (source_find_companion(package, external, &companion))
 		site(out, package, companion.file, companion.line);
 	else
@@ -108,11 +121,10 @@ static void write_search(struct buffer *out, enum side side, const struct weave_
 	if (!weave->outcome && !weave->strategy)
 		return;
 	side_note(out, ROLE_ACCENT, side, "weave");
-	buffer_printf(out, "%s, %" PRIu64 " schedule%s",
-	              weave->outcome ? weave->outcome : "searching", weave->schedules,
-	              text_plural(weave->schedules));
+	say(out, "%s, %" PRIu64 " schedule%s", weave->outcome ? weave->outcome : "searching",
+	    weave->schedules, text_plural(weave->schedules));
 	if (!weave->outcome)
-		buffer_printf(out, ", %.0f a second, %s", weave->rate, weave->strategy);
+		say(out, ", %.0f a second, %s", weave->rate, weave->strategy);
 	buffer_puts(out, weave->sampled ? ", sampled\n" : "\n");
 }
 
@@ -124,22 +136,22 @@ static void write_result(struct buffer *out, const struct test *test, enum side 
 
 	if (detail->reason) {
 		side_note(out, verdict_standing(result->verdict).role, side, verdict);
-		buffer_printf(out, "%s\n", detail->reason);
+		say(out, "%s\n", detail->reason);
 	}
 	if (result->flaky) {
 		side_note(out, ROLE_WARNING, side, "flaky");
-		buffer_printf(out, "it passed after %zu failed attempt%s\n", detail->attempt_count,
-		              text_plural(detail->attempt_count));
+		say(out, "it passed after %zu failed attempt%s\n", detail->attempt_count,
+		    text_plural(detail->attempt_count));
 	}
 	if (test_change(test) && verdict_is_final(result->previous) &&
 	    result->previous != result->verdict) {
 		side_note(out, ROLE_WARNING, side, "changed");
-		buffer_printf(out, "%s in the previous run, now %s\n",
-		              verdict_name(result->previous), verdict);
+		say(out, "%s in the previous run, now %s\n", verdict_name(result->previous),
+		    verdict);
 	}
 	for (size_t i = 0; i < detail->attribute_count; i++) {
 		side_note(out, ROLE_FAINT, side, detail->attributes[i].key);
-		buffer_printf(out, "%s\n", detail->attributes[i].value);
+		say(out, "%s\n", detail->attributes[i].value);
 	}
 	write_search(out, side, &detail->weave);
 }
@@ -171,7 +183,7 @@ static void write_status(struct buffer *out, const struct package *package, cons
 	char *status = xasprintf("%s%s", status_name(package->status), *subject ? ":" : "");
 
 	label(out, package_is_bad(package) ? ROLE_FAIL : ROLE_PASS, status);
-	buffer_printf(out, "%s\n", subject);
+	say(out, "%s\n", subject);
 	free(status);
 }
 
@@ -196,7 +208,7 @@ static void write_bad_packages(struct buffer *out, const struct node *node, int 
 {
 	if (node->package && package_is_bad(node->package) && (*room)-- > 0)
 		write_status(out, node->package, node->path);
-	for (size_t i = 0; i<node->child_count && * room> 0; i++)
+	for (size_t i = 0; *room > 0 && i < node->child_count; i++)
 		write_bad_packages(out, node->children[i], room);
 }
 
@@ -204,11 +216,10 @@ static void write_folder(struct buffer *out, const struct node *folder)
 {
 	int room = 100;
 
-	buffer_printf(out, "%zu packages", folder->packages);
+	say(out, "%zu packages", folder->packages);
 	for (enum status status = STATUS_NONE + 1; status < STATUS_COUNT; status++)
 		if (folder->statuses[status])
-			buffer_printf(out, ", %zu %s", folder->statuses[status],
-			              status_name(status));
+			say(out, ", %zu %s", folder->statuses[status], status_name(status));
 	buffer_putc(out, '\n');
 	write_bad_packages(out, folder, &room);
 }
@@ -218,7 +229,7 @@ void notes_write(struct item item, const struct model *model, const char *cs_mis
 {
 	if (item.seed) {
 		label(out, ROLE_ACCENT, "recorded seed:");
-		buffer_printf(out, "%s\n", item.seed);
+		say(out, "%s\n", item.seed);
 	} else if (item.test) {
 		write_test(out, item.test);
 	} else if (item_package(item)) {
@@ -228,10 +239,10 @@ void notes_write(struct item item, const struct model *model, const char *cs_mis
 	}
 	for (size_t i = 0; !item.test && i < model->problems.count; i++) {
 		label(out, ROLE_FAIL, "incomplete:");
-		buffer_printf(out, "%s\n", model->problems.items[i]);
+		say(out, "%s\n", model->problems.items[i]);
 	}
 	if (cs_missing && !item.test) {
 		label(out, ROLE_WARNING, "C# cannot run:");
-		buffer_printf(out, "%s\n", cs_missing);
+		say(out, "%s\n", cs_missing);
 	}
 }

@@ -11,7 +11,6 @@
 enum {
 	LARGEST_ALIGNED = 1024 * 1024,
 	LARGEST_ALIGNED_LIVE = 32 * 1024, /* a growing log is aligned again for every frame */
-	LINES_PER_SEARCH_STEP = 20000,
 };
 
 static bool is_live(const struct pager *pager)
@@ -20,27 +19,25 @@ static bool is_live(const struct pager *pager)
 	       verdict_is_pending(item_verdict(pager->item, SIDE_CS));
 }
 
-/* Keeps the cursor on its line, now that the rows are counted differently. */
-static void find_cursor_again(struct pager *pager)
+/* Keeps a place on its line, now that the rows are counted differently. */
+static void find_again(const struct pager *pager, struct place *place)
 {
-	struct place *cursor = &pager->cursor;
-	enum side side = cursor->offsets[pager->side] == NO_LINE ? !pager->side : pager->side;
-	size_t row = 0;
+	enum side side = place->offsets[pager->side] == NO_LINE ? !pager->side : pager->side;
 
-	if (cursor->in_notes)
+	if (place->in_notes)
 		return;
-	for (; row < pager->alignment.count; row++) {
+	for (size_t row = 0; row < pager->alignment.count; row++) {
 		uint64_t offset = pager->alignment.rows[row].offsets[side];
 
-		if ((offset != NO_LINE && offset >= cursor->offsets[side]) ||
+		if ((offset != NO_LINE && offset >= place->offsets[side]) ||
 		    row + 1 == pager->alignment.count) {
-			*cursor = pager_aligned_place(pager, row);
+			*place = pager_aligned_place(pager, row);
 			return;
 		}
 	}
 	for (side = 0; side < SIDE_COUNT; side++)
-		if (cursor->offsets[side] == NO_LINE)
-			cursor->offsets[side] = 0;
+		if (place->offsets[side] == NO_LINE)
+			place->offsets[side] = 0;
 }
 
 static void align(struct pager *pager)
@@ -50,9 +47,9 @@ static void align(struct pager *pager)
 	pager->alignment.count = 0;
 	if (go && cs && !pager->one_side &&
 	    MAX(go, cs) <= (is_live(pager) ? LARGEST_ALIGNED_LIVE : LARGEST_ALIGNED))
-		diff_align(pager->logs, &pager->alignment);
-	pager->probe_direction = 0;
-	find_cursor_again(pager);
+		align_documents(pager->logs, &pager->alignment);
+	find_again(pager, &pager->cursor);
+	find_again(pager, &pager->probe);
 }
 
 static bool go_to_difference(struct pager *pager, long row, int direction)
@@ -141,7 +138,7 @@ void pager_show(struct pager *pager, struct item item, const struct model *model
 	pager->changes = changes;
 	pager->untouched |= set_documents(pager, model, cs_missing) || !same_item;
 	if (pager->untouched) {
-		pager->shift = 0;
+		pager->shift = pager->probe_direction = 0;
 		choose_side(pager);
 	}
 	align(pager);
@@ -231,7 +228,7 @@ bool pager_handle(struct pager *pager, enum action action)
 	return handled;
 }
 
-static const struct line *cursor_line(struct pager *pager, enum side *side)
+const struct line *pager_cursor_line(struct pager *pager, enum side *side)
 {
 	pager_load(pager, &pager->cursor);
 	*side = pager->cursor.in_notes ? 0 : pager->side;
@@ -241,7 +238,7 @@ static const struct line *cursor_line(struct pager *pager, enum side *side)
 static bool link_under(struct pager *pager, int x, struct location *location)
 {
 	enum side side;
-	const struct line *line = cursor_line(pager, &side);
+	const struct line *line = pager_cursor_line(pager, &side);
 	const char *text = buffer_text(&line->text);
 	long column = (long)pager_visible_columns(pager, &pager->cursor, side).start + x -
 	              pager_text_area(pager, &pager->cursor, side).x;
@@ -280,7 +277,7 @@ bool pager_mouse(struct pager *pager, const struct input *input, struct location
 bool pager_link(struct pager *pager, struct location *location, char **name)
 {
 	enum side side;
-	const char *text = buffer_text(&cursor_line(pager, &side)->text);
+	const char *text = buffer_text(&pager_cursor_line(pager, &side)->text);
 	struct link link = {0};
 
 	*name = NULL;
@@ -290,65 +287,4 @@ bool pager_link(struct pager *pager, struct location *location, char **name)
 		return true;
 	*name = xstrndup(text + link.file.start, link.file.end - link.file.start);
 	return false;
-}
-
-void pager_start_search(struct pager *pager, int direction, bool from_cursor)
-{
-	pager->follow = pager->untouched = false;
-	pager->probe = from_cursor ? pager->cursor : pager_first(pager);
-	pager->probe_direction = direction;
-	if (from_cursor && !pager_step_line(pager, &pager->probe, direction))
-		pager->probe_direction = 0;
-}
-
-static bool probe_matches(struct pager *pager, enum side side, struct buffer *text)
-{
-	const struct place *probe = &pager->probe;
-
-	if (!probe->in_notes && !pager_shows(pager, side))
-		return false;
-	document_text(probe->in_notes ? &pager->notes : &pager->logs[side],
-	              probe->offsets[probe->in_notes ? 0 : side], text);
-	return text->length && pattern_matches(pager->search, text->data, text->length);
-}
-
-/* Puts the cursor on the row of the line where the match is, and scrolls sideways to it. */
-static void reveal_match(struct pager *pager)
-{
-	enum side side;
-	const struct line *line = cursor_line(pager, &side);
-	int width = pager_text_area(pager, &pager->cursor, side).width, column = 0;
-	struct range match = {0};
-
-	pattern_next(pager->search, line->text.data, line->text.length, &match);
-	while (column < line->columns && line->offsets[column] < match.start)
-		column++;
-	pager->shift = pager->wrap || column < width * 3 / 4 ? 0 : column - width / 2;
-	while (pager->wrap && column < line->columns &&
-	       (int)pager_visible_columns(pager, &pager->cursor, side).end <= column)
-		pager->cursor.part++;
-	pager->cursor_y = pager->area.height / 2;
-}
-
-enum search_result pager_search_more(struct pager *pager)
-{
-	struct buffer text = {0};
-	bool found = false;
-
-	for (int lines = 0; pager->probe_direction && lines < LINES_PER_SEARCH_STEP; lines++) {
-		bool on_own_side = probe_matches(pager, pager->side, &text);
-
-		found = on_own_side || probe_matches(pager, !pager->side, &text);
-		if (found) {
-			pager->side = on_own_side ? pager->side : !pager->side;
-			pager->cursor = pager->probe;
-			reveal_match(pager);
-		}
-		if (found || !pager_step_line(pager, &pager->probe, pager->probe_direction))
-			pager->probe_direction = 0;
-	}
-	buffer_free(&text);
-	if (found)
-		return SEARCH_FOUND;
-	return pager->probe_direction ? SEARCH_GOES_ON : SEARCH_FAILED;
 }

@@ -53,9 +53,12 @@ void pager_free(struct pager *pager);
 bool pager_handle(struct pager *pager, enum action action);
 /* True when a click was on a link. */
 bool pager_mouse(struct pager *pager, const struct input *input, struct location *location);
-/* Where the cursor's line points. False with *name set, for the caller to free, if that is not
- * here. */
+/* Where the cursor's line points. If that is not here, the caller gets its *name to free. */
 bool pager_link(struct pager *pager, struct location *location, char **name);
+/* Renders the cursor's line. *side is where in pager->lines that is. */
+const struct line *pager_cursor_line(struct pager *pager, enum side *side);
+
+/* pager_search.c */
 void pager_start_search(struct pager *pager, int direction, bool from_cursor);
 /* Searches a little further, so that keys are answered however long the log. */
 enum search_result pager_search_more(struct pager *pager);

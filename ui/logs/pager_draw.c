@@ -139,8 +139,7 @@ static void draw_surround(const struct pager *pager, int y)
 	}
 }
 
-/* Steps back from the cursor to the top row, leaving no blank rows below while there is more above.
- */
+/* Steps back from the cursor to the top row. No row stays blank while there is more above. */
 static struct place find_top(struct pager *pager)
 {
 	struct place place = pager->cursor;

@@ -56,21 +56,36 @@ static void summarize_branch(const struct branch *branch, struct summary *summar
 		summarize_test(branch->tests[i], summary);
 }
 
+/* Whether the latest run went wrong in a way that a failing test need not explain. */
+static bool broke_down(const struct package *package)
+{
+	const struct package_side *sides = package->sides;
+
+	for (enum side side = 0; side < SIDE_COUNT; side++)
+		if (sides[side].run >= sides[!side].run && verdict_is_bad(sides[side].verdict) &&
+		    (sides[side].verdict != VERDICT_FAIL || sides[side].fault))
+			return true;
+	return false;
+}
+
+/* A test may be cut short, or pass inside a parent that fails. */
+static bool went_wrong_around(struct target target)
+{
+	for (struct test *test = target.test; test; test = test->parent)
+		if (item_is_culprit(item_of_test(test)))
+			return true;
+	return broke_down(target.package) || (target.test && test_is_failing(target.test));
+}
+
 /* A package may be bad from earlier runs of other tests, which is not this one's failure. */
 static void summarize_target(struct target target, struct summary *summary)
 {
-	const struct package_side *sides = target.package->sides;
-	enum side latest = sides[SIDE_CS].run > sides[SIDE_GO].run;
-	bool together = sides[SIDE_CS].run == sides[SIDE_GO].run;
-	bool ended_badly = verdict_is_bad(sides[latest].verdict) ||
-	                   (together && verdict_is_bad(sides[SIDE_CS].verdict));
-
-	summary->failures +=
-		item_is_culprit(item_of_package(target.package)) && (!target.test || ended_badly);
-	if (target.test)
+	if (target.test) {
 		summarize_test(target.test, summary);
-	else
-		summarize_branch(&target.package->top, summary);
+		return;
+	}
+	summary->failures += item_is_culprit(item_of_package(target.package));
+	summarize_branch(&target.package->top, summary);
 }
 
 struct summary targets_summarize(const struct targets *targets, const struct model *model)
@@ -81,5 +96,7 @@ struct summary targets_summarize(const struct targets *targets, const struct mod
 		summarize_target(targets->items[i], &summary);
 	for (size_t i = 0; !targets->count && i < model->package_count; i++)
 		summarize_target((struct target){.package = model->packages[i]}, &summary);
+	for (size_t i = 0; i < targets->count && !summary.failures; i++)
+		summary.failures = went_wrong_around(targets->items[i]);
 	return summary;
 }

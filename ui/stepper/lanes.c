@@ -116,8 +116,7 @@ static void add_lane(struct lanes *lanes, int goroutine, int room)
 	lanes->goroutines[place] = goroutine;
 }
 
-/* Folded, there are lanes only for the goroutines that step on the screen, nearest the cursor
- * first. */
+/* Only goroutines that step on the screen get a lane, those nearest the cursor first. */
 static void choose_busy_lanes(const struct stepper *stepper, const struct schedule *schedule,
                               struct lanes *lanes, int room)
 {

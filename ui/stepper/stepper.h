@@ -10,8 +10,7 @@ struct schedule {
 	struct trace *trace; /* NULL while the first is being fetched */
 	bool borrowed;       /* from the stepper below */
 	enum side side;
-	int *last_changed; /* for each step, the object whose value changed last, that step included
-	                    */
+	int *last_changed;    /* for each step, the object that changed last, up to and at it */
 	struct strlist names; /* of its objects, no two alike */
 	int first_lane;
 	struct rect area; /* of its steps, as last drawn */
@@ -72,8 +71,11 @@ enum role outcome_role(enum outcome outcome);
 
 /* what_if.c: the questions that run the test again */
 void what_if_ask(struct stepper *stepper, struct inquiry_request request);
-void what_if_choose(struct stepper *stepper);
 /* False when no question was open. */
 bool what_if_cancel(struct stepper *stepper);
+
+/* chooser.c */
+/* Offers the other goroutines and select cases of the step, or says that there are none. */
+void chooser_open(struct stepper *stepper);
 
 #endif

@@ -166,7 +166,7 @@ bool stepper_handle(struct view *view, enum action action)
 	else if (action == ACTION_FOLD_LANES)
 		stepper->folded = !stepper->folded;
 	else if (action == ACTION_WHAT_IF)
-		what_if_choose(stepper);
+		chooser_open(stepper);
 	else if (action == ACTION_SEARCH_ON)
 		ask(stepper, QUESTION_SEARCH_ON);
 	else if (action == ACTION_PASSING)

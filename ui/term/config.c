@@ -104,10 +104,11 @@ static bool parse_style(const struct strlist *words, struct style *style, struct
 		else
 			return error_set(err,
 			                 "\"%s\" does not fit; write a style as "
-			                 "\"bold red on 236\"",
+			                 "\"bold red on 236\", with colours as names or 0 to 255",
 			                 word);
 	}
-	return true;
+	return next_colour != &style->background ||
+	       error_set(err, "\"on\" needs a colour after it");
 }
 
 static bool assign_colour(struct parser *parser, const char *name, const struct strlist *words,
@@ -200,11 +201,26 @@ static bool parse_assignment(struct parser *parser, char *line, struct error *er
 	return ok;
 }
 
+/* A quoted # and a colour such as #ff0000 are not comments, so neither is dropped unseen. */
+static void cut_comment(char *line)
+{
+	for (char *hash = line; (hash = strchr(hash, '#')); hash++) {
+		bool begins_line = hash == line + strspn(line, " \t");
+		bool is_colour = strspn(hash + 1, "0123456789abcdefABCDEF") == 6;
+
+		if (begins_line ||
+		    !(is_colour || (strchr("\"'", hash[-1]) && hash[1] == hash[-1]))) {
+			*hash = '\0';
+			return;
+		}
+	}
+}
+
 static bool parse_line(struct parser *parser, char *line, struct error *err)
 {
 	for (char *space; (space = strstr(line, NO_BREAK_SPACE));)
 		memset(space, ' ', strlen(NO_BREAK_SPACE));
-	line[strcspn(line, "#")] = '\0';
+	cut_comment(line);
 	line = text_trim(line);
 	if (!*line || *line == ';')
 		return true;

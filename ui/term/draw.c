@@ -236,8 +236,11 @@ void pen_fit_tail(struct pen *pen, enum role role, const char *text)
 	int excess = text_columns(text) - (pen->end - pen->x);
 
 	if (excess > 0) {
-		excess++;
-		text += measure(text, strlen(text), &excess);
+		const char *end = strchr(text, '\0');
+		struct cell cell;
+
+		for (excess++; excess > 0 && text < end; excess -= cell.width)
+			text += read_cell(text, end - text, &cell);
 		pen_text(pen, role, symbol(SYMBOL_ELLIPSIS));
 	}
 	pen_text(pen, role, text);

@@ -21,6 +21,7 @@ enum {
 	PASTE_BEGINS = KEY_MAX + 1000,
 	PASTE_ENDS,
 	ESCAPE_DELAY_MS = 25,
+	MOST_MOUSE_EVENTS = 16, /* ncurses keeps 8 */
 };
 
 static const int watched_signals[] = {SIGTSTP, SIGWINCH, SIGINT, SIGTERM, SIGHUP, SIGQUIT};
@@ -31,9 +32,9 @@ static struct {
 	struct terminal_listener listener;
 	SCREEN *screen;
 	FILE *keyboard;
+	WINDOW *keys; /* a pad, since reading from a window would also send what is drawn in it */
 	uv_poll_t poll;
 	uv_signal_t signals[COUNT_OF(watched_signals)];
-	uv_process_t borrower;
 	void (*returned)(void *context, int status);
 	volatile sig_atomic_t ours;
 	struct termios shell_modes;
@@ -75,10 +76,16 @@ static void prepare_for_crashes(void)
 		sigaction(crash_signals[i], &action, NULL);
 }
 
-/* Events that arrive together are announced once. */
+/* Events that arrive together are announced once, and getmouse gives the newest first. */
 static void handle_mouse(void)
 {
-	for (MEVENT event; terminal.ours && getmouse(&event) == OK;) {
+	MEVENT events[MOST_MOUSE_EVENTS];
+	int count = 0;
+
+	while (count < MOST_MOUSE_EVENTS && getmouse(&events[count]) == OK)
+		count++;
+	while (terminal.ours && count > 0) {
+		MEVENT event = events[--count];
 		struct input input = {.kind = INPUT_CLICK, .x = event.x, .y = event.y};
 
 		if (event.bstate & (BUTTON4_PRESSED | BUTTON5_PRESSED)) {
@@ -129,7 +136,7 @@ static void on_readable(uv_poll_t *poll, int status, int events)
 		terminal.listener.ended(terminal.listener.context, SIGHUP);
 		return;
 	}
-	for (int kind; terminal.ours && (kind = get_wch(&key)) != ERR;) {
+	for (int kind; terminal.ours && (kind = wget_wch(terminal.keys, &key)) != ERR;) {
 		if (kind == KEY_CODE_YES)
 			handle_special((int)key);
 		else
@@ -223,8 +230,9 @@ static void set_modes(bool mouse)
 	raw();
 	noecho();
 	nonl();
-	nodelay(stdscr, TRUE);
-	keypad(stdscr, TRUE);
+	terminal.keys = newpad(1, 1);
+	nodelay(terminal.keys, TRUE);
+	keypad(terminal.keys, TRUE);
 	set_escdelay(ESCAPE_DELAY_MS);
 	typeahead(-1);
 	define_key("\033[200~", PASTE_BEGINS);
@@ -256,6 +264,9 @@ bool terminal_open(uv_loop_t *loop, bool mouse, const struct terminal_listener *
 		uv_signal_init(loop, &terminal.signals[i]);
 		uv_signal_start(&terminal.signals[i], on_signal, watched_signals[i]);
 	}
+	/* Exported LINES and COLUMNS would set the size again after each suspension. */
+	use_env(FALSE);
+	use_tioctl(TRUE);
 	terminal.screen = newterm(NULL, stdout, terminal.keyboard);
 	if (!terminal.screen) {
 		close_signals();
@@ -287,11 +298,16 @@ bool terminal_is_ours(void)
 	return terminal.ours;
 }
 
+static void free_borrower(uv_handle_t *handle)
+{
+	free(handle);
+}
+
 static void on_borrower_exit(uv_process_t *process, int64_t status, int signal)
 {
 	void (*returned)(void *, int) = terminal.returned;
 
-	uv_close((uv_handle_t *)process, NULL);
+	uv_close((uv_handle_t *)process, free_borrower);
 	terminal.returned = NULL;
 	if (!terminal.screen)
 		return;
@@ -314,22 +330,26 @@ bool terminal_lend(const struct strlist *argv, void (*done)(void *context, int s
 	if (isatty(STDIN_FILENO))
 		streams[0].data.fd = STDIN_FILENO;
 	release();
-	int code = uv_spawn(terminal.poll.loop, &terminal.borrower, &options);
+	uv_process_t *borrower = xmalloc(sizeof(*borrower));
+	int code = uv_spawn(terminal.poll.loop, borrower, &options);
 	if (code == 0) {
 		terminal.returned = done;
 		return true;
 	}
-	uv_close((uv_handle_t *)&terminal.borrower, NULL);
+	uv_close((uv_handle_t *)borrower, free_borrower);
 	take();
 	return error_set(err, "cannot run %s: %s", options.file, uv_strerror(code));
 }
 
 void terminal_copy(const char *text, size_t length)
 {
-	char *encoded = xcalloc(BASE64_ENCODE_RAW_LENGTH(length) + 1, 1);
+	struct buffer inert = {0};
 
-	base64_encode_raw(encoded, length, (const uint8_t *)text);
+	text_append_printable(&inert, text, length);
+	char *encoded = xcalloc(BASE64_ENCODE_RAW_LENGTH(inert.length) + 1, 1);
+	base64_encode_raw(encoded, inert.length, (const uint8_t *)buffer_text(&inert));
 	printf("\033]52;c;%s\a", encoded);
 	fflush(stdout);
 	free(encoded);
+	buffer_free(&inert);
 }

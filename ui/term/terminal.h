@@ -43,7 +43,7 @@ void terminal_suspend(void);
 /* Runs a program on the terminal while the loop goes on. `done` gets its status, as a shell's. */
 bool terminal_lend(const struct strlist *argv, void (*done)(void *context, int status),
                    struct error *err);
-/* Puts text on the clipboard with OSC 52. */
+/* Puts text on the clipboard with OSC 52. Controls are spelled out, as a paste would obey them. */
 void terminal_copy(const char *text, size_t length);
 
 #endif

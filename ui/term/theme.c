@@ -1,8 +1,9 @@
 #include "ui/term/theme.h"
 
+#include "base/places.h"
+
 #include <curses.h>
 #include <langinfo.h>
-#include <stdlib.h>
 #include <string.h>
 
 #define PLAIN COLOUR_DEFAULT
@@ -72,13 +73,10 @@ static struct {
 
 static int count_colours(void)
 {
-	const char *no_colour = getenv("NO_COLOR");
-
-	if ((no_colour && *no_colour) || !has_colors() || start_color() != OK ||
+	if (getenv_or("NO_COLOR", NULL) || !has_colors() || start_color() != OK ||
 	    use_default_colors() != OK)
 		return 0;
-	/* Past 256, a number means red, green and blue, and only the first eight keep their names.
-	 */
+	/* Past 256, a number means red, green and blue, but for the first eight. */
 	return COLORS > 256 ? 8 : COLORS;
 }
 

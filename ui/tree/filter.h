@@ -23,8 +23,7 @@ struct filter {
 
 bool filter_is_active(const struct filter *filter);
 const char *show_name(enum show show);
-/* Sets FLAG_SHOWN below the node, and opens the way to each new hit. Unchanged packages are
- * skipped. */
+/* Sets FLAG_SHOWN in the changed packages below the node, and opens the way to each new hit. */
 void filter_apply(const struct filter *filter, struct node *node);
 /* Call before changing the filter: forgets the hits, and folds what it opened. */
 void filter_withdraw(const struct filter *filter, struct node *node);

@@ -1,6 +1,7 @@
 #include "ui/tree/item.h"
 
 #include "logs/failure.h"
+
 #include <sys/param.h>
 
 struct item item_of_test(struct test *test)
@@ -92,12 +93,13 @@ static bool went_wrong(const struct test *test)
 	       (test_differs(test) && !test_is_failing(test));
 }
 
+/* A subtest that only one side skips leaves its parents passing, so this looks all the way down. */
 static bool any_went_wrong(const struct branch *branch)
 {
 	if (!branch || branch->tally.failing + branch->tally.differing == 0)
 		return false;
 	for (size_t i = 0; i < branch->count; i++)
-		if (went_wrong(branch->tests[i]))
+		if (went_wrong(branch->tests[i]) || any_went_wrong(branch->tests[i]->children))
 			return true;
 	return false;
 }

@@ -51,8 +51,7 @@ void outline_seek_seeds(struct outline *outline, struct test *test);
 /* A run may have recorded more. */
 void outline_doubt_seeds(const struct package *package);
 
-/* The culprit after or before an item in the order shown, going round. No item when there is none.
- */
+/* The culprit after or before an item in the order shown, going round; or no item. */
 struct item outline_find_culprit(struct outline *outline, struct item from, int direction);
 
 #endif

@@ -141,7 +141,9 @@ static void send_key(struct pty_view *pane, int key)
 	for (size_t i = 0; i < COUNT_OF(special_keys); i++)
 		if (special_keys[i].key == key)
 			vterm_keyboard_key(pane->emulator, special_keys[i].name, VTERM_MOD_NONE);
-	if (key > CODE_F0)
+	if (key == CODE_BACK_TAB)
+		vterm_keyboard_key(pane->emulator, VTERM_KEY_TAB, VTERM_MOD_SHIFT);
+	else if (key > CODE_F0)
 		vterm_keyboard_key(pane->emulator, VTERM_KEY_FUNCTION(key - CODE_F0),
 		                   VTERM_MOD_NONE);
 	else if (key < CODE_UP)

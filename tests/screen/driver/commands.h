@@ -11,6 +11,7 @@ bool expect_style(struct screen *screen, char *style_and_pattern);
 bool expect_output(struct screen *screen, char *pattern);
 bool expect_no_output(struct screen *screen, char *pattern);
 bool expect_clipboard(struct screen *screen, char *pattern);
+bool save_clipboard(struct screen *screen, char *path);
 bool expect_exit(struct screen *screen, char *status);
 bool expect_restored(struct screen *screen, char *unused);
 bool locate_text(struct screen *screen, const char *pattern, VTermPos *at);

@@ -140,21 +140,39 @@ bool expect_no_output(struct screen *screen, char *pattern)
 	return screen->raw_size > 0 && !wrote(screen, pattern);
 }
 
-static bool copied(struct screen *screen, const char *pattern)
+/* The text of the last OSC 52, which the caller frees, or NULL. */
+static char *clipboard(const struct screen *screen)
 {
 	long offset = find("(?s).*\\e\\]52;c;\\K[^\\a]*\\a", screen->raw, screen->raw_size);
 	if (offset < 0)
-		return false;
+		return NULL;
 	const char *encoded = screen->raw + offset;
-	size_t encoded_size = strcspn(encoded, "\a");
-	size_t size = encoded_size + 1;
-	uint8_t *text = malloc(size);
+	size_t encoded_size = strcspn(encoded, "\a"), size = encoded_size;
+	char *text = calloc(size + 1, 1);
 	struct base64_decode_ctx decoder;
 	base64_decode_init(&decoder);
-	bool matches = base64_decode_update(&decoder, &size, text, encoded_size, encoded) &&
-	               find(pattern, (char *)text, size) >= 0;
+	if (base64_decode_update(&decoder, &size, (uint8_t *)text, encoded_size, encoded))
+		return text;
+	free(text);
+	return NULL;
+}
+
+static bool copied(struct screen *screen, const char *pattern)
+{
+	char *text = clipboard(screen);
+	bool matches = text && find(pattern, text, strlen(text)) >= 0;
 	free(text);
 	return matches;
+}
+
+bool save_clipboard(struct screen *screen, char *path)
+{
+	char *text = clipboard(screen);
+	FILE *out = text ? fopen(path, "w") : NULL;
+	if (out)
+		fputs(text, out);
+	free(text);
+	return out && fclose(out) == 0;
 }
 
 bool expect_clipboard(struct screen *screen, char *pattern)

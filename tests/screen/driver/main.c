@@ -105,11 +105,11 @@ static const struct {
 	{"sh", shell},            /* COMMAND: must succeed */
 	{"see", expect_text},     /* PATTERN: waits until it is on the screen */
 	{"gone", expect_no_text}, /* PATTERN: waits until it is not */
-	{"styled", expect_style}, /* STYLE PATTERN: waits until the match starts in that colour or
-                                     attribute */
+	{"styled", expect_style}, /* STYLE PATTERN: waits until a match starts in it */
 	{"wrote", expect_output}, /* PATTERN: waits for it among the raw bytes */
 	{"never-wrote", expect_no_output}, /* PATTERN */
 	{"copied", expect_clipboard},      /* PATTERN: waits for it in the last OSC 52 text */
+	{"keep-copied", save_clipboard},   /* FILE */
 	{"exits", expect_exit},            /* STATUS */
 	{"restored", expect_restored},     /* the terminal is as a shell needs it */
 	{"picture", save_picture},         /* FILE.svg */

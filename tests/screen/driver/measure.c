@@ -90,8 +90,7 @@ bool measure_memory(struct screen *screen, char *label)
 	return found;
 }
 
-/* Prints the microseconds of CPU time that the program uses while nothing happens for five seconds.
- */
+/* Prints the microseconds of CPU time that the program uses in five idle seconds. */
 bool measure_idle(struct screen *screen, char *label)
 {
 	while (screen_pump(screen, IDLE_MS / 5))

@@ -1,4 +1,4 @@
-/* Saves the screen as SVG. SCREEN_LIGHT selects the palette of a light terminal. */
+/* Saves the screen as SVG. */
 #include "commands.h"
 
 #include <stdlib.h>
@@ -12,27 +12,16 @@ enum {
 	QUIET_MS = 300
 };
 
-struct palette {
+static const struct {
 	unsigned foreground, background, colours[9];
-};
-
-static const struct palette dark = {
+} palette = {
 	0xd8dce3,
 	0x16191f,
 	{0x16191f, 0xf2707a, 0x8fce7b, 0xe5c07b, 0x6cb2f5, 0xd68cf0, 0x5cc8d4, 0xd8dce3, 0x7f8898}};
-static const struct palette light = {
-	0x1f2328,
-	0xffffff,
-	{0x000000, 0xcd0000, 0x008a00, 0xcdcd00, 0x0000ee, 0xcd00cd, 0x00a0a0, 0xe5e5e5, 0x7f7f7f}};
 
 struct look {
 	unsigned foreground, background, bold, underline;
 };
-
-static const struct palette *palette(void)
-{
-	return getenv("SCREEN_LIGHT") ? &light : &dark;
-}
 
 /* A cube of six levels from 16, and a ramp of greys from 232. */
 static unsigned xterm_colour(unsigned index)
@@ -50,8 +39,8 @@ static unsigned rgb(VTermColor colour, unsigned fallback)
 	if (colour.type & VTERM_COLOR_DEFAULT_MASK)
 		return fallback;
 	if (VTERM_COLOR_IS_INDEXED(&colour) && colour.indexed.idx < 16)
-		return palette()->colours[colour.indexed.idx > 8 ? colour.indexed.idx - 8
-		                                                 : colour.indexed.idx];
+		return palette.colours[colour.indexed.idx > 8 ? colour.indexed.idx - 8
+		                                              : colour.indexed.idx];
 	if (VTERM_COLOR_IS_INDEXED(&colour))
 		return xterm_colour(colour.indexed.idx);
 	return colour.rgb.red << 16 | colour.rgb.green << 8 | colour.rgb.blue;
@@ -60,8 +49,8 @@ static unsigned rgb(VTermColor colour, unsigned fallback)
 static struct look read_cell(const struct screen *screen, VTermPos at, VTermScreenCell *cell)
 {
 	vterm_screen_get_cell(screen->cells, at, cell);
-	unsigned foreground = rgb(cell->fg, palette()->foreground);
-	unsigned background = rgb(cell->bg, palette()->background);
+	unsigned foreground = rgb(cell->fg, palette.foreground);
+	unsigned background = rgb(cell->bg, palette.background);
 	return (struct look){
 		.foreground = cell->attrs.reverse ? background : foreground,
 		.background = cell->attrs.reverse ? foreground : background,
@@ -131,7 +120,7 @@ static int put_run(const struct screen *screen, FILE *out, VTermPos at)
 			break;
 	}
 	int x = at.col * CELL_WIDTH, y = at.row * CELL_HEIGHT, count = end - at.col;
-	if (look.background != palette()->background)
+	if (look.background != palette.background)
 		put_rectangle(out, x, y, count * CELL_WIDTH, CELL_HEIGHT, look.background);
 	if (look.underline)
 		put_rectangle(out, x, y + BASELINE + 4, count * CELL_WIDTH, 1, look.foreground);
@@ -156,7 +145,7 @@ bool save_picture(struct screen *screen, char *path)
 	        "font-family=\"DejaVu Sans Mono,Menlo,Consolas,monospace\" font-size=\"15\">\n"
 	        "<rect width=\"100%%\" height=\"100%%\" rx=\"8\" fill=\"#%06x\"/>\n"
 	        "<g transform=\"translate(%d %d)\" shape-rendering=\"crispEdges\">\n",
-	        width, height, width, height, palette()->background, MARGIN, MARGIN);
+	        width, height, width, height, palette.background, MARGIN, MARGIN);
 	for (VTermPos at = {0}; at.row < screen->rows; at.row++)
 		for (at.col = 0; at.col < screen->columns;)
 			at.col += put_run(screen, out, at);

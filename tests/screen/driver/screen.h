@@ -24,8 +24,7 @@ struct screen {
 bool screen_start(struct screen *screen, int columns, int rows, char **argv);
 void screen_stop(struct screen *screen);
 
-/* Waits for output and applies it. False when none came in time or the program closed the terminal.
- */
+/* Waits for output and applies it. False when none came in time, or none can. */
 bool screen_pump(struct screen *screen, int timeout_ms);
 
 void screen_send(struct screen *screen, const char *bytes, size_t size);
