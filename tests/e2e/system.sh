@@ -9,6 +9,11 @@ module=example.test/system
 batch ./platform
 check "processes, signals, sockets, mappings and timers behave as in Go" equal "$(status_of $module/platform)" validated
 
+batch ./children -- -test.fullpath
+check "what a child with an emptied environment lacks blocks the package" equal "$(status_of $module/children)" infrastructure-blocked
+check "a child's --json is its own" equal "$(verdict $module/children TestOwnJSONFlag cs)" pass
+check "-test.fullpath gives the folder in a log" contains "$(log_of $module/children TestOwnJSONFlag cs)" "/children/children_test.go:41: "
+
 batch --side cs --parallel 2 ./overflow ./goroutines ./memory
 
 # fails_with PACKAGE TEST CAUSE

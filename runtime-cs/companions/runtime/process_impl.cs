@@ -17,11 +17,11 @@ public static unsafe partial class runtime_package
     public static partial GoSlice startingEnvironment()
     {
         var entries = new List<GoString>();
-        GoString hidden = NameVariable + "=";
+        (GoString name, GoString ancestor) = (NameVariable + "=", TestHost.AncestorVariable + "=");
         for (byte** next = *(byte***)NativeLibrary.GetExport(NativeLibrary.GetMainProgramHandle(), "environ"); *next != null; next++)
         {
             ReadOnlySpan<byte> entry = MemoryMarshal.CreateReadOnlySpanFromNullTerminated(*next);
-            if (!entry.StartsWith(hidden.Span))
+            if (!entry.StartsWith(name.Span) && !entry.StartsWith(ancestor.Span))
             {
                 entries.Add(GoString.Copy(entry));
             }

@@ -57,6 +57,17 @@ public static partial class runtime_package
 
     public static partial (GoString, long) functionLine(GoPtr f, ulong pc) => ((CodeRange)f.Owner!).LineAt(pc);
 
+    /// <summary>Converted code names no folder. Tests start in their package's, and other packages appear as under -trimpath.</summary>
+    public static string SourcePath(GoFrame frame)
+    {
+        string package = frame.Function.Package;
+        string standard = $"{GOROOT()}/src/{package}";
+        string folder = frame.Method?.DeclaringType?.Assembly == Assembly.GetEntryAssembly() && System.IO.File.Exists($"{GoProgram.StartingFolder}/{frame.File}")
+            ? GoProgram.StartingFolder
+            : System.IO.Directory.Exists(standard) ? standard : package;
+        return $"{folder}/{frame.File}";
+    }
+
     private static void Describe(StringBuilder text, Goroutine goroutine, string state, List<GoFrame> frames)
     {
         text.Append($"goroutine {goroutine.Id} [{state}]:\n");
@@ -86,17 +97,6 @@ public static partial class runtime_package
         }
         frames.Add(RuntimeFrame("goexit"));
         return frames;
-    }
-
-    // Converted code names no folder. Tests start in their package's, and other packages appear as under -trimpath.
-    private static string SourcePath(GoFrame frame)
-    {
-        string package = frame.Function.Package;
-        string standard = $"{GOROOT()}/src/{package}";
-        string folder = frame.Method?.DeclaringType?.Assembly == Assembly.GetEntryAssembly() && System.IO.File.Exists($"{GoProgram.StartingFolder}/{frame.File}")
-            ? GoProgram.StartingFolder
-            : System.IO.Directory.Exists(standard) ? standard : package;
-        return $"{folder}/{frame.File}";
     }
 
     /// <summary>The program counters of one function: a few for each line that a stack has shown.</summary>

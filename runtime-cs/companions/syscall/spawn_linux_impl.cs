@@ -6,15 +6,18 @@ namespace go;
 
 public static unsafe partial class syscall_package
 {
-    public static partial (GoString, GoString, GoString) launcherOf(GoPtr path, GoPtr dir)
+    public static partial (GoString, GoString) launcherOf(GoPtr path, GoPtr dir)
     {
         string assembly = runtime_package.ProgramPath;
         string named = Path.Combine(dir.IsNil ? "" : textAt(dir).ToString(), textAt(path).ToString());
         // .NET's own path is in the shared framework: <root>/shared/Microsoft.NETCore.App/<version>/.
         string launcher = Path.GetFullPath(RuntimeEnvironment.GetRuntimeDirectory() + "../../../dotnet");
         bool isOurs = named is "/proc/self/exe" || named == assembly || IsCopy(named, assembly);
-        return (isOurs ? launcher : "", assembly, runtime_package.NameVariable);
+        return (isOurs ? launcher : "", assembly);
     }
+
+    public static partial (GoString, GoString) hiddenVariables(GoString argv0) =>
+        ((GoString)$"{runtime_package.NameVariable}=" + argv0, $"{TestHost.AncestorVariable}={TestHost.ChannelForChildren}");
 
     public static partial (long, ulong) spawn(ulong path, ulong argv, ulong envv, ulong dir, GoSlice files, bool newSession, long group)
     {

@@ -30,7 +30,8 @@ public static partial class testing_package
 
     public static partial void setCleanupOrigin(GoPtr r, GoPtr origin) => RecordAt(r)!.CleanupOrigin = (List<GoFrame>?)origin.Owner;
 
-    public static partial (GoString, long) callSite(GoPtr r) => RecordAt(r)!.CallSite() is { } frame ? (frame.File, frame.Line) : ("", 0);
+    public static partial (GoString, long) findCallSite(GoPtr r, bool withFolder) =>
+        RecordAt(r)!.CallSite() is { } frame ? (withFolder ? runtime_package.SourcePath(frame) : frame.File, frame.Line) : ("", 0);
 
     public static partial void sendAction(GoPtr r, GoString action) => TestEvents.Send(action.ToString(), RecordAt(r));
 

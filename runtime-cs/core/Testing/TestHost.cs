@@ -8,8 +8,10 @@ namespace go;
 /// <summary>Makes the process a test host, before any Go code has run.</summary>
 public static class TestHost
 {
+    /// <summary>Set in each copy of the program that converted code starts, whatever environment it is given.</summary>
+    public const string AncestorVariable = "HEDDLE_ANCESTOR_EVENTS";
+
     private const string DescriptorVariable = "HEDDLE_EVENTS_FD";
-    private const string AncestorVariable = "HEDDLE_ANCESTOR_EVENTS";
     private const int DuplicateClosedOnExec = 1030;
     private const long MainGoroutine = 1;
 
@@ -21,6 +23,9 @@ public static class TestHost
     private static PosixSignalRegistration? quitting;
 
     public static bool IsAttached { get; private set; }
+
+    /// <summary>The path at which a copy of this program finds the first host's channel; empty if there is none.</summary>
+    public static string ChannelForChildren { get; private set; } = Ancestor ?? "";
 
     public static bool HasJsonFlag { get; private set; }
 
@@ -39,9 +44,9 @@ public static class TestHost
             TestEvents.Open(channel, importPath);
             _ = given > 2 ? Close(given) : 0;
             _ = UnsetVariable(CString(DescriptorVariable));
-            _ = SetVariable(CString(AncestorVariable), CString($"/proc/{Environment.ProcessId}/fd/{channel}"), overwrite: 1);
+            ChannelForChildren = $"/proc/{Environment.ProcessId}/fd/{channel}";
         }
-        else if (Array.IndexOf(Environment.GetCommandLineArgs(), "--json") > 0)
+        else if (Ancestor is null && Array.IndexOf(Environment.GetCommandLineArgs(), "--json") > 0)
         {
             HasJsonFlag = true;
             TestEvents.Open(PrivateCopy(1), importPath);
@@ -67,7 +72,7 @@ public static class TestHost
         }
         HasUnreportedGap = true;
         GoProgram.WriteError(((GoString)$"heddle does not support this: {reason}\n").Span);
-        if (Ancestor is not null)
+        if (Ancestor is { Length: > 0 })
         {
             // The test that started this process may take its failure for the one that it expected.
             TestEvents.SendTo(Ancestor, "unsupported", "in a child process: " + reason);
@@ -129,9 +134,6 @@ public static class TestHost
     }
 
     // Go reads libc's environment, which .NET's own setter leaves alone.
-    [DllImport("libc", EntryPoint = "setenv")]
-    private static extern int SetVariable(byte[] name, byte[] value, int overwrite);
-
     [DllImport("libc", EntryPoint = "unsetenv")]
     private static extern int UnsetVariable(byte[] name);
 

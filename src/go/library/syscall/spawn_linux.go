@@ -53,15 +53,19 @@ func Exec(argv0 string, argv []string, envv []string) error {
 
 // throughDotnet rewrites a command that names this program's assembly, or a copy of it, which the kernel cannot run.
 func throughDotnet(path *byte, argv, envv []*byte, dir *byte) (*byte, []*byte, []*byte) {
-	launcher, assembly, nameVariable := launcherOf(path, dir)
+	launcher, assembly := launcherOf(path, dir)
 	if launcher == "" || argv[0] == nil {
 		return path, argv, envv
 	}
 	path = StringBytePtr(launcher)
-	name := StringBytePtr(nameVariable + "=" + textAt(argv[0]))
-	return path, append([]*byte{path, StringBytePtr(assembly)}, argv[1:]...), append([]*byte{name}, envv...)
+	name, ancestor := hiddenVariables(textAt(argv[0]))
+	envv = append([]*byte{StringBytePtr(name), StringBytePtr(ancestor)}, envv...)
+	return path, append([]*byte{path, StringBytePtr(assembly)}, argv[1:]...), envv
 }
 
-func launcherOf(path, dir *byte) (launcher, assembly, nameVariable string)
+// hiddenVariables are for the copy's runtime, which keeps them from its Go code.
+func hiddenVariables(argv0 string) (name, ancestor string)
+
+func launcherOf(path, dir *byte) (launcher, assembly string)
 func textAt(start *byte) string
 func spawn(path, argv, envv, dir uintptr, files []uintptr, newSession bool, group int) (pid int, err Errno)

@@ -19,6 +19,7 @@ var options struct {
 	run, skip, list, bench, shuffle, cpu, outputDir    string
 	accessLog                                          string
 	short, failFast, panicOnExit0, artifacts, benchMem bool
+	fullPath                                           bool
 	verbose                                            verbosity
 	count                                              uint
 	parallel                                           int
@@ -53,6 +54,7 @@ func Init() {
 	flag.BoolVar(&options.panicOnExit0, "test.paniconexit0", false, "make os.Exit(0) panic during a test")
 	flag.BoolVar(&options.artifacts, "test.artifacts", false, "keep what tests put in ArtifactDir")
 	flag.BoolVar(&options.benchMem, "test.benchmem", false, "report the bytes that benchmarks allocate")
+	flag.BoolVar(&options.fullPath, "test.fullpath", false, "give the folder of each file that a log names")
 	flag.Var(&options.verbose, "test.v", "print every test and its log")
 	flag.UintVar(&options.count, "test.count", 1, "how many `times` to run each test")
 	flag.IntVar(&options.parallel, "test.parallel", runtime.GOMAXPROCS(0), "how many `tests` may run at once")
@@ -66,7 +68,6 @@ func Init() {
 	for _, name := range []string{"test.fuzzcachedir", "test.gocoverdir"} {
 		flag.String(name, "", unused)
 	}
-	flag.Bool("test.fullpath", false, unused)
 	flag.Bool("test.fuzzworker", false, unused)
 	flag.Int("test.blockprofilerate", 1, unused)
 	flag.Int("test.memprofilerate", 0, unused)

@@ -45,7 +45,8 @@ func currentStack() stack
 func setCleanupOrigin(r record, origin stack)
 
 // callSite is the first line on the stack that is in neither this package nor a helper, if there is one.
-func callSite(r record) (file string, line int)
+func callSite(r record) (file string, line int) { return findCallSite(r, options.fullPath) }
+func findCallSite(r record, withFolder bool) (file string, line int)
 
 func sendAction(r record, action string)
 func sendVerdict(r record, action string, seconds float64)

@@ -41,7 +41,7 @@ func (c *common) addLog(method, text string) {
 	if text = indented(text)[len(indent):]; file != "" {
 		text = file + ":" + strconv.Itoa(line) + ": " + text
 	}
-	c.round.report.output(listener, indented(text), file, line)
+	c.round.report.output(listener, indented(text), file[strings.LastIndexByte(file, '/')+1:], line)
 }
 
 func (c *common) flushPartialLine() {

@@ -18,10 +18,9 @@ type T struct {
 	common
 }
 
-// Run runs f as a subtest, and reports whether it had not failed by the time that it ended or called Parallel.
+// Run starts a subtest, and reports whether it had not failed by the time that it ended or called Parallel.
 func (t *T) Run(name string, f func(t *T)) bool {
-	switch s := t.now(); {
-	case s.cleaningUp:
+	if t.now().cleaningUp {
 		panic("testing: t.Run called during t.Cleanup")
 	}
 	return t.runTest(t.round.names.under(&t.common, name), f)
