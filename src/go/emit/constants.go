@@ -1,42 +1,15 @@
 package emit
 
 import (
-	"fmt"
 	"go/constant"
 	"go/token"
 	"go/types"
 	"math"
 	"strconv"
-	"strings"
-	"unicode"
 	"unicode/utf8"
 
 	"golang.org/x/tools/go/ssa"
 )
-
-// quote writes a C# string literal.
-func quote(text string) string {
-	var out strings.Builder
-	out.WriteByte('"')
-	for _, r := range text {
-		switch {
-		case r == '"' || r == '\\':
-			out.WriteString(`\` + string(r))
-		case r == '\n':
-			out.WriteString(`\n`)
-		case r == '\t':
-			out.WriteString(`\t`)
-		case r > 0xffff:
-			fmt.Fprintf(&out, `\U%08x`, r)
-		case unicode.IsPrint(r):
-			out.WriteRune(r)
-		default:
-			fmt.Fprintf(&out, `\u%04x`, r)
-		}
-	}
-	out.WriteByte('"')
-	return out.String()
-}
 
 // bytesConstant is a ReadOnlySpan over the assembly's data.
 func bytesConstant(text string) string {

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"go/token"
 	"go/types"
+	"maps"
+	"slices"
 	"strings"
 
 	"golang.org/x/tools/go/ssa"
@@ -70,6 +72,9 @@ func convert(purpose purpose, own []*source.Package, finish func(*conversion)) (
 	}()
 	c := newConversion(purpose, own)
 	c.buildSSA()
+	if !c.classNamesDiffer() {
+		return c.output
+	}
 	for _, pkg := range own {
 		c.findLazyVariables(pkg)
 		for _, file := range pkg.Files {
@@ -144,6 +149,22 @@ func (c *conversion) addImports(pkg *source.Package) {
 			c.addImports(imported)
 		}
 	}
+}
+
+// classNamesDiffer refuses paths such as a/b and a-b together: C# would take one's class for the other's.
+func (c *conversion) classNamesDiffer() bool {
+	paths := map[string][]string{}
+	for pkg := range c.sources {
+		paths[className(pkg)] = append(paths[className(pkg)], pkg.Path())
+	}
+	for _, class := range slices.Sorted(maps.Keys(paths)) {
+		if slices.Sort(paths[class]); len(paths[class]) > 1 {
+			message := fmt.Sprintf("%s would become one class, %s: rename one", strings.Join(paths[class], " and "), class)
+			c.diagnose(source.UnsupportedLanguage, token.NoPos, "", message)
+			return false
+		}
+	}
+	return true
 }
 
 // later puts off writing a member, so that each is written whole before the next begins.

@@ -100,7 +100,7 @@ func (c *conversion) writeFuncDecl(out *strings.Builder, pkg *source.Package, fi
 		return
 	}
 	fn := c.prog.FuncValue(object)
-	fmt.Fprintf(out, "\n    // func %s%s", goFunctionName(c, fn), strings.TrimPrefix(goText(object.Type(), pkg.Types), "func"))
+	fmt.Fprintf(out, "\n    // func %s%s", c.goFunctionName(fn), strings.TrimPrefix(goText(object.Type(), pkg.Types), "func"))
 	if c.isExternal(fn) {
 		c.writeExternal(out, pkg, file, fn)
 	} else {

@@ -165,7 +165,7 @@ func (c *conversion) functionName(fn *ssa.Function, from *types.Package) string 
 		}
 		return name
 	}
-	name, fresh := c.shared.member(c.sharedKey(fn), hintFrom(goFunctionName(c, fn)))
+	name, fresh := c.shared.member(c.sharedKey(fn), hintFrom(c.goFunctionName(fn)))
 	if fresh != "" {
 		c.later(func() {
 			c.instanceBeingWritten = fn
@@ -191,63 +191,6 @@ func (c *conversion) sharedKey(fn *ssa.Function) string {
 		}
 	}
 	return strings.Join(key, " ")
-}
-
-const rangeBody = "range-over-func yield"
-
-// goFunctionName is the name in Go's stack traces, without the package.
-func goFunctionName(c *conversion, fn *ssa.Function) string {
-	if fn.Parent() != nil {
-		return goClosureName(c, fn)
-	}
-	object := fn.Object().(*types.Func)
-	name := object.Name()
-	if _, ok := c.syntheticNames[object]; ok {
-		return "init"
-	} else if object.Signature().Recv() == nil && name == "init" {
-		return fmt.Sprint("init.", slices.Index(initFunctions(c.sources[object.Pkg()]), object))
-	}
-	if object.Origin().Signature().TypeParams().Len() > 0 {
-		name += "[...]"
-	}
-	if object.Signature().Recv() != nil {
-		name = goReceiverName(object) + "." + name
-	}
-	if isBoundMethod(fn) {
-		name += "-fm"
-	}
-	return name
-}
-
-func goReceiverName(method *types.Func) string {
-	named, pointer := receiverOf(method)
-	if named == nil {
-		return "interface"
-	}
-	name := named.Obj().Name()
-	if named.TypeParams().Len() > 0 {
-		name += "[...]"
-	}
-	if pointer {
-		return "(*" + name + ")"
-	}
-	return name
-}
-
-func goClosureName(c *conversion, fn *ssa.Function) string {
-	parent, ordinal := fn.Parent(), 0
-	for _, sibling := range parent.AnonFuncs[:slices.Index(parent.AnonFuncs, fn)+1] {
-		if sibling.Synthetic == fn.Synthetic {
-			ordinal++
-		}
-	}
-	separator := ".func"
-	if fn.Synthetic == rangeBody {
-		separator = "-range"
-	} else if parent.Parent() != nil && parent.Synthetic != rangeBody {
-		separator = "."
-	}
-	return fmt.Sprint(goFunctionName(c, parent), separator, ordinal)
 }
 
 func isBoundMethod(fn *ssa.Function) bool {

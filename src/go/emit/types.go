@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"go/types"
 	"slices"
-	"strings"
 )
 
 // The carriers that the runtime's GoCarriers has.
@@ -14,8 +13,6 @@ const (
 	maxFrameworkParameters = 16 // of .NET's own Func and Action
 	maxDelegateParameters  = 32
 )
-
-var goSizes = types.SizesFor("gc", "amd64")
 
 var basicNames = map[types.BasicKind]string{
 	types.Bool: "bool", types.String: "GoString", types.UnsafePointer: "GoPtr",
@@ -162,114 +159,4 @@ func (c *conversion) delegateName(signature *types.Signature) string {
 		return generic(family+"Action", parameters)
 	}
 	return generic(family+"Func", append(parameters, c.resultName(signature.Results())))
-}
-
-func generic(name string, arguments []string) string {
-	if len(arguments) == 0 {
-		return name
-	}
-	return name + "<" + strings.Join(arguments, ", ") + ">"
-}
-
-func call(function string, arguments ...string) string {
-	return function + "(" + strings.Join(arguments, ", ") + ")"
-}
-
-func tuple(items []string) string {
-	if len(items) == 1 {
-		return items[0]
-	}
-	return call("", items...)
-}
-
-// list joins the items of a literal, on several lines if they are long.
-func list(items []string) string {
-	const width = 100
-	var text strings.Builder
-	column := 0
-	for i, item := range items {
-		if i > 0 && column+len(item) > width {
-			text.WriteString(",\n            ")
-			column = 0
-		} else if i > 0 {
-			text.WriteString(", ")
-		}
-		text.WriteString(item)
-		column += len(item) + len(", ")
-	}
-	return text.String()
-}
-
-// basicOf is nil unless t is a basic type. An untyped one takes its default.
-func basicOf(t types.Type) *types.Basic {
-	basic, _ := types.Default(t.Underlying()).(*types.Basic)
-	return basic
-}
-
-func structOf(t types.Type) *types.Struct {
-	fields, _ := t.Underlying().(*types.Struct)
-	return fields
-}
-
-func arrayOf(t types.Type) *types.Array {
-	array, _ := t.Underlying().(*types.Array)
-	return array
-}
-
-// elementOf is what a pointer, slice, array, map or channel holds.
-func elementOf(t types.Type) types.Type {
-	return t.Underlying().(interface{ Elem() types.Type }).Elem()
-}
-
-func hasInfo(t types.Type, info types.BasicInfo) bool {
-	basic := basicOf(t)
-	return basic != nil && basic.Info()&info != 0
-}
-
-func isString(t types.Type) bool   { return hasInfo(t, types.IsString) }
-func isInteger(t types.Type) bool  { return hasInfo(t, types.IsInteger) }
-func isUnsigned(t types.Type) bool { return hasInfo(t, types.IsUnsigned) }
-func isFloat(t types.Type) bool    { return hasInfo(t, types.IsFloat) }
-
-func isSlice(t types.Type) bool {
-	_, ok := t.Underlying().(*types.Slice)
-	return ok
-}
-
-func isPointer(t types.Type) bool {
-	_, ok := t.Underlying().(*types.Pointer)
-	return ok
-}
-
-func isUnsafePointer(t types.Type) bool {
-	basic := basicOf(t)
-	return basic != nil && basic.Kind() == types.UnsafePointer
-}
-
-// isClass reports whether t is stored as a CLR reference.
-func isClass(t types.Type) bool {
-	switch t.Underlying().(type) {
-	case *types.Map, *types.Chan, *types.Signature:
-		return true
-	}
-	return false
-}
-
-// contains reports whether a value of type t is, or has a field or element that is, of a matching type.
-func contains(t types.Type, matches func(types.Type) bool) bool {
-	if array := arrayOf(t); array != nil && contains(array.Elem(), matches) {
-		return true
-	}
-	if fields := structOf(t); fields != nil {
-		for field := range fields.Fields() {
-			if contains(field.Type(), matches) {
-				return true
-			}
-		}
-	}
-	return matches(t)
-}
-
-func sizeOf(t types.Type) int64 {
-	return goSizes.Sizeof(types.Default(t))
 }

@@ -22,7 +22,7 @@ func (b *testBuild) checkHost(registered map[string][]discover.Declaration) *Che
 		return failed([]source.Diagnostic{{Category: source.ConverterFault, Message: err.Error()}})
 	}
 	host := &Unit{
-		Package:  &catalog.Package{Path: b.tested.Path + ".test", Name: "main", Standard: true},
+		Package:  &catalog.Package{Path: "internal/heddle/host", Name: "main", Standard: true},
 		Needs:    sorted(slices.AppendSeq(slices.Clone(HostImports), maps.Keys(registered))),
 		resolved: map[string]string{},
 	}

@@ -1,0 +1,94 @@
+package emit
+
+import (
+	"cmp"
+	"fmt"
+	"go/types"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/ssa"
+
+	"heddle/source"
+)
+
+// linknameTarget finds the function that fn is another name for, among the packages that are imported:
+// the one that has its symbol as a name, or that a //go:linkname of its own gives that symbol.
+func (c *conversion) linknameTarget(file *source.File, fn *ssa.Function) *ssa.Function {
+	symbol := c.packagePath(fn.Pkg.Pkg) + "." + fn.Name()
+	if linked, ok := linknames(file)[fn.Name()]; ok {
+		symbol = linked
+	}
+	var candidates []*types.Func
+	for pkg, files := range c.sources {
+		add := func(name string) {
+			target, ok := pkg.Scope().Lookup(name).(*types.Func)
+			if ok && target != fn.Object() && c.delegateName(target.Signature()) == c.delegateName(fn.Signature) {
+				candidates = append(candidates, target)
+			}
+		}
+		if name, ok := strings.CutPrefix(symbol, c.packagePath(pkg)+"."); ok {
+			add(name)
+		}
+		for _, other := range files.Files {
+			for name, linked := range linknames(other) {
+				// Two of this conversion's own that only ask for the symbol must not call each other.
+				if target, ok := pkg.Scope().Lookup(name).(*types.Func); ok && linked == symbol && !c.isExternal(c.prog.FuncValue(target)) {
+					add(name)
+				}
+			}
+		}
+	}
+	if len(candidates) == 0 {
+		return nil
+	}
+	// All lead to one function. The order only keeps the output the same.
+	return c.prog.FuncValue(slices.MinFunc(candidates, func(a, b *types.Func) int {
+		return cmp.Or(cmp.Compare(rank(a, symbol), rank(b, symbol)), cmp.Compare(a.FullName(), b.FullName()))
+	}))
+}
+
+// variableBox makes a package's variable, or finds the imported one that a //go:linkname says it is.
+func (c *conversion) variableBox(file *source.File, variable *types.Var) string {
+	if symbol, linked := linknames(file)[variable.Name()]; linked && symbol != c.packagePath(variable.Pkg())+"."+variable.Name() {
+		for pkg := range c.sources {
+			name, inPackage := strings.CutPrefix(symbol, c.packagePath(pkg)+".")
+			target, ok := pkg.Scope().Lookup(name).(*types.Var)
+			if inPackage && ok && pkg != variable.Pkg() && c.typeName(target.Type()) == c.typeName(variable.Type()) {
+				return className(pkg) + "." + memberName(target)
+			}
+		}
+		c.diagnose(source.UnsupportedLanguage, variable.Pos(), variable.Name(),
+			"//go:linkname names "+symbol+", which is no variable of an imported package")
+	}
+	if sharesAddress(variable.Type()) {
+		return fmt.Sprintf("Go.EmptyBox<%s>(default)", c.typeName(variable.Type()))
+	}
+	return "new()"
+}
+
+func rank(target *types.Func, symbol string) int {
+	if target.FullName() == symbol {
+		return 0
+	}
+	return 1
+}
+
+// linknames gives the symbol of each local name that a //go:linkname with a target mentions.
+func linknames(file *source.File) map[string]string {
+	var symbols map[string]string
+	for _, group := range file.Syntax.Comments {
+		for _, comment := range group.List {
+			if !strings.HasPrefix(comment.Text, "//go:linkname") {
+				continue
+			}
+			if words := strings.Fields(comment.Text); len(words) == 3 {
+				if symbols == nil {
+					symbols = map[string]string{}
+				}
+				symbols[words[1]] = words[2]
+			}
+		}
+	}
+	return symbols
+}
