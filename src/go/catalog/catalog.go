@@ -3,6 +3,8 @@ package catalog
 
 import (
 	"cmp"
+	"errors"
+	"fmt"
 	"maps"
 	"path/filepath"
 	"regexp"
@@ -116,10 +118,22 @@ func (c *Catalog) query(patterns []string, tests bool) ([]*packages.Package, err
 		Mode: packages.NeedName | packages.NeedFiles | packages.NeedImports | packages.NeedDeps | packages.NeedModule |
 			packages.NeedEmbedFiles | packages.NeedEmbedPatterns | packages.NeedForTest,
 		Tests:      tests,
-		Env:        c.env,
-		BuildFlags: c.Go.BuildFlags(),
+		Env:        append(slices.Clip(c.env), "GOFLAGS="+c.goFlags()),
+		BuildFlags: append(c.Go.BuildFlags(), "-modfile="+c.Go.Flag("modfile")),
 	}
-	return packages.Load(config, patterns...)
+	roots, err := packages.Load(config, patterns...)
+	if _, complaint, found := strings.Cut(fmt.Sprint(err), "stderr: "); found {
+		err = errors.New(complaint)
+	}
+	return roots, err
+}
+
+// goFlags cancels those of the user's that are errors with modules off, as go/packages has them at first, or with cgo off.
+func (c *Catalog) goFlags() string {
+	if slices.Contains(c.env, cgoOff) {
+		return c.Go.Flags + " -modfile= -race=false -msan=false -asan=false"
+	}
+	return c.Go.Flags + " -modfile="
 }
 
 func (c *Catalog) addRoots(roots []*packages.Package) {

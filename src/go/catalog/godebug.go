@@ -2,7 +2,6 @@ package catalog
 
 import (
 	"fmt"
-	"os/exec"
 	"slices"
 	"strings"
 )
@@ -18,9 +17,7 @@ func (c *Catalog) DefaultGodebug(p *Package) (string, error) {
 		}
 	}
 	format := fmt.Sprintf("{{if eq .ImportPath %q}}{{.DefaultGODEBUG}}{{end}}", p.Path+".test")
-	command := exec.Command("go", slices.Concat([]string{"list", "-e", "-test", "-f", format}, c.Go.BuildFlags(), []string{"--"}, named)...)
-	command.Env = c.env
-	settings, err := command.Output()
+	settings, err := c.Go.Output(slices.Concat([]string{"list", "-e", "-test", "-f", format}, c.Go.BuildFlags(), []string{"--"}, named)...)
 	if err != nil {
 		return "", fmt.Errorf("asking go list for the GODEBUG defaults of %s: %w", p.Path, err)
 	}

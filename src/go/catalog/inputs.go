@@ -35,20 +35,6 @@ func (c *Catalog) Inputs(path string) (files, dirs []string) {
 	return files, dirs
 }
 
-func (c *Catalog) moduleInputs() []string {
-	files := []string{filepath.Join(c.Go.Root, "VERSION"), filepath.Join(c.Go.Root, "go.env")}
-	for _, file := range c.Go.MainFiles() {
-		dir := filepath.Dir(file)
-		files = append(files, file, file+".sum", filepath.Join(dir, "go.sum"), filepath.Join(dir, "vendor", "modules.txt"))
-	}
-	for dir, _ := os.Getwd(); ; dir = filepath.Dir(dir) {
-		files = append(files, filepath.Join(dir, "go.mod"), filepath.Join(dir, "go.work"))
-		if dir == filepath.Dir(dir) {
-			return files
-		}
-	}
-}
-
 // embeddedDirs returns the folders in which a new file could match a //go:embed pattern.
 func embeddedDirs(p *Package) []string {
 	var dirs []string

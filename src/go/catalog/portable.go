@@ -9,11 +9,16 @@ import (
 	"heddle/toolchain"
 )
 
+const cgoOff = "CGO_ENABLED=0"
+
 // Portable lists packages for conversion, with cgo off, and also as the user's go command builds them.
 // The two are one catalog when cgo makes no difference outside the standard library's dependencies.
 // A package that has no pure Go form keeps its cgo files, so that companions can stand in for the C.
 func Portable(g *toolchain.Go, patterns []string, tests bool) (portable, native *Catalog, err error) {
-	portable, err = list(g, append(slices.Clip(g.Env), "CGO_ENABLED=0"), patterns, tests)
+	if err := g.CheckConvertible(); err != nil {
+		return nil, nil, err
+	}
+	portable, err = list(g, append(slices.Clip(g.Env), cgoOff), patterns, tests)
 	if err != nil || g.CgoEnabled != "1" || !portable.mayHideCgo(patterns) {
 		return portable, portable, err
 	}

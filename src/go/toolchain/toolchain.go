@@ -4,13 +4,16 @@ package toolchain
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"go/build"
+	"go/types"
 	"go/version"
 	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -37,6 +40,7 @@ type Go struct {
 	ModFile    string `json:"GOMOD"`
 	WorkFile   string `json:"GOWORK"`
 	CgoEnabled string `json:"CGO_ENABLED"`
+	Flags      string `json:"GOFLAGS"`
 
 	Tags []string `json:"-"`
 	Env  []string `json:"-"`
@@ -52,12 +56,9 @@ func Find(options Options) (*Go, error) {
 	if options.GOARCH != "" {
 		g.Env = append(g.Env, "GOARCH="+options.GOARCH)
 	}
-	var complaint bytes.Buffer
-	command := exec.Command("go", "env", "-json", "GOVERSION", "GOROOT", "GOOS", "GOARCH", "GOMOD", "GOWORK", "CGO_ENABLED")
-	command.Env, command.Stderr = g.Env, &complaint
-	reply, err := command.Output()
+	reply, err := g.Output("env", "-json", "GOVERSION", "GOROOT", "GOOS", "GOARCH", "GOMOD", "GOWORK", "CGO_ENABLED", "GOFLAGS")
 	if err != nil {
-		return nil, fmt.Errorf("cannot run the go command: %w %s", err, &complaint)
+		return nil, err
 	}
 	if err := json.Unmarshal(reply, g); err != nil {
 		return nil, fmt.Errorf("cannot read the reply of go env: %w", err)
@@ -68,6 +69,41 @@ func Find(options Options) (*Go, error) {
 			g.Version, strings.Join(supported, " and "))
 	}
 	return g, nil
+}
+
+// Output runs the go command, and returns what it printed.
+func (g *Go) Output(arguments ...string) ([]byte, error) {
+	var complaint bytes.Buffer
+	command := exec.Command("go", arguments...)
+	command.Env, command.Stderr = g.Env, &complaint
+	reply, err := command.Output()
+	if err != nil {
+		return nil, fmt.Errorf("cannot run the go command: %w %s", err, &complaint)
+	}
+	return reply, nil
+}
+
+// Flag is the value that GOFLAGS gives a flag, or empty.
+func (g *Go) Flag(name string) (value string) {
+	for _, word := range flagWord.FindAllString(g.Flags, -1) {
+		if given, ok := strings.CutPrefix(strings.TrimLeft(strings.Trim(word, `'"`), "-"), name+"="); ok {
+			value = given
+		}
+	}
+	return value
+}
+
+var flagWord = regexp.MustCompile(`'[^']*'|"[^"]*"|\S+`)
+
+// CheckConvertible refuses the settings under which converted code would not be the program that Go builds.
+func (g *Go) CheckConvertible() error {
+	if g.Flag("overlay") != "" {
+		return errors.New("GOFLAGS has -overlay, and the converter reads only the files on disk: take it out, or use --side go")
+	}
+	if sizes := types.SizesFor("gc", g.Arch); sizes == nil || sizes.Sizeof(types.Typ[types.Int]) != 8 {
+		return fmt.Errorf("converted code has 64-bit integers and pointers, and GOARCH %s does not: choose another, or use --side go", g.Arch)
+	}
+	return nil
 }
 
 // Language is the release without its patch number, such as go1.26.
@@ -82,7 +118,11 @@ func language(release string) string {
 
 // MainFiles returns the go.mod and go.work that are in force, if any.
 func (g *Go) MainFiles() []string {
-	return slices.DeleteFunc([]string{g.ModFile, g.WorkFile}, func(file string) bool { return !filepath.IsAbs(file) || file == os.DevNull })
+	modFile := g.ModFile
+	if alternative := g.Flag("modfile"); alternative != "" {
+		modFile, _ = filepath.Abs(alternative)
+	}
+	return slices.DeleteFunc([]string{modFile, g.WorkFile}, func(file string) bool { return !filepath.IsAbs(file) || file == os.DevNull })
 }
 
 // BuildFlags are the go command's flags for the options.

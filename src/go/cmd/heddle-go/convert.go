@@ -38,14 +38,7 @@ func runConvert(r *request, g *toolchain.Go) error {
 	converter := &convert.Converter{Loader: loader, Native: native}
 	workers := newWorkers()
 	for _, job := range r.Jobs {
-		workers.Go(func() error {
-			result := converter.Package(job)
-			if result.OK && !slices.Contains(portable.Roots, job.Path) {
-				// What a dependency lacks matters only if a test reaches it, and the host reports that.
-				result.Diagnostics = result.Diagnostics[:0]
-			}
-			return reply(result)
-		})
+		workers.Go(func() error { return reply(converter.Package(job)) })
 	}
 	return workers.Wait()
 }
