@@ -10,6 +10,7 @@ struct explorer_options {
 	bool saved; /* the settings' patterns are files of results, not packages */
 	bool start; /* run everything at once */
 	bool watch;
+	bool keeps_results; /* so look for changed sources once more, at the end */
 };
 
 /* Returns when the user quits, leaving the results in the model. Dies of a signal that ends it. */

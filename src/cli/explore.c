@@ -1,9 +1,27 @@
 /* heddle with no command, and heddle open. */
 #include "cli/commands.h"
+#include "model/status.h"
 #include "report/results.h"
 #include "ui/explorer.h"
 
 #include <unistd.h>
+
+/* The screen says `stale` beside a status. A file has only the status, which must not stay good. */
+static bool save_results(struct model *model, const char *path, struct error *err)
+{
+	for (size_t i = 0; i < model->package_count; i++) {
+		struct package *package = model->packages[i];
+
+		for (enum side side = 0; side < SIDE_COUNT; side++) {
+			if (!package->sides[side].stale || !status_is_good(package->status))
+				continue;
+			package_complain(package, side, "stale",
+			                 "the sources or options have changed since the tests ran");
+			package_judge(package);
+		}
+	}
+	return results_write(model, path, err);
+}
 
 static int explore(const struct invocation *invocation, const struct explorer_options *options)
 {
@@ -12,7 +30,7 @@ static int explore(const struct invocation *invocation, const struct explorer_op
 	int status = EXIT_GOOD;
 
 	if (!explorer_run(options, model, &err) ||
-	    (invocation->json && !results_write(model, invocation->json, &err)))
+	    (invocation->json && !save_results(model, invocation->json, &err)))
 		status = cli_fail("%s", err.message);
 	error_clear(&err);
 	model_free(model);
@@ -25,7 +43,8 @@ int command_explore(struct invocation *invocation)
 	               &(struct explorer_options){.settings = &invocation->settings,
 	                                          .start = invocation->start || invocation->watch ||
 	                                                   invocation->settings.replay,
-	                                          .watch = invocation->watch});
+	                                          .watch = invocation->watch,
+	                                          .keeps_results = invocation->json != NULL});
 }
 
 int command_open(struct invocation *invocation)

@@ -118,10 +118,15 @@ func TestParent(t *testing.T) {
 	t.Error("only the parent fails")
 }
 
+func TestTable(t *testing.T) {
+	t.Run("right", func(t *testing.T) {})
+	t.Run("wrong", func(t *testing.T) { t.Fail() })
+}
+
 func TestChosen(t *testing.T) {}
 END
 explore 100x30 --side go --start ./around <<'END'
-see Ran 4 tests in .*: 2 failures
+see Ran 7 tests in .*: 3 failures
 click TestChosen
 press r
 see Ran 1 test in .*: 0 failures
@@ -130,6 +135,13 @@ type innocent
 press Enter r
 see Ran 1 test in .*: 1 failure
 ok a run of a subtest fails when its parent does
+
+press / Ctrl-U
+type right
+press Enter r
+see Ran 1 test in .*: 0 failures
+see ▾ ✗ TestTable +✓1 ✗1
+ok a run of one subtest does not clear its parent of another's failure
 
 sh echo 'var broken int = ""' >>around/around_test.go
 press Esc

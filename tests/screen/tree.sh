@@ -107,6 +107,7 @@ END
 sed -i 's/len(strings.Fields(text))/len(strings.Split(text, " "))/' text/words/words.go
 sed -i 's/t.Error("wrong/t.Log("wrong/' twins/twins_test.go
 drive 100x40 "$HEDDLE" --side go <<'END'
+see text/ +stale
 see lines +passing stale
 see words +passing stale
 see faulty +failing +✗
@@ -120,6 +121,17 @@ see ✓ TestBothFail +fixed
 gone TestWrong
 ok a run is compared with the one before
 END
+
+cp "$SOURCE/fixtures/explorer/text/words/words.go" text/words/
+explore 100x40 --side go --start --json "$RESULTS" ./text/... <<'END'
+see Ran 8 tests in .*: 0 failures
+sh echo '// changed' >>text/lines/lines_test.go
+press Q
+exits 0
+END
+check "--json saves the explorer's results" equal "$(status_of example.test/explorer/text/words)" passing
+check "but no good status for sources that changed after their run" \
+	equal "$(status_of example.test/explorer/text/lines)" conversion-blocked
 
 cat >timed.json <<'END'
 {"Action":"run","Package":"p","Test":"TestQuick"}

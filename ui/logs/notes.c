@@ -220,6 +220,8 @@ static void write_folder(struct buffer *out, const struct node *folder)
 	for (enum status status = STATUS_NONE + 1; status < STATUS_COUNT; status++)
 		if (folder->statuses[status])
 			say(out, ", %zu %s", folder->statuses[status], status_name(status));
+	if (folder->stale_packages)
+		say(out, "; %zu stale", folder->stale_packages);
 	buffer_putc(out, '\n');
 	write_bad_packages(out, folder, &room);
 }

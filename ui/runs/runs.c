@@ -175,6 +175,8 @@ struct runs *runs_new(struct app *app)
 void runs_close(struct runs *runs)
 {
 	runs->cancelled = true;
+	if (runs->app->options->keeps_results && !runs->discovering)
+		session_mark_stale(runs->session);
 	if (runs->watch)
 		watch_close(runs->watch);
 	if (runs->session)

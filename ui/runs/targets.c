@@ -14,10 +14,7 @@ void targets_add_item(struct targets *targets, struct item item)
 /* A test that a crash kept from running has not passed either, so it is run again too. */
 static bool is_deepest_failure(const struct test *test)
 {
-	const struct tally *below = test->children ? &test->children->tally : NULL;
-
-	return (test_is_failing(test) || test_differs(test)) &&
-	       !(below && below->failing + below->differing);
+	return (test_is_failing(test) || test_differs(test)) && !test_has_trouble_below(test);
 }
 
 void targets_add_failures(struct targets *targets, const struct model *model)

@@ -59,7 +59,7 @@ struct pen pen_on(struct rect area, int row, enum role ground)
 
 	pen.ground = ground;
 	for (struct pen filler = pen; ground != ROLE_TEXT && filler.x < filler.end;)
-		pen_write(&filler, ROLE_TEXT, " ", 1);
+		pen_text(&filler, ROLE_TEXT, " ");
 	return pen;
 }
 
@@ -163,7 +163,7 @@ static size_t read_cell(const char *text, size_t length, struct cell *cell)
 	return used;
 }
 
-void pen_write(struct pen *pen, enum role role, const char *text, size_t length)
+static void pen_write(struct pen *pen, enum role role, const char *text, size_t length)
 {
 	struct cell cell;
 

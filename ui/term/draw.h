@@ -39,7 +39,6 @@ struct pen pen_on(struct rect area, int row, enum role ground);
 /* Takes the last `width` columns from a pen, as a pen of their own. */
 struct pen pen_split(struct pen *pen, int width);
 void pen_cell(struct pen *pen, const struct cell *cell);
-void pen_write(struct pen *pen, enum role role, const char *text, size_t length);
 void pen_text(struct pen *pen, enum role role, const char *text);
 PRINTF_LIKE(3) void pen_printf(struct pen *pen, enum role role, const char *format, ...);
 /* Text that does not fit loses its end, or with `_tail` its beginning, to an ellipsis. */

@@ -46,6 +46,7 @@ static void sum(struct node *node)
 	node->tally = package ? package->top.tally : (struct tally){0};
 	node->packages = package != NULL;
 	node->busy_packages = package && package_is_busy(package);
+	node->stale_packages = package && !node->busy_packages && package_is_stale(package);
 	node->elapsed = package ? item_elapsed(item_of_package(package)) : 0;
 	if (package)
 		node->statuses[package->status] = 1;
@@ -56,6 +57,7 @@ static void sum(struct node *node)
 		tally_add(&node->tally, &child->tally);
 		node->packages += child->packages;
 		node->busy_packages += child->busy_packages;
+		node->stale_packages += child->stale_packages;
 		node->elapsed += child->elapsed;
 		for (enum status status = 0; status < STATUS_COUNT; status++)
 			node->statuses[status] += child->statuses[status];

@@ -93,15 +93,25 @@ static bool went_wrong(const struct test *test)
 	       (test_differs(test) && !test_is_failing(test));
 }
 
+bool tally_has_trouble(const struct tally *tally)
+{
+	return tally && tally->failing + tally->differing > 0;
+}
+
 /* A subtest that only one side skips leaves its parents passing, so this looks all the way down. */
 static bool any_went_wrong(const struct branch *branch)
 {
-	if (!branch || branch->tally.failing + branch->tally.differing == 0)
+	if (!branch || !tally_has_trouble(&branch->tally))
 		return false;
 	for (size_t i = 0; i < branch->count; i++)
 		if (went_wrong(branch->tests[i]) || any_went_wrong(branch->tests[i]->children))
 			return true;
 	return false;
+}
+
+bool test_has_trouble_below(const struct test *test)
+{
+	return test->children && tally_has_trouble(&test->children->tally);
 }
 
 bool package_is_bad(const struct package *package)
@@ -152,7 +162,7 @@ enum change test_change(const struct test *test)
 		if (result->verdict == VERDICT_PASS && is_own_fault(result->previous))
 			change = CHANGE_NEWLY_FIXED;
 	}
-	return change;
+	return test_has_trouble_below(test) ? CHANGE_NONE : change;
 }
 
 struct standing verdict_standing(enum verdict verdict)
@@ -181,6 +191,11 @@ struct standing verdict_standing(enum verdict verdict)
 
 static const struct standing differing = {SYMBOL_DIFFER, ROLE_DIFFER};
 
+static struct standing failure_standing(const struct tally *tally)
+{
+	return tally->differing ? differing : verdict_standing(VERDICT_FAIL);
+}
+
 static struct standing test_standing(const struct test *test)
 {
 	enum verdict go = test->results[SIDE_GO].verdict, cs = test->results[SIDE_CS].verdict;
@@ -193,12 +208,10 @@ static struct standing test_standing(const struct test *test)
 		return verdict_standing(VERDICT_QUEUED);
 	if (test->waived)
 		return (struct standing){SYMBOL_WAIVED, ROLE_WARNING};
+	/* A run of one subtest passes the parent, though another still has its failure. */
+	if (MAX(go, cs) == VERDICT_PASS && test_has_trouble_below(test))
+		return failure_standing(&test->children->tally);
 	return verdict_standing(MAX(go, cs));
-}
-
-static struct standing failure_standing(const struct tally *tally)
-{
-	return tally->differing ? differing : verdict_standing(VERDICT_FAIL);
 }
 
 static struct standing package_standing(const struct package *package)

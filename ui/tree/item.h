@@ -30,7 +30,7 @@ struct node {
 	/* Sums over the packages below a folder. */
 	struct tally tally;
 	size_t statuses[STATUS_COUNT];
-	size_t packages, busy_packages;
+	size_t packages, busy_packages, stale_packages;
 	float elapsed;
 };
 
@@ -78,6 +78,9 @@ struct standing verdict_standing(enum verdict verdict);
 
 /* It went wrong by itself, not only through a subtest, a crashed neighbour or a failed build. */
 bool item_is_culprit(struct item item);
+/* Something that it counts fails or differs. NULL counts nothing. */
+bool tally_has_trouble(const struct tally *tally);
+bool test_has_trouble_below(const struct test *test);
 bool package_is_busy(const struct package *package);
 bool package_is_stale(const struct package *package);
 bool package_is_bad(const struct package *package);

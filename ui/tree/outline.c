@@ -328,15 +328,11 @@ void outline_clear_marks(struct outline *outline)
 
 static bool may_hold_culprit(struct item item)
 {
-	const struct tally *tally = item_tally(item);
 	const size_t *statuses = item.node->statuses;
+	size_t bad_packages = statuses[STATUS_FAILING] + statuses[STATUS_CONVERSION_BLOCKED] +
+	                      statuses[STATUS_INFRASTRUCTURE_BLOCKED];
 
-	if (tally && tally->failing + tally->differing > 0)
-		return true;
-	return !item_package(item) && statuses[STATUS_FAILING] +
-	                                              statuses[STATUS_CONVERSION_BLOCKED] +
-	                                              statuses[STATUS_INFRASTRUCTURE_BLOCKED] >
-	                                      0;
+	return tally_has_trouble(item_tally(item)) || (!item_package(item) && bad_packages);
 }
 
 /* The first culprit among or below the parent's children past `after`, which may be no item. */

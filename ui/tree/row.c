@@ -113,6 +113,13 @@ static void add_package_remarks(struct pen *pen, const struct package *package)
 	add_remark(pen, stale ? ROLE_FAINT : item_standing(item_of_package(package)).role, status);
 }
 
+static void add_folder_remarks(struct pen *pen, const struct node *folder)
+{
+	add_tally(pen, &folder->tally);
+	if (folder->stale_packages)
+		add_remark(pen, ROLE_WARNING, "stale");
+}
+
 static void add_search(struct pen *pen, const struct weave_result *weave, enum role role)
 {
 	char text[96];
@@ -157,7 +164,7 @@ static void draw_name(struct pen pen, struct item item, enum role role)
 	else if (item_package(item))
 		add_package_remarks(&remarks, item_package(item));
 	else
-		add_tally(&remarks, item_tally(item));
+		add_folder_remarks(&remarks, item.node);
 	pen.end = remarks.end;
 	if (item.test)
 		pen_fit(&pen, role, name);
