@@ -209,3 +209,15 @@ void escapes_feed(struct escape_filter *filter, const char *bytes, size_t length
 	}
 	buffer_free(&safe);
 }
+
+/* libvterm 0.1 scrolls the cursor off the top when it shrinks, and then writes outside its rows. */
+void emulator_resize(VTerm *emulator, int rows, int columns)
+{
+	static const char home[] = "\033[H";
+	VTermPos cursor;
+
+	vterm_set_size(emulator, rows, columns);
+	vterm_state_get_cursorpos(vterm_obtain_state(emulator), &cursor);
+	if (cursor.row < 0)
+		vterm_input_write(emulator, home, strlen(home));
+}

@@ -34,5 +34,7 @@ void escapes_filter(struct escape_filter *filter, const char *bytes, size_t leng
 void escapes_strip(const char *bytes, size_t length, struct buffer *out);
 /* Filters bytes into an emulator. */
 void escapes_feed(struct escape_filter *filter, const char *bytes, size_t length, VTerm *emulator);
+/* Use this in place of vterm_set_size. */
+void emulator_resize(VTerm *emulator, int rows, int columns);
 
 #endif

@@ -10,7 +10,7 @@ tests_screen_screen_driver_SOURCES = \
 	tests/screen/driver/measure.c \
 	tests/screen/driver/picture.c \
 	tests/screen/driver/screen.c tests/screen/driver/screen.h
-tests_screen_screen_driver_LDADD = $(DEPS_LIBS) -lutil
+tests_screen_screen_driver_LDADD = $(LDADD) -lutil
 
 E2E_TESTS += \
 	tests/screen/go2cs.sh \

@@ -87,6 +87,9 @@ TEST(noise_on_a_screen_does_no_harm)
 		const char *piece = pieces[next_random(&seed, COUNT_OF(pieces))];
 
 		escapes_feed(&filter, piece, strlen(piece), emulator);
+		if (i % 50 == 0)
+			emulator_resize(emulator, 6 + (int)next_random(&seed, 20),
+			                40 + (int)next_random(&seed, 9));
 	}
 	escapes_feed(&filter, "\n\033[Hz", 5, emulator);
 	vterm_screen_get_cell(vterm_obtain_screen(emulator), (VTermPos){0, 0}, &cell);

@@ -1,6 +1,6 @@
 #include "ui/runs/targets.h"
 
-#include <stdlib.h>
+#include <sys/param.h>
 
 void targets_add_item(struct targets *targets, struct item item)
 {
@@ -56,22 +56,29 @@ static void summarize_branch(const struct branch *branch, struct summary *summar
 /* Whether the latest run went wrong in a way that a failing test need not explain. */
 static bool broke_down(const struct package *package)
 {
-	const struct package_side *sides = package->sides;
+	uint64_t latest = MAX(package->sides[SIDE_GO].run, package->sides[SIDE_CS].run);
 
-	for (enum side side = 0; side < SIDE_COUNT; side++)
-		if (sides[side].run >= sides[!side].run && verdict_is_bad(sides[side].verdict) &&
-		    (sides[side].verdict != VERDICT_FAIL || sides[side].fault))
+	for (enum side side = 0; side < SIDE_COUNT; side++) {
+		const struct package_side *state = &package->sides[side];
+
+		if (state->run == latest && verdict_is_bad(state->verdict) &&
+		    (state->verdict != VERDICT_FAIL || state->fault))
 			return true;
+	}
 	return false;
 }
 
 /* A test may be cut short, or pass inside a parent that fails. */
 static bool went_wrong_around(struct target target)
 {
+	if (!package_is_bad(target.package))
+		return false;
+	if (broke_down(target.package))
+		return true;
 	for (struct test *test = target.test; test; test = test->parent)
 		if (item_is_culprit(item_of_test(test)))
 			return true;
-	return broke_down(target.package) || (target.test && test_is_failing(target.test));
+	return target.test && test_is_failing(target.test);
 }
 
 /* A package may be bad from earlier runs of other tests, which is not this one's failure. */

@@ -52,7 +52,7 @@ static struct item item_of_row(struct cause_row row)
 
 static void draw_row(struct pen pen, struct cause_row row, bool open)
 {
-	struct item item = item_of_row(row);
+	struct item item = row.cause->members.items[row.member < 0 ? 0 : row.member];
 	struct standing standing = item_standing(item);
 	size_t count = row.cause->members.count;
 

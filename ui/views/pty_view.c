@@ -91,7 +91,7 @@ static void fit(struct pty_view *pane, struct rect area)
 		start(pane);
 		return;
 	}
-	vterm_set_size(pane->emulator, pane->rows, pane->columns);
+	emulator_resize(pane->emulator, pane->rows, pane->columns);
 	if (pane->pty)
 		pty_resize(pane->pty, pane->columns, pane->rows);
 }

@@ -1,5 +1,7 @@
 #include "screen.h"
 
+#include "logs/escapes.h"
+
 #include <limits.h>
 #include <poll.h>
 #include <pty.h>
@@ -161,7 +163,7 @@ void screen_resize(struct screen *screen, int columns, int rows)
 	struct winsize size = {.ws_row = rows, .ws_col = columns};
 	screen->rows = rows;
 	screen->columns = columns;
-	vterm_set_size(screen->term, rows, columns);
+	emulator_resize(screen->term, rows, columns);
 	ioctl(screen->master, TIOCSWINSZ, &size);
 }
 
