@@ -97,7 +97,9 @@ bool atomic_file_open(struct atomic_file *file, const char *path, struct error *
 	struct stat status;
 
 	*file = (struct atomic_file){0};
-	if (stat(path, &status) == 0 && !S_ISREG(status.st_mode)) {
+	bool exists = stat(path, &status) == 0;
+
+	if (exists && !S_ISREG(status.st_mode)) {
 		file->path = xstrdup(path);
 		file->stream = fopen(path, "we");
 	} else {
@@ -109,6 +111,8 @@ bool atomic_file_open(struct atomic_file *file, const char *path, struct error *
 		unlink(file->temporary);
 		if (folder_make(parent, NULL))
 			file->stream = fopen(file->temporary, "wxe");
+		if (file->stream && exists) /* a private file stays private */
+			fchmod(fileno(file->stream), status.st_mode & 0777);
 		free(parent);
 	}
 	if (file->stream)

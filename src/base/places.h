@@ -1,5 +1,4 @@
-/* Where heddle's own files are. The caller frees each path; name may be "" for the folder itself.
- */
+/* Where heddle's own files are. The caller frees each path; a name of "" gives the folder. */
 #ifndef HEDDLE_BASE_PLACES_H
 #define HEDDLE_BASE_PLACES_H
 

@@ -86,8 +86,7 @@ static struct test *test_in_stack(const struct tracker *tracker, const char *sta
 	return found;
 }
 
-/* The same in the CLR's words: "at go.p_package.TestX_func1(" or "at
- * go.p_package+TestX_func1.Invoke(". */
+/* The same in the CLR's words: "go.p_package.TestX_func1(" or "+TestX_func1.Invoke(". */
 static struct test *test_in_clr_stack(const struct tracker *tracker, const char *stack)
 {
 	struct test *found = test_in_stack(tracker, stack);
@@ -291,6 +290,8 @@ void tracker_finish(struct tracker *tracker, const struct ending *ending)
 	side->verdict = judge(tracker, ending, &fault);
 	side->stage = STAGE_IDLE;
 	settle_the_rest(tracker, fault);
+	for (size_t i = 0; i < tracker->package->external_count; i++)
+		strlist_sort_unique(&tracker->package->externals[i].callers);
 	free(side->fault);
 	side->fault = fault;
 	package_touch(tracker->package);

@@ -245,8 +245,7 @@ static void note_call(struct tracker *tracker, const struct test *test, const ch
 	for (size_t i = 0; i < tracker->package->external_count; i++) {
 		struct external *external = &tracker->package->externals[i];
 
-		if (text_equal(external->name, name) &&
-		    !strlist_contains(&external->callers, test->name))
+		if (text_equal(external->name, name))
 			strlist_add(&external->callers, test->name);
 	}
 }

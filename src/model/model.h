@@ -131,8 +131,7 @@ struct model {
 	struct tally tally;
 	struct attribute *environment; /* what section "environment" of the results records */
 	size_t environment_count;
-	struct strlist
-		problems; /* why the results as a whole are incomplete; any one fails the run */
+	struct strlist problems; /* why the results are incomplete; any one fails the run */
 	struct log_store *logs;
 	struct arena arena;
 	uint64_t changes;

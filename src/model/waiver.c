@@ -48,8 +48,7 @@ static void collect_sites(const struct test *test, struct map *sites)
 	strlist_free(&lines);
 }
 
-/* A line without its site and its numbers, which is all that a go2cs log has in common with Go's.
- */
+/* A line less its site and numbers: all that a go2cs log has in common with Go's. */
 static char *shape_of(char *line)
 {
 	line = text_trim(line);

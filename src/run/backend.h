@@ -46,8 +46,7 @@ struct backend {
 	void (*prepare)(struct run *run);
 	/* Optional: ends work that is not one of run->children. */
 	void (*cancel)(struct run *run);
-	/* Optional: amends the verdicts of a package whose sides have ended, before it is judged.
-	 */
+	/* Optional: amends a package's verdicts after its sides end and before it is judged. */
 	void (*conclude)(struct package_run *owner);
 	/* Frees run->backend_state, if prepare made it. */
 	void (*release)(struct run *run);

@@ -46,8 +46,7 @@ void child_signal(struct child *child, int signal);
 void child_end(struct child *child);
 void children_end(struct children *children);
 
-/* Runs a tool and hands over all that it printed on descriptors 1 and 2. Uses no readers of spec.
- */
+/* Runs a tool and hands over all that it printed on descriptors 1 and 2. */
 typedef void child_collected(void *context, const struct child_exit *exit, const char *output);
 void child_collect(struct children *children, const struct child_spec *spec, child_collected *done);
 bool child_succeeded(const struct child_exit *exit);

@@ -27,6 +27,7 @@ struct launch {
 	uv_timer_t watch;
 	uint64_t started_ms;
 	bool reported; /* the sandbox has said how the program ended */
+	int overruns;  /* how many checks in a row found a limit passed */
 };
 
 static void add_selection(const struct package_run *owner, struct strlist *argv)
@@ -204,7 +205,10 @@ static void check_limits(uv_timer_t *watch)
 	bool overdue = settings->timeout > 0 && !settings->bench &&
 	               (double)(now - launch->started_ms) / 1000 > settings->timeout * 1.1 + 5;
 
-	if (launch->reported || (!hung && !overdue))
+	/* If heddle was stopped, its timers run before it has read what the program did meanwhile.
+	 */
+	launch->overruns = hung || overdue ? launch->overruns + 1 : 0;
+	if (launch->reported || launch->overruns < 2)
 		return;
 	side->ending = (struct ending){.kind = ENDED_BY_TIMEOUT, .hung = hung ? slowest : NULL};
 	child_signal(launch->child, SIGUSR1); /* the sandbox asks the program for its stacks */

@@ -65,8 +65,7 @@ struct package_run {
 	struct test **selected; /* when not whole */
 	size_t selected_count;
 	struct side_run sides[SIDE_COUNT];
-	bool awaits_match; /* the filter matched nothing here; another package decides if that is
-	                      wrong */
+	bool awaits_match; /* the filter matched nothing here, but may in another package */
 };
 
 /* One request. */

@@ -50,8 +50,7 @@ static char *join_exact(struct test *const *tests, size_t count, bool benchmarks
 		append_exact(&alternative, test->name);
 		strlist_add_owned(&alternatives, buffer_take(&alternative));
 	}
-	/* Go takes the first alternative that fits, and sorting puts a parent before its subtests.
-	 */
+	/* Go takes the first alternative that fits, so a parent must precede its subtests. */
 	strlist_sort_unique(&alternatives);
 	char *pattern = alternatives.count ? strlist_join(&alternatives, "|") : NULL;
 	strlist_free(&alternatives);

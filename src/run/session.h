@@ -44,8 +44,7 @@ struct request {
 	unsigned sides;               /* 0 for those of the settings */
 	const struct target *targets; /* copied; none for every package */
 	size_t target_count;
-	bool partial; /* other requests have the rest of the run, so --run need match nothing here
-	               */
+	bool partial; /* other requests have the rest, so --run need match nothing here */
 };
 
 struct progress {

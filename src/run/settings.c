@@ -28,31 +28,17 @@ void settings_tags(const struct settings *settings, struct strlist *tags)
 
 char *current_module(void)
 {
-	char *folder = path_absolute("");
+	char *here = path_absolute(""), *module = path_find_above(here, "go.mod");
 
-	for (;;) {
-		char *marker = path_join(folder, "go.mod"), *parent = path_parent(folder);
-		bool found = file_exists(marker), top = text_equal(parent, folder);
-
-		free(marker);
-		if (found) {
-			free(parent);
-			return folder;
-		}
-		free(folder);
-		folder = parent;
-		if (top) {
-			free(folder);
-			return NULL;
-		}
-	}
+	free(here);
+	return module;
 }
 
 char *settings_output_root(const struct settings *settings)
 {
 	if (settings->out)
 		return path_absolute(settings->out);
-	char *here = path_absolute(""), *module = path_find_above(here, "go.mod");
+	char *module = current_module();
 	char *name = module ? xasprintf("converted/%s-%.8s", path_base(module),
 	                                digest_bytes(module, strlen(module)).hex)
 	                    : xstrdup("converted/std");
@@ -60,6 +46,5 @@ char *settings_output_root(const struct settings *settings)
 
 	free(name);
 	free(module);
-	free(here);
 	return root;
 }

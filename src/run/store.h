@@ -23,8 +23,7 @@ struct store_entry {
 
 /* A damaged entry is removed, and so not found. */
 bool store_find(struct store *store, const struct digest *key, struct store_entry *entry);
-/* A new folder to fill, which lasts until store_close unless committed. The caller frees the path.
- */
+/* A new folder to fill, which store_close removes unless committed. The caller frees the path. */
 char *store_stage(struct store *store, struct error *err);
 bool store_commit(struct store *store, const char *staged, const struct digest *key,
                   struct store_entry *entry, struct error *err);

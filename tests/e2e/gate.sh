@@ -80,7 +80,7 @@ check "a stub that no test reaches still blocks" is assembly "1 infrastructure-b
 implement Uncalled n
 heddle list --skeleton ./assembly
 check "an implementation that has not run is not proven" listed_as implemented Called "not yet run"
-batch ./assembly
+batch --count 2 ./assembly
 check "the filled skeleton validates" is assembly "0 validated"
 heddle list ./assembly
 check "a called implementation is then proven" listed_as proven Called "called by 1 test"

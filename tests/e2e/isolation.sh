@@ -39,11 +39,24 @@ if ((EUID == 0)); then
 	check "a user who is not root is isolated too" as_nobody
 fi
 
+# shellcheck disable=SC2016 # the inner shell expands them
+reads_through_a_mount() {
+	cp -R . "$WORK/with space" && rm "$WORK/with space/other/file" &&
+		unshare -m sh -c 'mount --bind other "$1/other" && cd "$1" && "$0" --batch --side go --run TestReads ./writes' "$HEDDLE" "$WORK/with space"
+}
+if unshare -m true 2>/dev/null; then
+	check "a folder that is mounted inside the module can be read" reads_through_a_mount
+fi
+
 odd="$WORK/a b,c:größe=\$x"
 cp -R . "$odd" && chmod -R a-w "$odd" && cd "$odd" || exit
 WRITE_TO='' batch --run TestReads --out "$WORK/out, 'é=" ./writes
 check "a read-only module in an oddly named folder works" equal "$STATUS $(status_of $module/writes)" "0 passing"
 cd "$WORK/isolation" || exit
+
+install -m 600 /dev/null private.json
+heddle --batch --side go --json private.json ./environment
+check "a private results file stays private" equal "$(stat -c %a private.json) $(jq -r '.packages[0].status' private.json)" "600 passing"
 
 LC_ALL=POSIX TZ='' API_TOKEN=hunter2 batch --shuffle 7 ./environment -- -colour=red
 for side in go cs; do

@@ -47,6 +47,18 @@ for side in go cs; do
 	check "$side: nothing outlives a killed heddle" wait_until all_ended
 done
 
+# The test ends while heddle is stopped, and heddle goes on only after the limit.
+rm -f "$STARTED"
+"$HEDDLE" --batch --json "$RESULTS" --side go --test-timeout 3s ./waits >"$OUTPUT" 2>&1 &
+heddle_pid=$!
+wait_until test -s "$STARTED"
+sleep 0.5
+kill -STOP "$heddle_pid" && rm "$STARTED"
+sleep 3.5
+kill -CONT "$heddle_pid"
+wait "$heddle_pid"
+check "time that heddle spends stopped, as by Ctrl-Z, is no timeout" equal "$?" 0
+
 batch --timeout 1s ./hangsearly
 check "a hang before the tests start times out on both sides" \
 	equal "$(package_field example.test/isolation/hangsearly '"\(.go.verdict) \(.cs.verdict) \(.status)"')" "timeout timeout failing"

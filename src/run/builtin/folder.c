@@ -252,9 +252,8 @@ static bool refuses_to_overwrite(const struct folder *folder)
 	     !folder->unit->build->run->session->settings->force && i < folder->item_count; i++)
 		if (folder->items[i].treatment == REPLACE_EDITED)
 			unit_fail(folder->unit, "stale",
-			          "%s/%s was edited by hand and is now out of date; --force "
-			          "converts it "
-			          "again and keeps a backup",
+			          "%s/%s was edited by hand and is now out of date; "
+			          "--force converts it again and keeps a backup",
 			          folder->path, folder->items[i].name);
 	return folder->unit->culprit != NULL;
 }
@@ -308,8 +307,7 @@ static void find_changes(const cJSON *inputs, const cJSON *others, const char *i
 	}
 }
 
-/* A new converter or option changes every dependency too, so name those only when nothing else did.
- */
+/* A new converter or option changes every dependency too, so those are named as a last resort. */
 static void report_stale(struct unit *root, const cJSON *recorded)
 {
 	struct strlist changes = {0};

@@ -1,5 +1,4 @@
-/* Gathers assemblies: in lib/ for the project files, and beside a launcher for heddle's own runs.
- */
+/* Gathers assemblies: in lib/ for the project files, and beside a launcher for our own runs. */
 #include "base/files.h"
 #include "base/text.h"
 #include "run/builtin/builtin.h"
@@ -71,8 +70,7 @@ static void add_link(struct gathering *gathering, const char *target, const char
 static void link_assembly(struct unit *unit, void *context)
 {
 	struct gathering *gathering = context;
-	static const char *const suffixes[] = {"dll",
-	                                       "pdb"}; /* stacks get their lines from the second */
+	static const char *const suffixes[] = {"dll", "pdb"}; /* stacks need both */
 
 	if (text_equal(unit->assembly, gathering->root->assembly))
 		return;
@@ -125,8 +123,7 @@ static void gather(struct unit *root, struct gathering *gathering)
 	char *copy = xasprintf("%s/%s.runtimeconfig.json", gathering->folder, root->assembly);
 
 	gathering->ok = file_copy(settings, copy, gathering->err);
-	/* .NET looks for the other assemblies beside the real main one, so that cannot be a link.
-	 */
+	/* Not a link, since .NET looks for the other assemblies beside the real file. */
 	copy_assembly(root, gathering);
 	link_assembly(&root->build->runtime, gathering);
 	unit_visit_closure(root, link_assembly, gathering);

@@ -1,5 +1,4 @@
-/* Where mounts are not allowed: work in a copy of the module, and have Landlock guard the original.
- */
+/* Where mounts are not allowed: work in a copy, and have Landlock guard the original. */
 #include "base/files.h"
 #include "base/text.h"
 #include "run/sandbox/isolate.h"
@@ -41,8 +40,7 @@ static bool copy_file(const char *from, const char *to, const struct stat *statu
 	return target >= 0 && close(target) == 0 && sent == 0;
 }
 
-/* A link must not lead back into the original, and one that leaves the tree must still lead there.
- */
+/* A link into the tree must lead into the copy, and any other to where it did. */
 static bool copy_link(const char *from, const char *to, const char *root, const char *copy)
 {
 	char *real = realpath(from, NULL), text[PATH_MAX] = "";
@@ -152,8 +150,7 @@ bool isolate_by_copy(const struct trees *trees, bool *guarded, struct error *err
 	const char *inside = path_within(trees->package, trees->module);
 
 	*guarded = guard(trees);
-	/* Go's own tests are written for a read-only GOROOT, which is too large to copy each time.
-	 */
+	/* GOROOT is too large to copy, and Go's own tests expect it to be read-only. */
 	if (*guarded && path_within(trees->module, trees->goroot))
 		return chdir(trees->package) == 0 ||
 		       error_errno(err, "cannot enter %s", trees->package);

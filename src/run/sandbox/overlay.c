@@ -5,6 +5,7 @@
 #include "run/sandbox/isolate.h"
 
 #include <fcntl.h>
+#include <mntent.h>
 #include <sched.h>
 #include <stdlib.h>
 #include <string.h>
@@ -68,13 +69,14 @@ static bool cover(const char *tree, int layers, int number, bool unprivileged)
 /* An overlay would hide what is mounted inside the tree. */
 static bool holds_a_mount(const char *tree)
 {
-	char *needle = xasprintf(" %s/", tree);
-	struct buffer mounts = {0};
+	FILE *mounts = setmntent("/proc/self/mounts", "re");
+	bool found = false;
 
-	file_read("/proc/self/mounts", &mounts, NULL);
-	bool found = strstr(buffer_text(&mounts), needle) != NULL;
-	buffer_free(&mounts);
-	free(needle);
+	if (!mounts)
+		return false;
+	for (const struct mntent *mount; !found && (mount = getmntent(mounts));)
+		found = path_within(mount->mnt_dir, tree) && !text_equal(mount->mnt_dir, tree);
+	endmntent(mounts);
 	return found;
 }
 
