@@ -10,9 +10,8 @@
 
 bool session_is_fixed_source(const struct session *session, const char *path)
 {
-	const char *cached = strstr(path, "/pkg/mod/");
-
-	return path_within(path, session->plan.goroot) || (cached && strchr(cached, '@'));
+	return path_within(path, session->plan.goroot) ||
+	       (*session->plan.modcache && path_within(path, session->plan.modcache));
 }
 
 static bool is_source_name(const char *name, bool with_tests)

@@ -138,6 +138,7 @@ static void adopt(struct session *session, cJSON *root)
 	plan_free(plan);
 	plan->root = root;
 	plan->goroot = plan_go(plan, "root");
+	plan->modcache = plan_go(plan, "modcache");
 	plan->reusable = !go_flags_hide_inputs();
 	plan->go_environment = digest_go_environment(session, plan->goroot);
 	cJSON_ArrayForEach (package, packages)

@@ -17,6 +17,7 @@ struct plan {
 	struct digest go_environment;
 	bool reusable; /* false when GOFLAGS names inputs that heddle cannot see */
 	const char *goroot;
+	const char *modcache; /* empty when Go has none */
 };
 
 /* Names the question that a plan answers: the folder, the patterns and the options. */

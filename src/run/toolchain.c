@@ -72,6 +72,22 @@ static void read_go_settings(struct buffer *text)
 	free(ours);
 }
 
+/* As the go command has it, only a whole word can be quoted. */
+static void split_quoted(struct strlist *words, const char *text)
+{
+	static const char space[] = " \t\r\n";
+
+	while (*(text += strspn(text, space))) {
+		const char *quote = *text == '"' ? "\"" : *text == '\'' ? "'" : NULL;
+
+		text += quote != NULL;
+		size_t length = strcspn(text, quote ? quote : space);
+
+		strlist_add_owned(words, xstrndup(text, length));
+		text += length + (text[length] != '\0');
+	}
+}
+
 void go_flags(struct strlist *flags)
 {
 	const char *value = getenv("GOFLAGS");
@@ -82,7 +98,7 @@ void go_flags(struct strlist *flags)
 	strlist_split(&lines, buffer_text(&text), "\n");
 	for (size_t i = 0; (!value || !*value) && i < lines.count; i++)
 		value = text_after(lines.items[i], "GOFLAGS=");
-	strlist_split(flags, value ? value : "", " \t'\"");
+	split_quoted(flags, value ? value : "");
 	strlist_free(&lines);
 	buffer_free(&text);
 }

@@ -48,6 +48,8 @@ batch --tags broken ./subject
 check "a tag is seen" fails_only TestTag
 GOFLAGS=-tags=broken batch ./subject
 check "a tag in GOFLAGS is seen" fails_only TestTag
+GOFLAGS="'-tags=other broken'" batch --side go ./subject
+check "so is one in a quoted list" equal "$(verdict $package TestTag go)" fail
 
 printf 'package subject\n\nimport "testing"\n\nfunc TestNew(t *testing.T) { t.Fail() }\n' >subject/new_test.go
 batch ./subject

@@ -91,6 +91,16 @@ check "an edit takes the proof away" listed_as implemented Called "not yet run"
 batch ./assembly
 check "a wrong implementation is failing" is assembly "1 failing"
 
+# The fixture as a published module, in a module cache that is not in the usual place.
+mkdir -p "$WORK/published/$module/@v" && cd "$WORK/published" && cp -R "$SOURCE/fixtures/gate" "$module@v1.0.0" || exit
+cp "$module@v1.0.0/go.mod" "$module/@v/v1.0.0.mod"
+find "$module@v1.0.0" -type f | python3 -c 'import sys, zipfile
+with zipfile.ZipFile(sys.argv[1], "w") as archive:
+    for name in sys.stdin.read().splitlines(): archive.write(name)' "$module/@v/v1.0.0.zip"
+printf 'module example.test/user\ngo 1.26\nrequire %s v1.0.0\n' $module >go.mod
+GOPROXY=file://$PWD GOSUMDB=off GOFLAGS=-mod=mod GOMODCACHE=$WORK/modules heddle list --skeleton $module/assembly
+check "a skeleton is never written into the module cache" grep -q "skeleton *$XDG_CACHE_HOME/" "$OUTPUT"
+
 heddle capabilities
 check "the capability list has a version" grep -qE 'version [1-9]' "$OUTPUT"
 check "and names what is lacking" grep -qE '^unsupported +allocation-count' "$OUTPUT"

@@ -163,6 +163,25 @@ TEST(interleaved_logs_read_back_whole)
 	log_store_free(store);
 }
 
+TEST(output_past_4_gib_is_left_out_with_a_mark)
+{
+	struct package *package = model_get(model_new(), "p");
+	struct buffer found = {0};
+	struct tracker tracker;
+
+	tracker_start(&tracker, package, SIDE_GO);
+	tracker.logged = ((uint64_t)4 << 30) - 6;
+	for (int i = 0; i < 3; i++)
+		tracker_stray_output(&tracker, "line\n", 5);
+	log_excerpt(package->model->logs, &package->sides[SIDE_GO].log, 1000, &found);
+	assert_string_equal(
+		found.data,
+		"line\n\n[heddle: the package has printed 4 GiB; the rest is left out]\n");
+	buffer_free(&found);
+	tracker_free(&tracker);
+	model_free(package->model);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -174,6 +193,7 @@ int main(void)
 		cmocka_unit_test(no_later_event_undoes_unsupported),
 		cmocka_unit_test(a_damaged_event_is_reported),
 		cmocka_unit_test(interleaved_logs_read_back_whole),
+		cmocka_unit_test(output_past_4_gib_is_left_out_with_a_mark),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

@@ -92,6 +92,16 @@ TEST(a_waiver_covers_its_own_failure_and_no_other)
 		STATUS_FAILING);
 }
 
+TEST(a_log_too_long_to_check_is_not_waived)
+{
+	struct buffer log = {0};
+
+	while (log.length <= 16 << 20)
+		buffer_puts(&log, "    a_test.go:3: got 3 allocs\n");
+	assert_int_equal(judge_waived(log.data, VERDICT_FAIL, NULL), STATUS_FAILING);
+	buffer_free(&log);
+}
+
 TEST(a_waiver_file_reads_the_same_however_it_was_saved)
 {
 	static const char *const forms[] = {
@@ -147,6 +157,7 @@ int main(void)
 		cmocka_unit_test(only_equal_passes_and_skips_validate),
 		cmocka_unit_test(anything_less_than_one_whole_run_is_passing),
 		cmocka_unit_test(a_waiver_covers_its_own_failure_and_no_other),
+		cmocka_unit_test(a_log_too_long_to_check_is_not_waived),
 		cmocka_unit_test(a_waiver_file_reads_the_same_however_it_was_saved),
 		cmocka_unit_test(a_wrong_waiver_file_names_its_line_and_waives_nothing),
 	};

@@ -13,6 +13,7 @@ namespace go;
 public static unsafe class TestEvents
 {
     private const int Interrupted = 4;
+    private const int OutputPiece = 1 << 20; // escaped, it still fits in heddle's limit for an event
     private const int AppendWithoutWaiting = 0x80c01; // O_WRONLY | O_APPEND | O_NONBLOCK | O_CLOEXEC
 
     private static readonly Lock Writing = new();
@@ -37,8 +38,13 @@ public static unsafe class TestEvents
 
     public static void SendOutput(TestRecord? test, string text, string file = "", long line = 0)
     {
-        StringBuilder json = AppendField(Begin("output", test), "output", text);
-        End(file == "" ? json : AppendField(json, "file", file).Append(",\"line\":").Append(line));
+        for (int start = 0, end; start < text.Length; start = end)
+        {
+            end = start + Math.Min(text.Length - start, OutputPiece);
+            end += end < text.Length && char.IsLowSurrogate(text[end]) ? 1 : 0;
+            StringBuilder json = AppendField(Begin("output", test), "output", text[start..end]);
+            End(file == "" ? json : AppendField(json, "file", file).Append(",\"line\":").Append(line));
+        }
     }
 
     /// <summary>Sends an event down another host's channel, if that host is still there.</summary>

@@ -35,6 +35,7 @@ type Options struct {
 type Go struct {
 	Version    string `json:"GOVERSION"`
 	Root       string `json:"GOROOT"`
+	ModCache   string `json:"GOMODCACHE"`
 	OS         string `json:"GOOS"`
 	Arch       string `json:"GOARCH"`
 	ModFile    string `json:"GOMOD"`
@@ -56,7 +57,7 @@ func Find(options Options) (*Go, error) {
 	if options.GOARCH != "" {
 		g.Env = append(g.Env, "GOARCH="+options.GOARCH)
 	}
-	reply, err := g.Output("env", "-json", "GOVERSION", "GOROOT", "GOOS", "GOARCH", "GOMOD", "GOWORK", "CGO_ENABLED", "GOFLAGS")
+	reply, err := g.Output("env", "-json", "GOVERSION", "GOROOT", "GOMODCACHE", "GOOS", "GOARCH", "GOMOD", "GOWORK", "CGO_ENABLED", "GOFLAGS")
 	if err != nil {
 		return nil, err
 	}

@@ -57,7 +57,8 @@ func runPlan(r *request, g *toolchain.Go) error {
 	if err != nil {
 		return err
 	}
-	p := &plan{Go: map[string]string{"version": g.Version, "root": g.Root, "goos": g.OS, "goarch": g.Arch}, Packages: []*plannedPackage{}}
+	p := &plan{Packages: []*plannedPackage{},
+		Go: map[string]string{"version": g.Version, "root": g.Root, "modcache": g.ModCache, "goos": g.OS, "goarch": g.Arch}}
 	for _, path := range native.Roots {
 		p.Packages = append(p.Packages, planPackage(native, portable.Package(path), r.Tests))
 	}
