@@ -1,5 +1,5 @@
 AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/src -I$(srcdir) $(DEPS_CFLAGS) \
-	-DPKGDATADIR='"$(pkgdatadir)"' -DPKGLIBEXECDIR='"$(pkglibexecdir)"'
+	-DPKGDATADIR="\"$(pkgdatadir)\"" -DPKGLIBEXECDIR="\"$(pkglibexecdir)\""
 AM_CFLAGS = -std=c11 -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes \
 	$(WERROR) $(SANITIZERS)
 AM_LDFLAGS = -Wl,--as-needed
@@ -50,18 +50,18 @@ all-local:
 		$(GO) build -trimpath -buildvcs=false -o '$(abs_builddir)/libexec/' ./cmd/...
 
 install-exec-local:
-	$(MKDIR_P) '$(DESTDIR)$(pkglibexecdir)'
-	$(INSTALL_PROGRAM) libexec/heddle-* '$(DESTDIR)$(pkglibexecdir)'
+	$(MKDIR_P) "$(DESTDIR)$(pkglibexecdir)"
+	$(INSTALL_PROGRAM) libexec/heddle-* "$(DESTDIR)$(pkglibexecdir)"
 
 install-data-local:
 	cd $(srcdir) && find $(DATA_TREES) -type f ! -path '*/obj/*' ! -path '*/bin/*' | \
 		while read -r file; do \
-			$(INSTALL_DATA) -D "$$file" '$(DESTDIR)$(pkgdatadir)'/"$$file" || exit; done
-	$(MKDIR_P) '$(DESTDIR)$(docdir)'
-	$(INSTALL_DATA) $(srcdir)/doc/*.md '$(DESTDIR)$(docdir)'
+			$(INSTALL_DATA) -D "$$file" "$(DESTDIR)$(pkgdatadir)/$$file" || exit; done
+	$(MKDIR_P) "$(DESTDIR)$(docdir)"
+	$(INSTALL_DATA) $(srcdir)/doc/*.md "$(DESTDIR)$(docdir)"
 
 uninstall-local:
-	rm -rf '$(DESTDIR)$(pkglibexecdir)' '$(DESTDIR)$(pkgdatadir)' '$(DESTDIR)$(docdir)'
+	rm -rf "$(DESTDIR)$(pkglibexecdir)" "$(DESTDIR)$(pkgdatadir)" "$(DESTDIR)$(docdir)"
 
 clean-local:
 	rm -f libexec/data libexec/heddle-*

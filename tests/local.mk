@@ -16,10 +16,12 @@ E2E_TESTS += tests/e2e/host.sh tests/e2e/loader.sh tests/e2e/modules.sh
 E2E_TESTS += \
 	tests/e2e/acceptance.sh \
 	tests/e2e/cache.sh \
+	tests/e2e/completions.sh \
 	tests/e2e/converted.sh \
 	tests/e2e/errors.sh \
 	tests/e2e/gate.sh \
 	tests/e2e/isolation.sh \
+	tests/e2e/limits.sh \
 	tests/e2e/processes.sh \
 	tests/e2e/runner.sh
 E2E_TESTS += tests/e2e/system.sh
@@ -49,7 +51,7 @@ check_LIBRARIES = tests/fuzz/libsanitized.a
 tests_fuzz_libsanitized_a_SOURCES = $(libheddle_a_SOURCES)
 tests_fuzz_libsanitized_a_CFLAGS = $(tests_fuzz_seeded_CFLAGS)
 
-EXTRA_DIST += tests/bench tests/fuzz/guided tests/fuzz/guided.c tests/lint tests/sanitize tests/installed
+EXTRA_DIST += tests/bench tests/faults tests/fuzz/guided tests/fuzz/guided.c tests/lint tests/sanitize tests/installed tests/idle-server
 
 bench: all
 	HEDDLE_BUILD='$(abs_builddir)' $(srcdir)/tests/bench/run
@@ -63,7 +65,14 @@ check-sanitizers: distdir
 check-installed: dist
 	$(srcdir)/tests/installed $(distdir).tar.gz
 
-.PHONY: bench fuzz check-sanitizers check-installed
+check-idle-server: all
+	HEDDLE_BUILD='$(abs_builddir)' $(srcdir)/tests/idle-server
+
+check-faults: distdir
+	rm -rf build/faults && $(MKDIR_P) build && mv $(distdir) build/faults
+	$(srcdir)/tests/faults/run build/faults '$(FAULTS)'
+
+.PHONY: bench fuzz check-sanitizers check-installed check-idle-server check-faults
 E2E_TESTS += tests/e2e/library.sh
 EXTRA_DIST += tests/library
 

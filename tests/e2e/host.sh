@@ -18,7 +18,7 @@ logged() { contains "$(log_of "$H/$1" "$2" cs)" "$3"; }
 ran() { package_field "$H/$1" "[.tests[] | select(.$2.verdict == \"pass\") | .name] | sort | join(\" \")"; }
 both_ran() { equal "$(ran "$1" go)" "$2" && equal "$(ran "$1" cs)" "$2"; }
 
-mapfile -t packages < <(cut -f 1 expected.tsv | uniq)
+mapfile -t packages < <(cut -f 1 expected.tsv | uniq | chosen)
 batch --parallel 2 "${packages[@]/#/./}"
 for package in "${packages[@]}"; do
 	check "$package has its status and verdicts" as_expected "$package"
@@ -64,6 +64,13 @@ check "--run and --skip match level by level" both_ran order "TestB TestTree Tes
 batch --short --run TestFlags ./semantics
 check "--short reaches Short" logged semantics TestFlags "short true"
 
+heddle exec --side cs ./mainreturns
+check "a TestMain that returns exits with Run's status" equal "$STATUS $(grep -c 'Run returned 1' "$OUTPUT")" "1 1"
+
+batch --bench Differs ./benchmarks
+check "a benchmark that differs stays outside the gate" equal \
+	"$(test_field $H/benchmarks BenchmarkDiffers '"\(.go.verdict) \(.cs.verdict)"') $(status_of $H/benchmarks)" "pass skip validated"
+
 batch --bench 'Group' ./benchmarks
 check "--bench runs benchmarks" both_ran benchmarks "BenchmarkGroup BenchmarkGroup/parallel TestBenchmark"
 check "a benchmark prints its result" logged benchmarks BenchmarkGroup/parallel "ns/op"
@@ -72,3 +79,5 @@ batch --side cs --timeout 3s ./hangs
 check "a timeout blames the test that hangs" equal "$(verdict $H/hangs TestHangs/stuck cs)" timeout
 check "and keeps its log" logged hangs TestHangs "about to hang"
 check "and shows where it waits" logged hangs TestHangs/stuck "hangs_test.go:6"
+heddle exec --side cs ./hangs -- -test.timeout=1s --json
+check "the host's own events name the timeout" grep -q '"action":"timeout".*"test":"TestHangs/stuck"' "$OUTPUT"

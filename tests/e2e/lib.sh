@@ -6,6 +6,8 @@
 #   check "it fails" exited 1
 #   check "it says why" printed "no such"
 #   check "only in C#" equal "$(verdict example.test/p TestX cs)" fail
+#
+# For tests/faults: LAST_CHECK ends the script after that check, and ONLY_PACKAGES narrows what `chosen` lets through.
 
 SOURCE=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 BUILD=${HEDDLE_BUILD:-$SOURCE}
@@ -46,6 +48,7 @@ check() {
 		echo "not ok - $name"
 		tail -q -n 40 "$WORK/check" "$OUTPUT" 2>/dev/null | cut -c 1-300 | sed 's/^/# /'
 	fi
+	[[ $name != "${LAST_CHECK-}" ]] || exit 0
 }
 
 # skip NAME REASON
@@ -53,6 +56,8 @@ skip() {
 	CHECKS=$((CHECKS + 1))
 	echo "ok - $1 # SKIP $2"
 }
+
+chosen() { grep -E "^(${ONLY_PACKAGES:-.*})(\s|$)"; }
 
 copy_fixture() {
 	mkdir -p "$WORK/$1" && cp -R "$SOURCE/fixtures/$1/." "$WORK/$1" &&
@@ -73,13 +78,15 @@ batch() {
 }
 
 # The SDK that heddle uses, which need not be on PATH.
+dotnet_root() { "$HEDDLE" doctor | sed -n 's/^found  *\.NET .* at \(.*\)\/dotnet$/\1/p'; }
+
 dotnet() {
-	local program
-	program=$("$HEDDLE" doctor | sed -n 's/^found  *\.NET .* at //p')
+	local root
+	root=$(dotnet_root)
 	# Without DOTNET_ROOT the compiler server cannot start, and each compilation waits 20 s for it.
-	DOTNET_ROOT=${program%/*} DOTNET_SYSTEM_GLOBALIZATION_INVARIANT=1 DOTNET_CLI_TELEMETRY_OPTOUT=1 DOTNET_NOLOGO=1 \
+	DOTNET_ROOT=$root DOTNET_SYSTEM_GLOBALIZATION_INVARIANT=1 DOTNET_CLI_TELEMETRY_OPTOUT=1 DOTNET_NOLOGO=1 \
 		DOTNET_CLI_WORKLOAD_UPDATE_NOTIFY_DISABLE=1 DOTNET_GENERATE_ASPNET_CERTIFICATE=false \
-		"$program" "$@"
+		"$root/dotnet" "$@"
 }
 
 equal() { [[ $1 == "$2" ]] || { echo "got \"$1\", want \"$2\"" && false; }; }

@@ -47,6 +47,8 @@ convert_into "$WORK/chosen" $H/selection '{"tags": ["extra"], "goarch": "s390x"}
 check "tags and the target choose both production and test files" equal \
 	"$(manifest chosen '.production_files + [.declarations[].name] | join(" ")')" \
 	"tagged_off.go TestExtra TestMainframe TestLinux TestFileVersion"
+convert_into "$WORK/windows" $H/selection '{"goos": "windows"}'
+check "so does the system" equal "$(manifest windows '[.declarations[].name] | join(" ")')" "TestWindows TestFileVersion TestTagged"
 
 echo 'func TestWrong(n int) {}' >>command/main_test.go
 convert_into "$WORK/wrong" $H/command

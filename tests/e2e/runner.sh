@@ -29,7 +29,7 @@ check_packages() {
 
 logs_hold() { contains "$(log_of "$module/$1" "$2" go)" "$3" && contains "$(log_of "$module/$1" "$2" cs)" "$3"; }
 
-mapfile -t plain < <(comm -23 <(tail -n +2 expected.tsv | cut -f 1 | sort -u) <(cut -f 1 flags.tsv | sort))
+mapfile -t plain < <(comm -23 <(tail -n +2 expected.tsv | cut -f 1 | sort -u) <(cut -f 1 flags.tsv | sort) | chosen)
 batch -j 4 "${plain[@]/#/./}"
 check "one package's failure does not stop the others" exited 1
 check_packages "${plain[@]}"
@@ -56,7 +56,9 @@ while IFS=$'\t' read -r package flags; do
 	panicblame) check "a goroutine's panic is in the culprit's log" logs_hold panicblame TestCulprit "culprit's worker" ;;
 	timeout) check "a timeout keeps the stacks" logs_hold timeout TestSlow/stuck "timeout_test.go" ;;
 	esac
-done < <(tail -n +2 flags.tsv)
+done < <(tail -n +2 flags.tsv | chosen)
+heddle exec --side cs --parallel 2 ./panicblame -- --json
+check "the host itself blames the culprit" equal "$(grep '"action":"fail"' "$OUTPUT" | jq -r .test)" TestCulprit
 
 # shellcheck disable=SC2016 # the dollar signs are the pattern's
 exact() { sed 's/[][\\.+*?()|{}^$]/\\&/g; s#/#$/^#g; s/.*/^&$/' <<<"$1"; }

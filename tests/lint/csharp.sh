@@ -7,7 +7,7 @@ cd "$SOURCE" || exit
 check "dotnet format" dotnet format whitespace runtime-cs --folder --verify-no-changes
 check "dotnet format of the fixtures" dotnet format whitespace fixtures --folder --verify-no-changes
 
-root=$("$HEDDLE" doctor | sed -n 's/^found  *\.NET .* at \(.*\)\/dotnet$/\1/p')
+root=$(dotnet_root)
 compilers=("$root"/sdk/10.*/Roslyn/bincore/csc.dll)
 frameworks=("$root"/packs/Microsoft.NETCore.App.Ref/10.*/ref/net10.0)
 printf -- '-r:"%s"\n' "${frameworks[-1]}"/System*.dll >"$WORK/framework.rsp"

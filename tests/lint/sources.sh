@@ -37,3 +37,4 @@ lost_guards() {
 	done
 }
 check "each guard in doc/guarantees.md exists" equal "$(lost_guards)" ""
+check "each fault of tests/faults can still be planted" equal "$(tests/faults/run --stale 2>&1)" ""
