@@ -5,13 +5,12 @@
 #include "base/text.h"
 #include "cli/outputs.h"
 #include "model/status.h"
+#include "report/baseline.h"
 #include "report/results.h"
 #include "report/shard.h"
 #include "run/toolchain.h"
 
 #include <stdlib.h>
-
-#define OPTIONS_DIGEST_KEY "options_digest"
 
 static void hash_each(struct hasher *hasher, const struct strlist *words)
 {
@@ -21,11 +20,12 @@ static void hash_each(struct hasher *hasher, const struct strlist *words)
 }
 
 /* Of all that can change a verdict, and is the same on every machine that runs the same job. */
-static struct digest digest_options(const struct settings *settings)
+static struct digest digest_options(const struct invocation *invocation)
 {
 	static const char *const variables[] = {"CGO_ENABLED", "GODEBUG", "GOEXPERIMENT",
 	                                        "GOFIPS140",   "GOAMD64", "GOARM64",
 	                                        "GOARCH"};
+	const struct settings *settings = &invocation->settings;
 	struct strlist words = {0};
 	struct hasher hasher;
 
@@ -38,13 +38,15 @@ static struct digest digest_options(const struct settings *settings)
 		else
 			strlist_add(&words, word);
 	}
-	strlist_addf(&words, "%u %d " PACKAGE_VERSION, settings->sides, settings->go2cs != NULL);
+	strlist_addf(&words, "%u %d %d " PACKAGE_VERSION, settings->sides, settings->go2cs != NULL,
+	             invocation->retry);
 	go_flags(&words);
 	hasher_start(&hasher);
 	hash_each(&hasher, &words);
 	hash_each(&hasher, &settings->test_arguments);
 	hasher_add(&hasher, settings->run);
 	hasher_add(&hasher, settings->bench);
+	hasher_add(&hasher, settings->replay);
 	for (size_t i = 0; i < COUNT_OF(variables); i++)
 		hasher_add(&hasher, getenv(variables[i]));
 	strlist_free(&words);
@@ -57,7 +59,8 @@ void scope_record_options(struct driver *driver)
 	char *options = strlist_join(&settings->repeatable, "\n");
 
 	model_set_environment(driver->model, "options", options);
-	model_set_environment(driver->model, OPTIONS_DIGEST_KEY, digest_options(settings).hex);
+	model_set_environment(driver->model, OPTIONS_DIGEST_KEY,
+	                      digest_options(driver->invocation).hex);
 	free(options);
 }
 
@@ -134,13 +137,6 @@ bool scope_to_shard(struct driver *driver, bool *empty)
 	return ok;
 }
 
-/* A full disk or a file that changed meanwhile says nothing about the package. */
-static bool is_worth_keeping(const struct package *earlier)
-{
-	return package_has_ended(earlier) && !package_find_diagnostic(earlier, "infrastructure") &&
-	       !package_find_diagnostic(earlier, "stale");
-}
-
 static void restore_current(struct driver *driver, const cJSON *results, struct model *earlier)
 {
 	const cJSON *packages = json_member(results, "packages"), *object;
@@ -149,7 +145,7 @@ static void restore_current(struct driver *driver, const cJSON *results, struct 
 		const struct package *old = model_find(earlier, json_text(object, "package"));
 		struct package *package = model_find(driver->model, old->path);
 
-		if (package && is_worth_keeping(old) &&
+		if (package && package_ran_soundly(old) &&
 		    session_is_current(driver->session, package, old->sides) &&
 		    results_read_outcome(package, object, NULL)) {
 			/* By today's waivers, which may stand in other places than the inputs. */
@@ -167,13 +163,24 @@ static void restore_current(struct driver *driver, const cJSON *results, struct 
 			                      earlier->environment[i].value);
 }
 
+static bool read_all(struct model *model, const cJSON *results, struct error *err)
+{
+	const cJSON *packages = json_member(results, "packages"), *package;
+
+	if (!results_read_header(model, results, err))
+		return false;
+	cJSON_ArrayForEach (package, packages)
+		if (!results_read_package(model, package, err))
+			return false;
+	return true;
+}
+
 static bool restore(struct driver *driver, struct error *err)
 {
 	const char *path = driver->invocation->json;
 	cJSON *results = json_read_file(path, err);
 	struct model *earlier = model_new();
-	bool ok = results &&
-	          (results_read_json(earlier, results, err) || error_wrap(err, "%s", path));
+	bool ok = results && (read_all(earlier, results, err) || error_wrap(err, "%s", path));
 
 	if (ok && text_equal(model_environment(earlier, OPTIONS_DIGEST_KEY),
 	                     model_environment(driver->model, OPTIONS_DIGEST_KEY)))

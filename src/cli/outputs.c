@@ -4,24 +4,18 @@
 #include "base/files.h"
 #include "base/text.h"
 #include "report/baseline.h"
-#include "report/results.h"
 #include "report/saved.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
-static void json_print(FILE *out, const struct report *report)
-{
-	results_print(out, report->model);
-}
-
 static const struct format {
 	const char *option;
 	size_t field;
-	void (*print)(FILE *out, const struct report *report);
+	report_printer *print;
 } formats[] = {
-	{"--json", offsetof(struct invocation, json), json_print},
+	{"--json", offsetof(struct invocation, json), results_print},
 	{"--junit", offsetof(struct invocation, junit), junit_print},
 	{"--trx", offsetof(struct invocation, trx), trx_print},
 	{"--markdown", offsetof(struct invocation, markdown), markdown_print},
@@ -32,28 +26,48 @@ static const char *path_of(const struct invocation *invocation, size_t format)
 	return *(const char *const *)((const char *)invocation + formats[format].field);
 }
 
-static bool is_standard_output(const char *path)
-{
-	return text_equal(path, "-") || text_equal(path, "/dev/stdout");
-}
-
 FILE *outputs_console(const struct invocation *invocation)
 {
 	for (size_t i = 0; i < COUNT_OF(formats); i++)
-		if (is_standard_output(path_of(invocation, i)))
+		if (report_path_is_standard_output(path_of(invocation, i)))
 			return stderr;
 	return stdout;
 }
 
+/* One spelling for a file that need not exist yet. The caller frees it. */
+static char *resolve(const char *path)
+{
+	char *resolved = realpath(path, NULL), *parent = path_parent(path);
+
+	if (!resolved && !text_equal(parent, path)) {
+		char *folder = resolve(parent);
+
+		resolved = path_join(folder, path_base(path));
+		free(folder);
+	}
+	free(parent);
+	return resolved ? resolved : xstrdup(path);
+}
+
+static bool can_be_rewritten(const char *path)
+{
+	struct stat status;
+
+	if (!path || report_path_is_standard_output(path))
+		return false;
+	return stat(path, &status) != 0 || S_ISREG(status.st_mode) || S_ISDIR(status.st_mode);
+}
+
 static bool is_same_file(const char *left, const char *right)
 {
-	struct stat a, b;
-
-	if (!left || !right)
+	if (!can_be_rewritten(left) || !can_be_rewritten(right))
 		return false;
-	if (stat(left, &a) != 0 || stat(right, &b) != 0)
-		return text_equal(left, right);
-	return S_ISREG(a.st_mode) && a.st_dev == b.st_dev && a.st_ino == b.st_ino;
+	char *a = resolve(left), *b = resolve(right);
+	bool same = text_equal(a, b);
+
+	free(b);
+	free(a);
+	return same;
 }
 
 /* A run that replaced its own baseline would pass its regressions the second time. */
@@ -67,12 +81,14 @@ static bool check_paths(const struct invocation *invocation, struct error *err)
 		if (is_same_file(path, invocation->baseline))
 			return error_set(err, "%s would replace the baseline, %s",
 			                 formats[i].option, path);
-		for (size_t j = 0; j < operands->count && !text_equal(path, "-"); j++)
+		for (size_t j = 0; j < operands->count; j++)
 			if (is_same_file(path, operands->items[j]))
 				return error_set(err, "%s would replace %s, which is an input",
 				                 formats[i].option, path);
 		for (size_t j = 0; j < i; j++)
-			if (is_same_file(path, path_of(invocation, j)))
+			if (is_same_file(path, path_of(invocation, j)) ||
+			    (report_path_is_standard_output(path) &&
+			     report_path_is_standard_output(path_of(invocation, j))))
 				return error_set(err, "%s and %s both name %s", formats[j].option,
 				                 formats[i].option, path);
 	}
@@ -94,16 +110,19 @@ struct model *read_earlier_results(const char *option, const char *path, struct 
 }
 
 /* The runner obeys commands in whatever a step prints, so they are off while tests have a say. */
-static void stop_github_commands(struct outputs *outputs)
+static bool stop_github_commands(struct outputs *outputs, struct error *err)
 {
-	char noise[32] = {0};
+	char noise[32];
+	int failure = uv_random(NULL, NULL, noise, sizeof(noise), 0, NULL);
 
-	uv_random(NULL, NULL, noise, sizeof(noise), 0, NULL);
+	if (failure)
+		return error_set(err, "cannot get random bytes: %s", uv_strerror(failure));
 	snprintf(outputs->github_token, sizeof(outputs->github_token), "%.32s",
 	         digest_bytes(noise, sizeof(noise)).hex);
 	fprintf(outputs_console(outputs->invocation), "::stop-commands::%s\n",
 	        outputs->github_token);
 	fflush(outputs_console(outputs->invocation));
+	return true;
 }
 
 static void resume_github_commands(struct outputs *outputs)
@@ -124,33 +143,16 @@ bool outputs_open(struct outputs *outputs, const struct invocation *invocation, 
 	    !(outputs->baseline = read_earlier_results("--baseline", invocation->baseline, err)))
 		return false;
 	outputs->report.baseline = outputs->baseline;
-	if (text_equal(getenv("GITHUB_ACTIONS"), "true"))
-		stop_github_commands(outputs);
-	return true;
+	if (!text_equal(getenv("GITHUB_ACTIONS"), "true") || stop_github_commands(outputs, err))
+		return true;
+	outputs_close(outputs);
+	return false;
 }
 
 static bool write_format(const struct outputs *outputs, size_t format, struct error *err)
 {
-	const char *path = path_of(outputs->invocation, format);
-	struct atomic_file file;
-
-	if (is_standard_output(path)) {
-		formats[format].print(stdout, &outputs->report);
-		return fflush(stdout) == 0 || error_errno(err, "cannot write to standard output");
-	}
-	if (!atomic_file_open(&file, path, err))
-		return false;
-	formats[format].print(file.stream, &outputs->report);
-	return atomic_file_commit(&file, err);
-}
-
-static bool can_be_rewritten(const char *path)
-{
-	struct stat status;
-
-	if (!path || is_standard_output(path))
-		return false;
-	return stat(path, &status) != 0 || S_ISREG(status.st_mode) || S_ISDIR(status.st_mode);
+	return report_write(formats[format].print, &outputs->report,
+	                    path_of(outputs->invocation, format), err);
 }
 
 bool outputs_checkpoint(const struct outputs *outputs, struct model *model, struct error *err)

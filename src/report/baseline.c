@@ -3,8 +3,31 @@
 #include "base/text.h"
 #include "model/status.h"
 #include "report/cases.h"
+#include "report/merge.h"
 
 #include <string.h>
+
+bool package_ran_soundly(const struct package *package)
+{
+	for (enum side side = 0; side < SIDE_COUNT; side++)
+		if (text_equal(package->sides[side].fault, FAULT_NO_MATCH))
+			return false;
+	return package_has_ended(package) && !package_find_diagnostic(package, "infrastructure") &&
+	       !package_find_diagnostic(package, "stale");
+}
+
+static const struct package *earlier_package(const struct model *baseline,
+                                             const struct package *package)
+{
+	const struct package *before = baseline ? model_find(baseline, package->path) : NULL;
+
+	return before && package_ran_soundly(before) ? before : NULL;
+}
+
+static bool got_to_run(const struct package_side *side)
+{
+	return side->verdict != VERDICT_BUILD_FAILED && side->verdict != VERDICT_NOT_RUN;
+}
 
 static const struct test *earlier_self(const struct package *before, const struct test *test)
 {
@@ -47,10 +70,7 @@ static bool regressed_on(const struct package *before, const struct test *test, 
 	if (old && old->results[side].verdict)
 		return is_good_on(old, side);
 	/* A side that never got to run its tests has nothing to lose. */
-	if (before->sides[side].verdict == VERDICT_BUILD_FAILED ||
-	    before->sides[side].verdict == VERDICT_NOT_RUN)
-		return false;
-	return !was_out_of_reach(before, test, side);
+	return got_to_run(&before->sides[side]) && !was_out_of_reach(before, test, side);
 }
 
 static bool regressed(const struct package *before, const struct test *test)
@@ -60,7 +80,7 @@ static bool regressed(const struct package *before, const struct test *test)
 
 bool baseline_knows(const struct model *baseline, const struct test *test)
 {
-	const struct package *before = baseline ? model_find(baseline, test->package->path) : NULL;
+	const struct package *before = earlier_package(baseline, test->package);
 
 	return before && !regressed(before, test);
 }
@@ -107,18 +127,14 @@ static void add_lost_tests(const struct package *before, const struct package *p
 	}
 }
 
-static bool got_to_run(const struct package_side *side)
-{
-	return side->verdict != VERDICT_BUILD_FAILED && side->verdict != VERDICT_NOT_RUN;
-}
-
 static void add_worse_sides(const struct package *before, const struct package *package,
                             struct strlist *regressions)
 {
 	for (enum side side = 0; side < SIDE_COUNT; side++) {
 		const struct package_side *now = &package->sides[side], *old = &before->sides[side];
 
-		if (now->fault && !old->fault && got_to_run(old))
+		if (text_equal(now->fault, FAULT_NO_MATCH) ||
+		    (now->fault && !old->fault && got_to_run(old)))
 			strlist_addf(regressions, "%s: %s", side_label(side), now->fault);
 		else if (now->verdict && !got_to_run(now) && got_to_run(old))
 			strlist_addf(regressions, "%s: %s", side_label(side),
@@ -175,14 +191,14 @@ static void add_new_blockers(const struct package *before, const struct package 
 void baseline_regressions(const struct model *baseline, const struct package *package,
                           struct strlist *regressions)
 {
-	const struct package *before = model_find(baseline, package->path);
+	const struct package *before = earlier_package(baseline, package);
 	size_t known = regressions->count;
 
 	if (status_is_good(package->status))
 		return;
 	if (!package_has_ended(package)) {
 		strlist_add(regressions, "it did not run to its end");
-	} else if (!before || !package_has_ended(before)) {
+	} else if (!before) {
 		strlist_add(regressions, "the baseline has no result for it");
 	} else {
 		add_worse_sides(before, package, regressions);

@@ -4,6 +4,8 @@
 
 #include "model/model.h"
 
+/* Its result is about the package: not about a full disk, a file that changed or a typing error. */
+bool package_ran_soundly(const struct package *package);
 /* Adds a sentence for each way in which a package that is not good is worse than it was. */
 void baseline_regressions(const struct model *baseline, const struct package *package,
                           struct strlist *regressions);

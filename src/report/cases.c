@@ -46,7 +46,8 @@ bool test_needs_showing(const struct test *test)
 	       (test_is_bad_itself(test, side) || test->results[side].log.first_span);
 }
 
-bool package_needs_showing(const struct package *package)
+/* Whether something other than its tests' verdicts keeps the package from a good status. */
+static bool package_needs_showing(const struct package *package)
 {
 	if (status_is_good(package->status))
 		return false;
@@ -181,7 +182,7 @@ void describe_verdicts(const struct test *test, struct buffer *out)
 		              side_label(go ? SIDE_GO : SIDE_CS));
 }
 
-void describe_diagnostic(const struct diagnostic *diagnostic, struct buffer *out)
+static void describe_diagnostic(const struct diagnostic *diagnostic, struct buffer *out)
 {
 	if (diagnostic->file && diagnostic->line)
 		buffer_printf(out, "%s:%d: ", diagnostic->file, diagnostic->line);

@@ -52,11 +52,7 @@ void case_log(const struct test_case *test_case, struct buffer *out);
 
 /* Such as "pass in Go, fail in C#". */
 void describe_verdicts(const struct test *test, struct buffer *out);
-/* Such as "x.go:3:7: go-build: undefined: y". */
-void describe_diagnostic(const struct diagnostic *diagnostic, struct buffer *out);
 /* Whether a report should show it as a failure in its own right, not only through its subtests. */
 bool test_needs_showing(const struct test *test);
-/* Whether something other than its tests' verdicts keeps the package from a good status. */
-bool package_needs_showing(const struct package *package);
 
 #endif

@@ -33,8 +33,10 @@ static void begin_value(struct json_writer *writer, const char *name)
 
 void put_open(struct json_writer *writer, const char *name, char bracket)
 {
+	bool starts_line = !name && writer->pending.length > 0;
+
 	begin_value(writer, name);
-	if (!name && writer->pending.length > 0)
+	if (starts_line)
 		buffer_putc(&writer->pending, '\n');
 	buffer_putc(&writer->pending, bracket);
 	writer->needs_comma = false;
@@ -58,12 +60,31 @@ void put_string(struct json_writer *writer, const char *name, const char *text)
 		put_bytes(writer, name, text, strlen(text));
 }
 
+/* cJSON prints the other bytes of a string as they came, and they need not be UTF-8. */
+static bool is_ascii(char byte)
+{
+	return byte != '\0' && !(byte & 0x80);
+}
+
 void put_json(struct json_writer *writer, const char *name, const char *json)
 {
+	struct buffer bytes = {0};
+
 	if (!json)
 		return;
 	begin_value(writer, name);
-	buffer_puts(&writer->pending, json);
+	json_append_bytes(&bytes, json);
+	for (size_t start = 0, end; start < bytes.length; start = end) {
+		bool ascii = is_ascii(bytes.data[start]);
+
+		for (end = start; end < bytes.length && is_ascii(bytes.data[end]) == ascii;)
+			end++;
+		if (ascii)
+			buffer_append(&writer->pending, bytes.data + start, end - start);
+		else
+			json_append_escaped(&writer->pending, bytes.data + start, end - start);
+	}
+	buffer_free(&bytes);
 }
 
 void put_strings(struct json_writer *writer, const char *name, const struct strlist *strings)

@@ -19,7 +19,7 @@ void put_close(struct json_writer *writer, char bracket);
 void put_bytes(struct json_writer *writer, const char *name, const char *bytes, size_t length);
 /* NULL writes nothing. */
 void put_string(struct json_writer *writer, const char *name, const char *text);
-/* The same, for text that is JSON already. */
+/* The same, for JSON that cJSON has printed. */
 void put_json(struct json_writer *writer, const char *name, const char *json);
 void put_strings(struct json_writer *writer, const char *name, const struct strlist *strings);
 void put_number(struct json_writer *writer, const char *name, double number);

@@ -10,7 +10,9 @@ libheddle_a_SOURCES += \
 	src/report/markdown.c \
 	src/report/merge.c src/report/merge.h \
 	src/report/report.h \
+	src/report/report_file.c \
 	src/report/results.h \
+	src/report/results_feed.c src/report/results_feed.h \
 	src/report/results_read.c \
 	src/report/results_write.c \
 	src/report/saved.c src/report/saved.h \

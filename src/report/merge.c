@@ -19,15 +19,19 @@ static bool merge_package(struct merge *merge, char *name, const cJSON *object, 
 {
 	const char *path = json_text(object, "package");
 	const char *source = map_get(&merge->sources, path);
-	const struct package *known = model_find(merge->model, path);
+	struct package *known = model_find(merge->model, path);
 
 	if (source)
 		strlist_addf(&merge->model->problems, "%s is both in %s and in %s", path, source,
 		             name);
 	else
 		map_put(&merge->sources, path, name);
-	return (known && !status_is_good(known->status)) ||
-	       results_read_package(merge->model, object, err);
+	if (known && (source || known->status != STATUS_NONE)) {
+		if (!status_is_good(known->status))
+			return true;
+		results_forget_tests(known);
+	}
+	return results_read_package(merge->model, object, err);
 }
 
 bool merge_results(struct merge *merge, const char *name, const cJSON *results, struct error *err)
@@ -68,11 +72,7 @@ static void compare_shards(struct merge *merge, const struct merged_file *a,
 		             json_text(b->environment, platform[i]));
 		return;
 	}
-	if (json_string(a->environment, "converter") && json_string(b->environment, "converter") &&
-	    !agree(a, b, "converter"))
-		strlist_addf(problems, "%s and %s come from different converters", a->name,
-		             b->name);
-	else if (a->shard_count != b->shard_count)
+	if (a->shard_count != b->shard_count)
 		strlist_addf(problems, "%s is one of %d shards, but %s is one of %d", a->name,
 		             a->shard_count, b->name, b->shard_count);
 	else if (!agree(a, b, SHARD_INPUTS_KEY))
@@ -82,6 +82,25 @@ static void compare_shards(struct merge *merge, const struct merged_file *a,
 		strlist_addf(problems,
 		             "%s and %s split the packages differently: their --timings differ",
 		             a->name, b->name);
+}
+
+/* A shard that converted nothing names no converter. */
+static void check_converters(struct merge *merge)
+{
+	const struct merged_file *first = NULL;
+
+	for (size_t i = 0; i < merge->file_count; i++) {
+		const struct merged_file *file = &merge->files[i];
+
+		if (!file->shard || !json_string(file->environment, "converter"))
+			continue;
+		if (!first)
+			first = file;
+		if (!agree(first, file, "converter"))
+			strlist_addf(&merge->model->problems,
+			             "%s and %s come from different converters", first->name,
+			             file->name);
+	}
 }
 
 static void check_shards(struct merge *merge, const struct merged_file *first)
@@ -128,19 +147,18 @@ void check_filter_matched(struct model *model)
 	for (size_t i = 0; i < model->package_count && !matched; i++)
 		matched = has_match(model->packages[i], filter);
 	if (!matched && model->problems.count == 0)
-		strlist_add(&model->problems, "the filter matches no test");
+		strlist_add(&model->problems, FAULT_NO_MATCH);
 	filter_free(filter);
 }
 
-/* The merged results are no shard themselves. */
-static void forget_shard(struct model *model)
+static void forget_environment(struct model *model, const char *prefix)
 {
 	size_t kept = 0;
 
 	for (size_t i = 0; i < model->environment_count; i++) {
 		struct attribute entry = model->environment[i];
 
-		if (text_starts_with(entry.key, SHARD_KEY)) {
+		if (text_starts_with(entry.key, prefix)) {
 			free(entry.key);
 			free(entry.value);
 		} else {
@@ -165,9 +183,15 @@ void merge_finish(struct merge *merge)
 		first++;
 	if (first < merge->file_count) {
 		check_shards(merge, &merge->files[first]);
+		check_converters(merge);
 		check_filter_matched(model);
-		forget_shard(model);
+		forget_environment(model,
+		                   SHARD_KEY); /* the merged results are no shard themselves */
 	}
+	/* --resume would take every package to have run under the last file's options. */
+	for (size_t i = 1; i < merge->file_count; i++)
+		if (!agree(&merge->files[0], &merge->files[i], OPTIONS_DIGEST_KEY))
+			forget_environment(model, OPTIONS_DIGEST_KEY);
 	if (merge->file_count > 1 && model->package_count > 0) {
 		qsort(model->packages, model->package_count, sizeof(*model->packages),
 		      compare_paths);

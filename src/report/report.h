@@ -14,10 +14,18 @@ struct report {
 	enum goal goal;
 };
 
+typedef void report_printer(FILE *out, const struct report *report);
+
+void results_print(FILE *out, const struct report *report);
 void junit_print(FILE *out, const struct report *report);
 void trx_print(FILE *out, const struct report *report);
 void markdown_print(FILE *out, const struct report *report);
 /* Workflow commands, which GitHub Actions shows at the lines that they name. */
 void github_print(FILE *out, const struct report *report);
+
+bool report_path_is_standard_output(const char *path);
+/* Replaces a file atomically. */
+bool report_write(report_printer *print, const struct report *report, const char *path,
+                  struct error *err);
 
 #endif

@@ -95,7 +95,7 @@ static bool read_result(struct test *test, enum side side, const cJSON *object, 
 	return read_attempts(test, side, object, err);
 }
 
-static bool read_test(struct package *package, const cJSON *object, struct error *err)
+bool results_read_test(struct package *package, const cJSON *object, struct error *err)
 {
 	const char *name = json_text(object, "name"), *above = json_text(object, "parent");
 	const char *below = text_after(name, above);
@@ -126,8 +126,6 @@ static bool read_side(struct package *package, enum side side, const cJSON *obje
 {
 	struct package_side *state = &package->sides[side];
 
-	for (size_t i = 0; i < package->test_count; i++)
-		test_reset(package->tests[i], side);
 	package_clear_diagnostics(package, side);
 	state->verdict = VERDICT_NONE;
 	state->elapsed = (float)json_number(object, "elapsed");
@@ -138,7 +136,24 @@ static bool read_side(struct package *package, enum side side, const cJSON *obje
 	return !object || read_verdict(object, &state->verdict, err);
 }
 
-bool results_read_outcome(struct package *package, const cJSON *object, struct error *err)
+/* What keeps the package from a good status, whatever the file calls it, or NULL. */
+static const char *find_failure(const struct package *package)
+{
+	const struct tally *tally = &package->top.tally;
+
+	if (tally->failing > 0 || tally->differing > 0)
+		return tally->failing ? "it has tests that fail" : "it has tests that differ";
+	for (enum side side = 0; side < SIDE_COUNT; side++) {
+		const struct package_side *state = &package->sides[side];
+		bool waived = side == SIDE_CS && state->verdict == VERDICT_FAIL && tally->waived;
+
+		if (state->fault || (verdict_is_bad(state->verdict) && !waived))
+			return "a side of it fails";
+	}
+	return NULL;
+}
+
+static bool read_outcome(struct package *package, const cJSON *object, struct error *err)
 {
 	const cJSON *tests = json_member(object, "tests"), *item;
 	const cJSON *diagnostics = json_member(object, "diagnostics");
@@ -148,7 +163,7 @@ bool results_read_outcome(struct package *package, const cJSON *object, struct e
 		if (!read_side(package, side, json_member(object, side_name(side)), err))
 			return false;
 	cJSON_ArrayForEach (item, tests)
-		if (!read_test(package, item, err))
+		if (!results_read_test(package, item, err))
 			return false;
 	cJSON_ArrayForEach (item, diagnostics)
 		package_read_diagnostic(package, item,
@@ -162,10 +177,23 @@ bool results_read_outcome(struct package *package, const cJSON *object, struct e
 	package_touch(package);
 	if (!status_parse(status, &package->status))
 		return error_set(err, "unknown status \"%s\"", status);
-	if (!status_is_good(package->status) || package->top.tally.failing == 0)
+	if (!status_is_good(package->status) || !find_failure(package))
 		return true;
 	package->status = STATUS_FAILING;
-	return error_set(err, "its status is %s, but it has tests that fail", status);
+	return error_set(err, "its status is %s, but %s", status, find_failure(package));
+}
+
+void results_forget_tests(struct package *package)
+{
+	for (size_t i = 0; i < package->test_count; i++)
+		for (enum side side = 0; side < SIDE_COUNT; side++)
+			test_reset(package->tests[i], side);
+}
+
+bool results_read_outcome(struct package *package, const cJSON *object, struct error *err)
+{
+	results_forget_tests(package);
+	return read_outcome(package, object, err);
 }
 
 static void read_waiver(struct package *package, const cJSON *object)
@@ -202,13 +230,14 @@ bool results_read_package(struct model *model, const cJSON *object, struct error
 	package_clear_waivers(package);
 	cJSON_ArrayForEach (item, waivers)
 		read_waiver(package, item);
-	return results_read_outcome(package, object, err) || error_wrap(err, "%s", path);
+	return read_outcome(package, object, err) || error_wrap(err, "%s", path);
 }
 
 bool results_read_header(struct model *model, const cJSON *results, struct error *err)
 {
 	const cJSON *environment = json_member(results, "environment"), *item;
 	const cJSON *packages = json_member(results, "packages");
+	const cJSON *problems = json_member(results, "problems");
 	int format = json_int(results, "format");
 
 	if (format > RESULTS_FORMAT)
@@ -220,18 +249,8 @@ bool results_read_header(struct model *model, const cJSON *results, struct error
 	cJSON_ArrayForEach (item, environment)
 		if (item->string && cJSON_IsString(item))
 			model_set_environment(model, item->string, item->valuestring);
-	json_strings(results, "problems", &model->problems);
-	return true;
-}
-
-bool results_read_json(struct model *model, const cJSON *results, struct error *err)
-{
-	const cJSON *packages = json_member(results, "packages"), *item;
-
-	if (!results_read_header(model, results, err))
-		return false;
-	cJSON_ArrayForEach (item, packages)
-		if (!results_read_package(model, item, err))
-			return false;
+	cJSON_ArrayForEach (item, problems)
+		if (cJSON_IsString(item) && !strlist_contains(&model->problems, item->valuestring))
+			strlist_add(&model->problems, item->valuestring);
 	return true;
 }

@@ -1,17 +1,20 @@
 #include "base/files.h"
-#include "base/text.h"
 #include "model/status.h"
 #include "report/json_writer.h"
+#include "report/report.h"
 #include "report/results.h"
 
 #include <string.h>
+
+/* A longer log loses its middle, and says so there. */
+#define LOG_LIMIT ((size_t)4 << 20)
 
 static void put_log(struct json_writer *writer, const char *name, const struct model *model,
                     const struct log *log)
 {
 	struct buffer text = {0};
 
-	log_excerpt(model->logs, log, REPORT_LOG_LIMIT, &text);
+	log_excerpt(model->logs, log, LOG_LIMIT, &text);
 	put_bytes(writer, name, text.data, text.length);
 	buffer_free(&text);
 }
@@ -69,7 +72,8 @@ static void put_weave(struct json_writer *writer, const struct model *model,
 	put_flag(writer, "sampled", weave->sampled);
 	put_string(writer, "seed", weave->seed);
 	log_excerpt(model->logs, &weave->trace, SIZE_MAX, &trace);
-	put_json(writer, "trace", trace.data);
+	if (!log_store_failure(model->logs)) /* or else it may no longer be JSON */
+		put_json(writer, "trace", trace.data);
 	put_close(writer, '}');
 	buffer_free(&trace);
 }
@@ -235,32 +239,22 @@ static void print_results(FILE *stream, const struct model *model, const struct 
 	put_end(&writer);
 }
 
-void results_print(FILE *stream, const struct model *model)
+void results_print(FILE *out, const struct report *report)
 {
-	print_results(stream, model, NULL);
-}
-
-static bool write_results(const struct model *model, const struct package *only, const char *path,
-                          struct error *err)
-{
-	struct atomic_file file;
-
-	if (text_equal(path, "-")) {
-		print_results(stdout, model, only);
-		return fflush(stdout) == 0 || error_errno(err, "cannot write to standard output");
-	}
-	if (!atomic_file_open(&file, path, err))
-		return false;
-	print_results(file.stream, model, only);
-	return atomic_file_commit(&file, err);
+	print_results(out, report->model, NULL);
 }
 
 bool results_write(const struct model *model, const char *path, struct error *err)
 {
-	return write_results(model, NULL, path, err);
+	return report_write(results_print, &(struct report){.model = model}, path, err);
 }
 
 bool results_write_package(const struct package *package, const char *path, struct error *err)
 {
-	return write_results(package->model, package, path, err);
+	struct atomic_file file;
+
+	if (!atomic_file_open(&file, path, err))
+		return false;
+	print_results(file.stream, package->model, package);
+	return atomic_file_commit(&file, err);
 }

@@ -6,6 +6,7 @@
 #include "events/stream.h"
 #include "model/status.h"
 #include "report/merge.h"
+#include "report/results_feed.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -22,8 +23,7 @@ struct saved {
 	struct stream *stream;
 	struct merge merge;
 	char *name;
-	struct buffer text; /* the current file, until an event shows that it is a stream */
-	bool is_results;    /* as heddle writes them, so that no line need be searched for events */
+	struct results_feed document; /* the current file, until an event shows it to be a stream */
 };
 
 struct saved *saved_new(struct model *model)
@@ -39,7 +39,7 @@ void saved_begin(struct saved *saved, const char *name)
 {
 	replace_string(&saved->name, text_equal(name, "-") ? "standard input" : name);
 	stream_begin(saved->stream, saved->name);
-	saved->is_results = false;
+	saved->document = (struct results_feed){.model = saved->model};
 }
 
 static const char *first_word(const struct buffer *file)
@@ -52,13 +52,13 @@ static const char *first_word(const struct buffer *file)
 
 void saved_feed(struct saved *saved, const char *bytes, size_t length)
 {
-	if (stream_event_count(saved->stream) > 0) {
-		buffer_free(&saved->text);
-	} else if (saved->text.length < SAMPLE_SIZE || *first_word(&saved->text) == '{') {
-		buffer_append(&saved->text, bytes, length);
-		saved->is_results = text_starts_with(first_word(&saved->text), "{\"format\":");
-	}
-	if (!saved->is_results)
+	struct buffer *text = &saved->document.rest;
+
+	if (stream_event_count(saved->stream) > 0)
+		buffer_free(text);
+	else if (text->length < SAMPLE_SIZE || *first_word(text) == '{')
+		results_feed(&saved->document, bytes, length);
+	if (!saved->document.is_results)
 		stream_feed(saved->stream, bytes, length);
 }
 
@@ -82,7 +82,7 @@ static bool read_document(struct saved *saved, const cJSON *document, struct err
 	const cJSON *events = json_member(document, "events"), *event;
 
 	if (json_member(document, "Action"))
-		return explain_other_text(&saved->text, err);
+		return explain_other_text(&saved->document.rest, err);
 	if (!is_go2cs_event(cJSON_GetArrayItem(events, 0)))
 		return merge_results(&saved->merge, saved->name, document, err);
 	stream_begin(saved->stream, saved->name);
@@ -95,15 +95,18 @@ static bool read_document(struct saved *saved, const cJSON *document, struct err
 
 static bool read_whole_text(struct saved *saved, struct error *err)
 {
-	const char *text = first_word(&saved->text);
+	const struct buffer *file = &saved->document.rest;
+	const char *text = first_word(file);
 
-	if (*text != '{' || memchr(saved->text.data, '\0', saved->text.length))
-		return explain_other_text(&saved->text, err);
+	if (saved->document.failure.message)
+		return error_set(err, "%s", saved->document.failure.message);
+	if (*text != '{' || memchr(buffer_text(file), '\0', file->length))
+		return explain_other_text(file, err);
 	cJSON *document = json_parse_object(text, strlen(text), err);
 	bool ok = document && read_document(saved, document, err);
 
 	if (!document && strstr(text, "\"Action\": "))
-		explain_other_text(&saved->text, err);
+		explain_other_text(file, err);
 	cJSON_Delete(document);
 	return ok;
 }
@@ -113,7 +116,8 @@ bool saved_end(struct saved *saved, struct error *err)
 	stream_end(saved->stream);
 	bool ok = stream_event_count(saved->stream) > 0 || read_whole_text(saved, err);
 
-	buffer_free(&saved->text);
+	buffer_free(&saved->document.rest);
+	error_clear(&saved->document.failure);
 	return ok || error_wrap(err, "%s", saved->name);
 }
 
@@ -167,7 +171,6 @@ void saved_finish(struct saved *saved)
 	}
 	merge_finish(&saved->merge);
 	stream_free(saved->stream);
-	buffer_free(&saved->text);
 	free(saved->name);
 	free(saved);
 }

@@ -17,6 +17,7 @@ bool saved_read_file(struct saved *saved, const char *path, struct error *err);
 /* The same in steps, for a file that is still being written. Events change the model at once. */
 void saved_begin(struct saved *saved, const char *name);
 void saved_feed(struct saved *saved, const char *bytes, size_t length);
+/* Must follow each saved_begin. */
 bool saved_end(struct saved *saved, struct error *err);
 
 /* Checks the files against each other, and frees the reader. */

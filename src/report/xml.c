@@ -3,6 +3,7 @@
 #include "base/text.h"
 
 #include <libxml/xmlwriter.h>
+#include <stdlib.h>
 #include <string.h>
 
 static int write_bytes(void *stream, const char *bytes, int length)
@@ -13,6 +14,8 @@ static int write_bytes(void *stream, const char *bytes, int length)
 
 void xml_begin(struct xml *xml, FILE *stream)
 {
+	/* The writer then has no way to fail, and so to leave a case out. */
+	xmlMemSetup(free, xmalloc, xrealloc, xstrdup);
 	*xml = (struct xml){.writer = xmlNewTextWriter(
 				    xmlOutputBufferCreateIO(write_bytes, NULL, stream, NULL))};
 	xmlTextWriterSetIndent(xml->writer, 1);

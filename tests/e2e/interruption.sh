@@ -43,6 +43,22 @@ heddle "${run[@]}" --resume
 check "so is one whose dependency did" equal "$(runs_of TestQuick) $(runs_of waiting)" "3 3"
 heddle "${run[@]}" --resume --short
 check "and all of them under other options" equal "$(runs_of TestQuick) $(runs_of waiting)" "4 4"
+fresh_marks
+go_batch --short ./quick
+mv "$RESULTS" "$WORK/short.json"
+go_batch ./gated
+mv "$RESULTS" "$WORK/whole.json"
+heddle report --json "$RESULTS" "$WORK"/{short,whole}.json
+heddle "${run[@]}" --resume
+check "or when the results are merged from runs under other options" equal "$STATUS $(runs_of TestQuick)" "0 2"
+fresh_marks
+go_batch --retry 2 ./flaky
+fresh_marks
+heddle --batch --side go --json "$RESULTS" --resume ./flaky
+check "--retry is such an option" exited 1
+go_batch --weave --run TestQuick --replay w1.0awqttkyw144.2bznjdrsf371xp ./quick
+heddle --batch --side go --json "$RESULTS" --resume --weave --run TestQuick ./quick
+check "and one replayed schedule does not stand for a search" printed "is from a run with other options"
 fresh_marks quick-fails
 heddle "${run[@]}"
 heddle "${run[@]}" --resume

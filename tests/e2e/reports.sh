@@ -55,7 +55,42 @@ check "a passing run exits 0" exited 0
 check "a report on standard output stands alone" equal "$(case_field "$WORK/piped.xml" "$CI_MODULE/quick" TestQuick result)" passed
 heddle report --junit "$RESULTS" "$RESULTS"
 check "a report may not replace its input" equal "$STATUS $(status_of "$CI_MODULE/quick")" "2 passing"
+heddle report --junit "$WORK/new/x" --trx ../new/x "$RESULTS"
+check "nor another report, however the path is spelled" equal "$STATUS $(grep -c 'both name' "$OUTPUT")" "2 1"
+heddle report --junit - --trx /dev/stdout "$RESULTS"
+check "nor share standard output with one" equal "$STATUS $(grep -c 'both name' "$OUTPUT")" "2 1"
+jq '.packages[0].go.output = "x" * 100000' "$WORK/mixed.json" >"$WORK/long.json"
+"$HEDDLE" report --json - "$WORK/long.json" >/dev/full 2>"$OUTPUT"
+check "a failing run's report that is lost is named" equal "$? $(grep -c 'cannot write to standard output' "$OUTPUT")" "2 1"
+jq '.packages[0].tests[0].go.weave = {outcome: "panic", trace: {message: ("x" * 100000)}}' "$WORK/mixed.json" >"$WORK/trace.json"
+XDG_CACHE_HOME=/proc/none heddle report --json "$WORK/lost.json" "$WORK/trace.json"
+check "results whose logs were lost are still JSON" contains "$(jq -r '.problems[]' "$WORK/lost.json")" /proc/none
+jq '.packages[0].tests[0].go.weave = {outcome: "panic", trace: {message: "a\u0000é"}}' "$WORK/mixed.json" >"$WORK/trace.json"
+heddle report --json "$WORK/again.json" "$WORK/trace.json"
+check "a NUL in a trace stays one" grep -qF '"trace":{"message":"a\u0000é"}' "$WORK/again.json"
 go_batch --trx /proc/none/run.trx ./quick
 check "a path that cannot be written is a wrong call" equal "$STATUS $(grep -c -m 1 'cannot write /proc/none' "$OUTPUT")" "2 1"
+SECRET=hunter2 GOFLAGS=-ldflags=-X=main.key=hunter2 GITHUB_ACTIONS=true go_batch "${reports[@]}" --shard 1/1 ./hostile -- hunter2
+check "no report file records a secret from the environment or the tests' arguments" \
+	equal "$(verdict "$hostile" TestBytes go) $(cat "$RESULTS" "$WORK"/{junit.xml,run.trx,summary.md} | grep -c hunter2)" "fail 0"
 heddle --junit x.xml
 check "the explorer refuses a batch option" printed "--junit needs --batch"
+
+# Go would rewrite these names, but a saved file can hold anything.
+# shellcheck disable=SC2016
+odd=$'Test\n::error::forged\r\033[2J\n# h <img src=x> $(touch made)`touch made`\'"/../../made'
+jq -cn --arg t "$odd" '{Action: ("run", "fail"), Package: $t, Test: $t},
+	{Action: "output", Package: $t, Output: "FAIL\n"}, {Action: "fail", Package: $t}' >"$WORK/odd.jsonl"
+GITHUB_ACTIONS=true heddle report "${reports[@]}" "$WORK/odd.jsonl"
+token=$(sed -n '1s/^::stop-commands:://p' "$OUTPUT")
+check "a name of several lines is one annotation" equal "$(sed "1,/^::$token::\$/d" "$OUTPUT" | cut -c 1-14)" "::error title="
+check "and moves no cursor" not grep -q $'[\r\033]' "$OUTPUT"
+check "and adds no line to the summary" not grep -qE '^(::|# h)|<img' "$WORK/summary.md"
+for file in junit.xml run.trx; do
+	check "and stays a name in $file" contains "$(python3 "$SOURCE/tests/e2e/read_report.py" "$WORK/$file" | jq -r '.[0].name')" $'\n::error::forged\\x0d'
+done
+heddle report "$WORK/odd.jsonl"
+rerun=$(sed -n '/^ *rerun: /,/^$/p' "$OUTPUT")
+eval "words=(${rerun#*rerun: })"
+# shellcheck disable=SC2154 # eval sets it
+check "and one word of the rerun command" equal "${#words[@]} $(find "$WORK" -name made)" "7 "

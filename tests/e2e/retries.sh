@@ -76,6 +76,22 @@ regresses "so is a package that no longer builds" '.go.verdict = "build-failed" 
 regresses "so is a run that was cut short" '.go.fault = "cancelled"'
 regresses "so is stale input" '.diagnostics = [{side: "go", category: "stale", message: "x.go changed"}]'
 
+# A run that makes a baseline exits 1 as a rule, so nobody notices when it has tested nothing.
+fresh_marks quick-fails
+go_batch --run Typo ./quick
+mv "$RESULTS" "$WORK/typo.json"
+go_batch --baseline "$WORK/typo.json" ./quick
+check "a baseline whose filter matched nothing excuses nothing" equal "$STATUS $(grep -c 'has no result for it' "$OUTPUT")" "1 1"
+go_batch --baseline "$WORK/typo.json" --run Typo ./quick
+check "not even that filter" exited 1
+jq '.packages[0] |= (del(.go.fault) | .diagnostics = [{side: "go", category: "infrastructure", message: "No space left"}])' \
+	"$WORK/typo.json" >"$WORK/full.json"
+go_batch --baseline "$WORK/full.json" ./quick
+check "nor does one that a full disk spoiled" equal "$STATUS $(grep -c 'has no result for it' "$OUTPUT")" "1 1"
+jq 'del(.packages[0].go.fault) | .packages[0].go.verdict = "build-failed"' "$WORK/typo.json" >"$WORK/unbuilt.json"
+go_batch --baseline "$WORK/unbuilt.json" --run Typo ./quick
+check "a package that now builds does not excuse such a filter" equal "$STATUS $(grep -c 'regression: Go: the filter' "$OUTPUT")" "1 1"
+
 heddle --batch --baseline "$baseline" --json "$baseline" ./quick
 check "a run may not replace its own baseline" equal "$STATUS $(jq '.packages | length' "$baseline")" "2 4"
 go_batch --baseline "$WORK/none.json" ./quick

@@ -31,6 +31,14 @@ check "and whatever reads the merged results" refused "shard 2/3 is missing"
 capture merge {1,2,2,3}.json
 check "a shard that is there twice fails it" refused "2.json and 2.json are both shard 2/3"
 
+for i in 1 2; do jq '.problems = ["the run was interrupted"]' "$WORK/$i.json" >"$WORK/cut-$i.json"; done
+capture merge --trx run.trx cut-{1,2}.json 3.json
+check "two interrupted shards are one case, since TRX needs each id once" \
+	equal "$STATUS $(case_field "$WORK/run.trx" "(heddle)" "the run was interrupted" result)" "1 Failed"
+for i in 2 3; do jq ".environment.converter = \"$i\"" "$WORK/$i.json" >"$WORK/by-$i.json"; done
+capture merge 1.json by-{2,3}.json
+check "two converters fail it, though the first shard names none" refused "by-2.json and by-3.json come from different converters"
+
 shard 2/3 other.json --count 2 "${passing[@]}"
 capture merge 1.json other.json 3.json
 check "other options fail it" refused "1.json and other.json come from different sources or options"

@@ -10,7 +10,6 @@
 #include "model/waiver.h"
 #include "report/baseline.h"
 #include "report/console.h"
-#include "report/results.h"
 #include "report/saved.h"
 #include "run/go2cs/positions.h"
 
@@ -33,11 +32,6 @@ static struct model *read_in_pieces(const char *bytes, size_t length, size_t pie
 		return model;
 	model_free(model);
 	return NULL;
-}
-
-static void print_results(FILE *out, const struct report *report)
-{
-	results_print(out, report->model);
 }
 
 static void print_console(FILE *out, const struct report *report)
@@ -75,7 +69,7 @@ bool parse_and_report(const char *bytes, size_t length)
 	if (!model)
 		return false;
 	bool passes = model_passes(model, NULL);
-	char *results = printed(print_results, model);
+	char *results = printed(results_print, model);
 	struct model *again = read_in_pieces(results, strlen(results), SIZE_MAX / 2);
 
 	assert(!again || model_passes(again, NULL) == passes);

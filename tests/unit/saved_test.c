@@ -1,9 +1,11 @@
 #include "base/text.h"
 #include "report/baseline.h"
+#include "report/results_feed.h"
 #include "report/saved.h"
 #include "run/go2cs/positions.h"
 #include "tests/unit/unit.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #define EVENT(action, rest) "{\"Time\":\"t\",\"Action\":\"" action "\",\"Package\":\"p\"" rest "}\n"
@@ -48,6 +50,82 @@ TEST(a_name_over_the_limit_is_a_problem)
 	buffer_free(&text);
 }
 
+#define RESULT(name, verdict)                                                                      \
+	"{\"name\":\"" name "\",\"go\":{\"verdict\":\"" verdict "\",\"output\":\"]}\\\"{\\\\\"}}"
+#define TESTS "\"tests\":[\n" RESULT("TestA", "pass") ",\n" RESULT("TestB", "fail") "]"
+#define PACKAGE_HEAD "\"package\":\"p\",\"status\":\"failing\",\"go\":{\"verdict\":\"fail\"}"
+
+static const char failing_results[] =
+	"{\"format\":1,\"packages\":[\n{" PACKAGE_HEAD "," TESTS "}]}\n";
+
+TEST(tests_leave_the_text_of_results_as_it_arrives)
+{
+	struct results_feed feed = {.model = model_new()};
+
+	for (const char *byte = failing_results; *byte; byte++)
+		results_feed(&feed, byte, 1);
+	assert_int_equal(feed.model->tally.tests, 2);
+	assert_string_equal(feed.rest.data, "{\"format\":1,\"packages\":[\n{" PACKAGE_HEAD
+	                                    ",\"tests\":[\n\n]}]}\n");
+	buffer_free(&feed.rest);
+	model_free(feed.model);
+}
+
+static struct model *read_text(const char *text, struct error *err)
+{
+	struct model *model = model_new();
+	struct saved *saved = saved_new(model);
+
+	saved_begin(saved, "input");
+	saved_feed(saved, text, strlen(text));
+	saved_end(saved, err);
+	saved_finish(saved);
+	return model;
+}
+
+TEST(the_order_of_members_in_results_does_not_matter)
+{
+	static const char *const texts[] = {
+		failing_results,
+		"{\"format\":1,\"packages\":[{" TESTS "," PACKAGE_HEAD "}]}",
+		"{\"packages\":[{" PACKAGE_HEAD "," TESTS "}],\"format\":1}",
+		"{\"format\":1,\"later\":[{\"package\":\"q\"," TESTS
+		"}],\"packages\":[{" PACKAGE_HEAD ",\"later\":[{}]," TESTS
+		",\"still later\":[{}]}]}",
+	};
+
+	for (size_t i = 0; i < COUNT_OF(texts); i++) {
+		struct error err = {0};
+		struct model *model = read_text(texts[i], &err);
+
+		assert_null(err.message);
+		assert_int_equal(model->package_count, 1);
+		assert_int_equal(model->packages[0]->status, STATUS_FAILING);
+		assert_int_equal(model->tally.tests, 2);
+		assert_int_equal(model->tally.failing, 1);
+		model_free(model);
+	}
+}
+
+TEST(damage_in_results_is_named_with_its_place)
+{
+	static const char *const changes[][3] = {
+		{"\"TestB\",", "\"TestB\" ", "input: line 4: not a whole JSON object"},
+		{"\"pass\"", "\"fine\"", "input: p: TestA: unknown verdict \"fine\""},
+		{"}]}\n", "", "input: line 4: not a whole JSON object"},
+	};
+
+	for (size_t i = 0; i < COUNT_OF(changes); i++) {
+		char *text = text_replace(failing_results, changes[i][0], changes[i][1]);
+		struct error err = {0};
+
+		model_free(read_text(text, &err));
+		assert_string_equal(err.message, changes[i][2]);
+		error_clear(&err);
+		free(text);
+	}
+}
+
 TEST(a_position_map_gives_each_line_the_entry_at_or_before_it)
 {
 	static const int expected[] = {0, 0, 0, 0, 3, 3, 3, 3, 5, 6};
@@ -76,6 +154,9 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(no_gap_makes_a_failing_stream_pass),
 		cmocka_unit_test(a_name_over_the_limit_is_a_problem),
+		cmocka_unit_test(tests_leave_the_text_of_results_as_it_arrives),
+		cmocka_unit_test(the_order_of_members_in_results_does_not_matter),
+		cmocka_unit_test(damage_in_results_is_named_with_its_place),
 		cmocka_unit_test(a_position_map_gives_each_line_the_entry_at_or_before_it),
 		cmocka_unit_test(a_position_map_has_long_steps_and_steps_back),
 	};
