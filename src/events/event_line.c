@@ -1,6 +1,7 @@
 #include "events/event_line.h"
 
 #include "base/json.h"
+#include "base/text.h"
 
 #include <string.h>
 
@@ -12,10 +13,25 @@ static bool holds(const char *text, size_t length, const char *part)
 	return memmem(text, length, part, strlen(part)) != NULL;
 }
 
+/* Other programs' JSON has an "Action" too. A later go may add actions, but for a package. */
 static bool is_event(const cJSON *object)
 {
-	return json_string(object, "Action") ||
-	       (json_string(object, "action") && json_string(object, "package"));
+	static const char *const actions[] = {"start", "run",  "pause", "cont",   "pass",
+	                                      "bench", "fail", "skip",  "output", "attr"};
+	const char *action = json_string(object, "Action");
+
+	if (!action)
+		return json_string(object, "action") && json_string(object, "package");
+	for (size_t i = 0; i < COUNT_OF(actions); i++)
+		if (text_equal(action, actions[i]))
+			return true;
+	return json_string(object, "Package") || json_string(object, "ImportPath");
+}
+
+static bool is_results(const cJSON *object)
+{
+	return (json_member(object, "format") && json_member(object, "packages")) ||
+	       (json_member(object, "schemaVersion") && json_member(object, "events"));
 }
 
 /* A key in an event's own text has a backslash before its closing quote, so it is not seen here. */
@@ -40,7 +56,7 @@ static bool has_part_of_event(const char *text, size_t length)
 struct event_line event_line_parse(const char *text, size_t length)
 {
 	const char *limit = text + length, *start = text;
-	bool broken = false;
+	bool broken = false, results = false;
 
 	for (int tries = 0; (start = memchr(start, '{', limit - start)); tries++) {
 		const char *end = start + 1;
@@ -56,10 +72,11 @@ struct event_line event_line_parse(const char *text, size_t length)
 			if (is_event(object))
 				return (struct event_line){
 					object, start - text, end - text,
-					broken && has_part_of_event(text, start - text)};
+					broken && has_part_of_event(text, start - text), results};
 			if (!object)
 				end = start + 1;
 			broken |= !object;
+			results |= is_results(object);
 			cJSON_Delete(object);
 		}
 		start = end;
@@ -67,5 +84,6 @@ struct event_line event_line_parse(const char *text, size_t length)
 	/* The last clause is for an event that has lost its beginning. */
 	return (struct event_line){
 		.damaged = (broken && has_part_of_event(text, length)) ||
-	                   (!memchr(text, '{', length) && holds(text, length, "\",\"Action\":\""))};
+	                   (!memchr(text, '{', length) && holds(text, length, "\",\"Action\":\"")),
+		.has_results = results};
 }

@@ -9,6 +9,7 @@ struct event_line {
 	cJSON *event;      /* the caller frees it; NULL when there is none */
 	size_t start, end; /* of the event in the line */
 	bool damaged;      /* a part of an event stands before it, or in its stead */
+	bool has_results;  /* so does a whole results file */
 };
 
 /* Takes the first object that has go's "Action" or a test host's "action" and "package". */

@@ -61,7 +61,7 @@ static void note_declaration(struct package *package, const char *name, const cJ
 	test->detail->line = json_int(object, "line");
 }
 
-void go2cs_event(struct tracker *tracker, const cJSON *object)
+bool go2cs_event(struct tracker *tracker, const cJSON *object)
 {
 	struct event event = {
 		.test = json_text(object, "test"),
@@ -71,7 +71,7 @@ void go2cs_event(struct tracker *tracker, const cJSON *object)
 	};
 
 	if (!action_parse(json_text(object, "action"), &event.action))
-		return;
+		return false;
 	tracker->package->bare_logs = true;
 	if (*event.text)
 		log_output(tracker, event.test, event.text);
@@ -81,6 +81,7 @@ void go2cs_event(struct tracker *tracker, const cJSON *object)
 		blame_hung_tests(tracker);
 	tracker_apply(tracker, &event);
 	note_declaration(tracker->package, event.test, object);
+	return true;
 }
 
 bool go2cs_events_line(struct tracker *tracker, const char *text, size_t length)
@@ -98,8 +99,10 @@ bool go2cs_events_line(struct tracker *tracker, const char *text, size_t length)
 
 	if (!ours || start > text)
 		tracker_stray_output(tracker, text, ours ? (size_t)(start - text) : length);
-	if (ours)
-		go2cs_event(tracker, event);
+	if (ours && !go2cs_event(tracker, event))
+		package_complain(tracker->package, SIDE_CS, "infrastructure",
+		                 "the test host sent the unknown action \"%s\"",
+		                 json_text(event, "action"));
 	else if (start && !event && memmem(start, length - (start - text), "\"action\":\"", 10))
 		package_complain(tracker->package, SIDE_CS, "infrastructure",
 		                 "other output broke into an event of the test host");

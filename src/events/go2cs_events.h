@@ -7,7 +7,8 @@
 #include <cJSON.h>
 
 bool is_go2cs_event(const cJSON *event);
-void go2cs_event(struct tracker *tracker, const cJSON *event);
+/* False for an action that is unknown, and so may be a failure. */
+bool go2cs_event(struct tracker *tracker, const cJSON *event);
 /* Reads a line of the host's output. True when an event in it followed a test's own text. */
 bool go2cs_events_line(struct tracker *tracker, const char *text, size_t length);
 /* Gives the verdict `excluded` to the examples and fuzz targets that the host did not run. */

@@ -5,17 +5,28 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* A tool that decodes the events and encodes them again may write the fields that go omits. */
+static const char *unless_empty(const char *text)
+{
+	return text && *text ? text : NULL;
+}
+
+const char *go_event_package(const struct go_event *event)
+{
+	return event->package ? event->package : "(unnamed package)";
+}
+
 struct go_event go_event_from_json(const cJSON *object)
 {
 	return (struct go_event){
 		.action = json_string(object, "Action"),
-		.package = json_string(object, "Package"),
-		.test = json_string(object, "Test"),
+		.package = unless_empty(json_string(object, "Package")),
+		.test = unless_empty(json_string(object, "Test")),
 		.output = json_string(object, "Output"),
 		.key = json_string(object, "Key"),
 		.value = json_string(object, "Value"),
 		.import_path = json_string(object, "ImportPath"),
-		.failed_build = json_string(object, "FailedBuild"),
+		.failed_build = unless_empty(json_string(object, "FailedBuild")),
 		.elapsed = json_number(object, "Elapsed"),
 	};
 }
@@ -97,8 +108,8 @@ bool go_event_scan(const char *line, size_t length, struct buffer *scratch, stru
 	if (!read_field(&cursor, "{\"Time\":\""))
 		return false;
 	event->action = read_field(&cursor, ",\"Action\":\"");
-	event->package = read_field(&cursor, ",\"Package\":\"");
-	event->test = read_field(&cursor, ",\"Test\":\"");
+	event->package = unless_empty(read_field(&cursor, ",\"Package\":\""));
+	event->test = unless_empty(read_field(&cursor, ",\"Test\":\""));
 	event->output = read_field(&cursor, ",\"Output\":\"");
 	read_field(&cursor, ",\"OutputType\":\"");
 	if (skip(&cursor, ",\"Elapsed\":"))

@@ -15,6 +15,8 @@ struct go_event {
 	double elapsed;
 };
 
+/* Never NULL: test2json names no package unless it is told one. */
+const char *go_event_package(const struct go_event *event);
 /* The fields point into the object. */
 struct go_event go_event_from_json(const cJSON *object);
 /*

@@ -3,8 +3,6 @@
 #include "base/json.h"
 #include "base/text.h"
 #include "events/build_log.h"
-#include "events/tracker.h"
-#include "model/status.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -12,9 +10,7 @@
 #define LOOSE_TEXT_LIMIT ((size_t)64 * 1024)
 
 struct go_json {
-	struct model *model;
-	struct map trackers; /* by package */
-	struct tracker *latest;
+	struct saved_runs *runs;
 	struct map build_output; /* buffers, by ImportPath */
 	struct buffer output;
 	struct buffer loose_text; /* between events, since the last build began */
@@ -23,42 +19,6 @@ struct go_json {
 static const char *or_empty(const char *text)
 {
 	return text ? text : "";
-}
-
-static struct tracker *tracker_of(struct go_json *reader, const char *path)
-{
-	bool same = reader->latest && strcmp(reader->latest->package->path, path) == 0;
-	struct tracker *tracker = same ? reader->latest : map_get(&reader->trackers, path);
-
-	if (!tracker) {
-		tracker = xmalloc(sizeof(*tracker));
-		tracker_start(tracker, model_get(reader->model, path), SIDE_GO);
-		map_put(&reader->trackers, path, tracker);
-	}
-	reader->latest = tracker;
-	struct package_side *side = &tracker->package->sides[SIDE_GO];
-	if (side->stage != STAGE_RUN) {
-		side->previous = side->verdict;
-		side->verdict = VERDICT_RUNNING;
-		side->stage = STAGE_RUN;
-		tracker->package->status = STATUS_NONE;
-		package_touch(tracker->package);
-	}
-	return tracker;
-}
-
-/* The tracker is kept, so that a package's second run in the stream cannot hide a failure. */
-static void end_package(struct tracker *tracker, const struct ending *ending)
-{
-	struct package_side *side = &tracker->package->sides[SIDE_GO];
-
-	tracker_finish(tracker, ending);
-	if (verdict_is_bad(side->previous) && !verdict_is_bad(side->verdict))
-		side->verdict = side->previous;
-	tracker->summary = VERDICT_NONE;
-	tracker->timed_out = false;
-	buffer_free(&tracker->crash);
-	package_judge(tracker->package);
 }
 
 static void read_package_verdict(struct go_json *reader, struct tracker *tracker,
@@ -75,15 +35,15 @@ static void read_package_verdict(struct go_json *reader, struct tracker *tracker
 			build_log_read_go(tracker->package, buffer_text(output));
 		ending.kind = ENDED_UNBUILT;
 	} else if (action == ACTION_FAIL && !tracker->started &&
-	           (log_contains(reader->model->logs, &side->log, " [build failed]\n") ||
-	            log_contains(reader->model->logs, &side->log, " [setup failed]\n"))) {
+	           (log_contains(reader->runs->model->logs, &side->log, " [build failed]\n") ||
+	            log_contains(reader->runs->model->logs, &side->log, " [setup failed]\n"))) {
 		build_log_read_go(tracker->package, buffer_text(&reader->loose_text));
 		ending.kind = ENDED_UNBUILT;
 	} else if (action == ACTION_PASS && tracker->started && !tracker->summary) {
 		tracker_apply(tracker, &(struct event){.action = ACTION_PASS});
 	}
 	side->elapsed = (float)line->elapsed;
-	end_package(tracker, &ending);
+	saved_run_end(tracker, &ending);
 }
 
 /* go repeats each of a test's events as a line of its output. */
@@ -120,14 +80,16 @@ static bool read_output(struct go_json *reader, const char *output, struct event
 	return true;
 }
 
-static void read_test_event(struct go_json *reader, const struct go_event *line, const char *name)
+static void read_test_event(struct go_json *reader, const struct go_event *line)
 {
-	const char *path = line->package;
-	struct tracker *tracker = tracker_of(reader, path ? path : "(unnamed package)");
+	struct tracker *tracker = saved_runs_enter(reader->runs, go_event_package(line));
 	struct event event = {.test = line->test};
 
-	if (!action_parse(name, &event.action))
-		return;
+	if (!action_parse(line->action, &event.action)) {
+		if (!event.test || !text_equal(line->action, "bench"))
+			return;
+		event.action = ACTION_PASS; /* of a benchmark that logged */
+	}
 	if (event.action == ACTION_OUTPUT) {
 		if (!read_output(reader, or_empty(line->output), &event))
 			return;
@@ -157,12 +119,10 @@ static void read_build_output(struct go_json *reader, const struct go_event *lin
 
 void go_json_event(struct go_json *reader, const struct go_event *line)
 {
-	const char *action = line->action;
-
-	if (text_equal(action, "build-output"))
+	if (line->test || !text_starts_with(line->action, "build-"))
+		read_test_event(reader, line);
+	else if (text_equal(line->action, "build-output"))
 		read_build_output(reader, line);
-	else if (!text_equal(action, "build-fail"))
-		read_test_event(reader, line, action);
 }
 
 static const char *failed_build_mark(const char *line)
@@ -185,44 +145,26 @@ bool go_json_text(struct go_json *reader, const char *line)
 		return false;
 	}
 	char *path = xstrndup(start + 5, end - (start + 5));
-	struct tracker *tracker = tracker_of(reader, text_trim(path));
+	struct tracker *tracker = saved_runs_enter(reader->runs, text_trim(path));
 
 	build_log_read_go(tracker->package, buffer_text(&reader->loose_text));
 	buffer_truncate(&reader->loose_text, 0);
-	end_package(tracker, &(struct ending){.kind = ENDED_UNBUILT});
+	saved_run_end(tracker, &(struct ending){.kind = ENDED_UNBUILT});
 	free(path);
 	return true;
 }
 
-struct go_json *go_json_new(struct model *model)
+struct go_json *go_json_new(struct saved_runs *runs)
 {
 	struct go_json *reader = xcalloc(1, sizeof(*reader));
 
-	reader->model = model;
+	reader->runs = runs;
 	return reader;
 }
 
-void go_json_cut_off(struct go_json *reader)
+void go_json_end_file(struct go_json *reader)
 {
-	for (size_t i = 0; i < reader->model->package_count; i++) {
-		struct package *package = reader->model->packages[i];
-		struct tracker *tracker = map_get(&reader->trackers, package->path);
-
-		if (tracker && package->sides[SIDE_GO].stage == STAGE_RUN)
-			end_package(tracker, &(struct ending){.kind = ENDED_CUT_OFF});
-	}
 	buffer_truncate(&reader->loose_text, 0);
-}
-
-bool go_json_saw(const struct go_json *reader, const struct package *package)
-{
-	return map_get(&reader->trackers, package->path) != NULL;
-}
-
-static void free_tracker(void *tracker)
-{
-	tracker_free(tracker);
-	free(tracker);
 }
 
 static void free_output(void *output)
@@ -233,7 +175,6 @@ static void free_output(void *output)
 
 void go_json_free(struct go_json *reader)
 {
-	map_free(&reader->trackers, free_tracker);
 	map_free(&reader->build_output, free_output);
 	buffer_free(&reader->output);
 	buffer_free(&reader->loose_text);

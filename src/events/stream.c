@@ -7,7 +7,6 @@
 #include "events/go2cs_events.h"
 #include "events/go_json.h"
 #include "events/host_events.h"
-#include "model/status.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -18,7 +17,7 @@
 struct stream {
 	struct model *model;
 	struct go_json *go;
-	struct map hosts;          /* trackers of the C# side, by package */
+	struct saved_runs runs[SIDE_COUNT];
 	struct tracker *last_host; /* owns the text between events; NULL after one of go's */
 	struct line_splitter lines;
 	struct buffer scratch;
@@ -30,65 +29,50 @@ struct stream {
 	size_t events;
 	size_t damaged;
 	size_t failed_build_line; /* of a build failure that no package has owned yet, or 0 */
+	bool began_without_start; /* as streams did before Go 1.20, or one that has lost its head */
 	struct strlist damage;
 };
 
-static bool is_open(const struct package *package, enum side side)
+static void list_damage(struct stream *stream, size_t line, const char *cause)
 {
-	return package->sides[side].stage == STAGE_RUN;
+	if (stream->damaged++ < MOST_DAMAGE_LISTED)
+		strlist_addf(&stream->damage, "%s:%zu: %s", stream->name, line, cause);
 }
 
 /* The lost event may have been a failure of any package that was running. */
 static void note_damage(struct stream *stream, const char *cause)
 {
-	if (stream->damaged++ < MOST_DAMAGE_LISTED)
-		strlist_addf(&stream->damage, "%s:%zu: %s", stream->name, stream->line, cause);
+	list_damage(stream, stream->line, cause);
 	for (size_t i = 0; i < stream->model->package_count; i++) {
 		struct package *package = stream->model->packages[i];
 
 		for (enum side side = 0; side < SIDE_COUNT; side++)
-			if (is_open(package, side) &&
+			if (package->sides[side].stage == STAGE_RUN &&
 			    !package_find_diagnostic(package, "infrastructure"))
 				package_complain(package, side, "infrastructure", "%s:%zu: %s",
 				                 stream->name, stream->line, cause);
 	}
 }
 
-static struct tracker *host_of(struct stream *stream, const char *path)
+/* False when it was cut off. A stream has no exit status, so a host's last word stands for it. */
+static bool end_open_run(struct stream *stream, enum side side, const char *path)
 {
-	struct tracker *tracker = map_get(&stream->hosts, path);
+	struct tracker *tracker = saved_runs_find_open(&stream->runs[side], path);
 
-	if (!tracker) {
-		tracker = xmalloc(sizeof(*tracker));
-		tracker_start(tracker, model_get(stream->model, path), SIDE_CS);
-		map_put(&stream->hosts, path, tracker);
-	}
-	struct package_side *side = &tracker->package->sides[SIDE_CS];
-	if (side->stage != STAGE_RUN) {
-		side->previous = side->verdict;
-		side->verdict = VERDICT_RUNNING;
-		side->stage = STAGE_RUN;
-		/* Nothing shows that two saved streams came from the same sources and options. */
-		side->run = tracker->package->sides[SIDE_GO].run + 1;
-		tracker->package->status = STATUS_NONE;
-		package_touch(tracker->package);
-	}
-	return tracker;
+	if (!tracker)
+		return true;
+	bool ended = side == SIDE_CS && (tracker->summary || tracker->timed_out);
+
+	saved_run_end(tracker, &(struct ending){.kind = ended ? ENDED_BY_EXIT : ENDED_CUT_OFF,
+	                                        .code = tracker->summary != VERDICT_PASS});
+	return ended;
 }
 
-/* A stream has no exit status, so the host's last word stands for it. */
-static void end_host(struct tracker *tracker)
+/* Or else the second run's end would pass for the first one's. */
+static void note_start(struct stream *stream, enum side side, const char *path)
 {
-	struct package_side *side = &tracker->package->sides[SIDE_CS];
-	bool ended = tracker->summary || tracker->timed_out;
-
-	tracker_finish(tracker, &(struct ending){.kind = ended ? ENDED_BY_EXIT : ENDED_CUT_OFF,
-	                                         .code = tracker->summary != VERDICT_PASS});
-	if (verdict_is_bad(side->previous) && !verdict_is_bad(side->verdict))
-		side->verdict = side->previous;
-	tracker->summary = VERDICT_NONE;
-	tracker->timed_out = false;
-	package_judge(tracker->package);
+	if (!end_open_run(stream, side, path))
+		list_damage(stream, stream->line, "a package starts again before it has ended");
 }
 
 static bool admit_event(struct stream *stream, const char *test)
@@ -101,16 +85,42 @@ static bool admit_event(struct stream *stream, const char *test)
 	return false;
 }
 
+static void check_beginning(struct stream *stream, const struct go_event *event)
+{
+	if (event->test && !text_equal(event->action, "run"))
+		note_damage(stream, "the stream begins inside a test");
+	else
+		stream->began_without_start = event->package && !text_equal(event->action, "start");
+}
+
 static void read_go_event(struct stream *stream, const struct go_event *event)
 {
-	if (stream->events == 0 && event->test && !text_equal(event->action, "run"))
-		note_damage(stream, "the stream begins inside a test");
+	if (stream->events == 0)
+		check_beginning(stream, event);
+	if (!event->test && text_equal(event->action, "start")) {
+		if (stream->began_without_start)
+			list_damage(stream, 1, "the stream begins inside a package");
+		stream->began_without_start = false;
+		note_start(stream, SIDE_GO, go_event_package(event));
+	}
 	if (event->failed_build)
 		stream->failed_build_line = 0;
 	else if (!event->package && text_equal(event->action, "build-fail"))
 		stream->failed_build_line = stream->line;
 	if (admit_event(stream, event->test))
 		go_json_event(stream->go, event);
+}
+
+static void read_host_event(struct stream *stream, const cJSON *event)
+{
+	const char *path = json_text(event, "package"), *action = json_text(event, "action");
+	bool of_go2cs = is_go2cs_event(event);
+
+	if (!*json_text(event, "test") && text_equal(action, of_go2cs ? "run" : "start"))
+		note_start(stream, SIDE_CS, path);
+	stream->last_host = saved_runs_enter(&stream->runs[SIDE_CS], path);
+	if (!(of_go2cs ? go2cs_event : host_event)(stream->last_host, event))
+		note_damage(stream, "this event's action is unknown");
 }
 
 void stream_event(struct stream *stream, const cJSON *event)
@@ -120,11 +130,7 @@ void stream_event(struct stream *stream, const cJSON *event)
 
 		read_go_event(stream, &fields);
 	} else if (admit_event(stream, json_string(event, "test"))) {
-		stream->last_host = host_of(stream, json_text(event, "package"));
-		if (is_go2cs_event(event))
-			go2cs_event(stream->last_host, event);
-		else
-			host_event(stream->last_host, event);
+		read_host_event(stream, event);
 	}
 }
 
@@ -168,6 +174,10 @@ static void read_line(void *context, const char *text, size_t length)
 			                    : length >= LINE_LIMIT
 			                            ? "this line is over 16 MiB long"
 			                            : "the file ends inside this event");
+		if (found.has_results)
+			list_damage(
+				stream, stream->line,
+				"results stand among the events; give them as a file of their own");
 		if (!found.event) {
 			read_other_text(stream, text, length);
 			return;
@@ -186,7 +196,9 @@ struct stream *stream_new(struct model *model)
 	struct stream *stream = xcalloc(1, sizeof(*stream));
 
 	stream->model = model;
-	stream->go = go_json_new(model);
+	for (enum side side = 0; side < SIDE_COUNT; side++)
+		stream->runs[side] = (struct saved_runs){.model = model, .side = side};
+	stream->go = go_json_new(&stream->runs[SIDE_GO]);
 	stream->lines = (struct line_splitter){.line = read_line, .context = stream};
 	return stream;
 }
@@ -195,7 +207,7 @@ void stream_begin(struct stream *stream, const char *name)
 {
 	stream->name = name;
 	stream->line = stream->events = stream->damaged = stream->failed_build_line = 0;
-	stream->line_goes_on = false;
+	stream->line_goes_on = stream->began_without_start = false;
 	stream->last_host = NULL;
 }
 
@@ -224,17 +236,10 @@ void stream_end(struct stream *stream)
 	size_t cut_off = 0;
 
 	lines_finish(&stream->lines);
-	for (size_t i = 0; i < stream->model->package_count; i++) {
-		struct package *package = stream->model->packages[i];
-		struct tracker *host = map_get(&stream->hosts, package->path);
-
-		cut_off += is_open(package, SIDE_GO);
-		if (host && is_open(package, SIDE_CS)) {
-			cut_off += !host->summary && !host->timed_out;
-			end_host(host);
-		}
-	}
-	go_json_cut_off(stream->go);
+	for (size_t i = 0; i < stream->model->package_count; i++)
+		for (enum side side = 0; side < SIDE_COUNT; side++)
+			cut_off += !end_open_run(stream, side, stream->model->packages[i]->path);
+	go_json_end_file(stream->go);
 	if (stream->events > 0)
 		report_damage(stream);
 	if (cut_off > 0 && stream->line > 0)
@@ -250,19 +255,15 @@ void stream_end(struct stream *stream)
 
 bool stream_saw(const struct stream *stream, const struct package *package)
 {
-	return map_get(&stream->hosts, package->path) || go_json_saw(stream->go, package);
-}
-
-static void free_host(void *tracker)
-{
-	tracker_free(tracker);
-	free(tracker);
+	return saved_runs_saw(&stream->runs[SIDE_GO], package) ||
+	       saved_runs_saw(&stream->runs[SIDE_CS], package);
 }
 
 void stream_free(struct stream *stream)
 {
 	go_json_free(stream->go);
-	map_free(&stream->hosts, free_host);
+	for (enum side side = 0; side < SIDE_COUNT; side++)
+		saved_runs_free(&stream->runs[side]);
 	buffer_free(&stream->lines.pending);
 	buffer_free(&stream->scratch);
 	strlist_free(&stream->damage);
