@@ -64,6 +64,14 @@ check "nor when only go2cs's manifest shows it" equal "$STATUS $(calls)$(tail -n
 in_tree --force
 check "--force converts, and keeps a backup" \
 	equal "$(outcome) $(tail -q -n 1 "$XDG_STATE_HOME"/heddle/go2cs/backups/*/*)" "0 validated // mine"
+echo '// mine too' >"$folder/extra.cs"
+in_tree --force
+check "an added file that --force leaves is still a hand edit" equal "$(outcome) $(calls)" "0 passing go2cs dotnet host"
+in_tree
+check "and is named" printed "extra.cs was edited by hand"
+rm "$folder/extra.cs"
+in_tree
+check "until it is removed" equal "$(outcome)" "0 validated"
 
 rm -r "$XDG_STATE_HOME"
 in_tree
@@ -71,6 +79,9 @@ check "the user's own conversion is taken as it is" equal "$(outcome) $(calls)" 
 echo '// and again' >>shapes/shapes.go
 PATH=${PATH#*:} in_tree
 check "without go2cs, a stale folder is refused" equal "$(outcome) $(grep -c -m 1 'go2cs is not on PATH' "$OUTPUT")" "1 conversion-blocked 1"
+echo ',' >>"$folder/go2cs_test_manifest.json"
+in_tree
+check "a damaged manifest is named" equal "$(outcome) $(grep -c 'manifest.json is damaged' "$OUTPUT")" "0 passing 1"
 rm "$folder"/{*.go,go2cs_test_manifest.json}
 in_tree
 check "a fresh clone runs as it stands, and is not validated" equal "$(outcome) $(calls)" "0 passing dotnet host"
@@ -88,6 +99,9 @@ replay 1 "TestArea run" "TestPlatform run" "- timeout package timeout after 00:0
 in_tree
 check "a timeout names the test that began last" \
 	equal "$(verdict $shapes TestPlatform cs) $(verdict $shapes TestArea cs)" "timeout interrupted"
+replay 0 "${area[@]}" "TestPlatform run" "TestPlatform pass" "TestArea exploded" "- pass"
+in_tree
+check "an action of a later go2cs may be a failure" equal "$(outcome)" "1 infrastructure-blocked"
 replay 0 "${area[@]}" "- pass"
 in_tree
 check "a test that the host lacks fails the package" equal "$(outcome) $(verdict $shapes TestPlatform cs)" "1 failing not-run"
@@ -111,7 +125,11 @@ check "where go2cs's would" printed "go2cs would say validated: its disclosure n
 platform_fails 'go2cs: a note of the host'
 in_tree
 check "nor a failure without its signature" equal "$(outcome) $(grep -c 'go2cs would' "$OUTPUT")" "1 failing 0"
-sed -i 's/"allocated "/""/' "$disclosures"
+sed -i 's/"allocated "/"allocated\\n \\ntimes"/' "$disclosures"
+platform_fails 'wrong answer'
+in_tree
+check "a blank line in a signature covers nothing" equal "$(outcome)" "1 failing"
+sed -i 's/"allocated[^"]*"/""/' "$disclosures"
 passes
 in_tree
 check "a wrong disclosure is named" equal "$(outcome) $(grep -c -m 1 'disclosure 1 has no "signature"' "$OUTPUT")" "1 infrastructure-blocked 1"

@@ -1,4 +1,5 @@
 #include "base/files.h"
+#include "base/json.h"
 #include "base/text.h"
 #include "events/go2cs_events.h"
 #include "model/status.h"
@@ -89,13 +90,13 @@ static bool accepts_settings(const struct settings *settings, struct error *err)
 
 static bool accepts_go(const struct session *session, struct error *err)
 {
-	const cJSON *packages = cJSON_GetObjectItem(session->plan.root, "packages"), *planned;
+	const cJSON *packages = json_member(session->plan.root, "packages"), *planned;
 	const char *in_use = plan_go(&session->plan, "version");
 	char *wanted = go2cs_tree_go_version(session->backend_state);
 	bool standard = false;
 
 	cJSON_ArrayForEach (planned, packages)
-		standard |= cJSON_IsTrue(cJSON_GetObjectItem(planned, "standard"));
+		standard |= json_bool(planned, "standard");
 	bool ok = !standard || !wanted ||
 	          (text_starts_with(in_use, wanted) && strchr(" -", in_use[strlen(wanted)])) ||
 	          error_set(err,
@@ -217,8 +218,10 @@ static void release(struct run *run)
 {
 	struct go2cs_package *states = run->backend_state;
 
-	for (size_t i = 0; i < run->package_count; i++)
+	for (size_t i = 0; i < run->package_count; i++) {
 		free(states[i].backup);
+		strlist_free(&states[i].edits);
+	}
 	free(states);
 }
 

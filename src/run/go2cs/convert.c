@@ -172,9 +172,13 @@ static bool use_as_it_is(struct go2cs_package *state, const struct go2cs_provena
 					     : "is newer than go2cs's manifest");
 	if (provenance->known)
 		return true;
-	package_complain(
-		package, SIDE_CS, "unverified",
-		"no manifest says what the C# was converted from; --force converts it again");
+	char *manifest = path_join(package->converted_dir, GO2CS_MANIFEST);
+
+	package_complain(package, SIDE_CS, "unverified", "%s; --force converts it again",
+	                 file_exists(manifest) ? GO2CS_MANIFEST
+	                         " is damaged, or its schemaVersion is not 1"
+	                                       : "no manifest says what the C# was converted from");
+	free(manifest);
 	return !goal_runs_tests(state->side->owner->run->goal) || supply_go_files(package, err);
 }
 
@@ -219,6 +223,7 @@ static bool treat(struct go2cs_package *state, const struct go2cs_provenance *pr
 	bool ok = !obstacle;
 
 	package->edited = false;
+	go2cs_provenance_note_edits(state, &provenance->edited);
 	if (obstacle)
 		package_complain(package, SIDE_CS, "stale", "%s needs converting, as %s, but %s",
 		                 package->converted_dir, reason, obstacle);

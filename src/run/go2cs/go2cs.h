@@ -25,7 +25,8 @@ struct go2cs_package {
 	struct go2cs_tree *tree;
 	struct job *job; /* the one under way */
 	bool has_tests;
-	char *backup; /* a folder of what the conversion under way may replace */
+	char *backup;         /* a folder of what the conversion under way may replace */
+	struct strlist edits; /* the identities of the hand-edited files before that conversion */
 	struct digest build_key;
 	bool glued_event; /* an event followed a test's text on one line */
 };
@@ -65,6 +66,8 @@ struct go2cs_provenance {
 
 struct go2cs_provenance go2cs_provenance_read(const struct go2cs_package *state);
 void go2cs_provenance_free(struct go2cs_provenance *provenance);
+/* Call before a conversion, so that the record does not take an edit that it leaves for output. */
+void go2cs_provenance_note_edits(struct go2cs_package *state, const struct strlist *edited);
 /* Remembers the folder as go2cs has just left it. */
 void go2cs_provenance_record(const struct go2cs_package *state, bool complete);
 

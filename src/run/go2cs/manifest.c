@@ -22,6 +22,11 @@ cJSON *go2cs_manifest_read(const struct package *package)
 	return NULL;
 }
 
+static bool is_blank(const char *text)
+{
+	return !text[strspn(text, " \t\r\n")];
+}
+
 static bool check_disclosures(const cJSON *file, struct error *err)
 {
 	static const char *const fields[] = {"name", "class", "signature", "reason"};
@@ -34,8 +39,7 @@ static bool check_disclosures(const cJSON *file, struct error *err)
 	cJSON_ArrayForEach (entry, entries) {
 		number++;
 		for (size_t i = 0; i < COUNT_OF(fields); i++)
-			if (!json_text(entry,
-			               fields[i])[strspn(json_text(entry, fields[i]), " \t\r\n")])
+			if (is_blank(json_text(entry, fields[i])))
 				return error_set(err, "disclosure %d has no \"%s\"", number,
 				                 fields[i]);
 		for (const cJSON *earlier = entries->child; earlier != entry;
@@ -63,10 +67,15 @@ static void add_disclosure(struct package *package, const cJSON *entry, const ch
                            const char *text)
 {
 	struct waiver *waiver = ARRAY_PUSH(package->waivers, package->waiver_count);
+	struct strlist lines = {0};
 
 	waiver->test = xstrdup(text_trim(json_member(entry, "name")->valuestring));
 	waiver->class_name = xstrdup(json_string(entry, "class"));
-	strlist_split(&waiver->signatures, json_text(entry, "signature"), "\r\n");
+	strlist_split(&lines, json_text(entry, "signature"), "\r\n");
+	for (size_t i = 0; i < lines.count; i++)
+		if (!is_blank(lines.items[i])) /* which nearly every message would match */
+			strlist_add(&waiver->signatures, lines.items[i]);
+	strlist_free(&lines);
 	waiver->reason = xstrdup(json_string(entry, "reason"));
 	waiver->file = xstrdup(path);
 	waiver->line = line_naming(text, waiver->test);

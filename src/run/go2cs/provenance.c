@@ -65,6 +65,32 @@ static char *describe_sources(const struct go2cs_package *state)
 	                 package_of(state)->input_digest);
 }
 
+static struct digest identity_of(const struct go2cs_package *state, const char *name)
+{
+	char *path = path_join(package_of(state)->converted_dir, name);
+	struct hasher hasher;
+
+	hasher_start(&hasher);
+	hasher_add_identity(&hasher, path);
+	free(path);
+	return hasher_finish(&hasher);
+}
+
+/* go2cs writes a project file only if it differs, but each of its own .cs files every time. */
+void go2cs_provenance_note_edits(struct go2cs_package *state, const struct strlist *edited)
+{
+	for (size_t i = 0; i < edited->count; i++)
+		if (text_ends_with(edited->items[i], ".cs"))
+			strlist_add(&state->edits, identity_of(state, edited->items[i]).hex);
+}
+
+static struct digest digest_output(const struct go2cs_package *state, const char *name)
+{
+	if (strlist_contains(&state->edits, identity_of(state, name).hex))
+		return (struct digest){"edited"};
+	return digest_in(state, package_of(state)->converted_dir, name);
+}
+
 void go2cs_provenance_record(const struct go2cs_package *state, bool complete)
 {
 	const struct package *package = package_of(state);
@@ -74,9 +100,8 @@ void go2cs_provenance_record(const struct go2cs_package *state, bool complete)
 
 	list_outputs(package->converted_dir, &outputs);
 	for (size_t i = 0; i < outputs.count; i++)
-		cJSON_AddStringToObject(
-			files, outputs.items[i],
-			digest_in(state, package->converted_dir, outputs.items[i]).hex);
+		cJSON_AddStringToObject(files, outputs.items[i],
+		                        digest_output(state, outputs.items[i]).hex);
 	cJSON_AddStringToObject(record, "manifest",
 	                        digest_in(state, package->converted_dir, GO2CS_MANIFEST).hex);
 	cJSON_AddStringToObject(record, "sources", complete ? sources : "");

@@ -3,6 +3,7 @@
 #include "base/json.h"
 #include "base/places.h"
 #include "base/text.h"
+#include "model/waiver.h"
 #include "run/go2cs/go2cs.h"
 #include "run/toolchain.h"
 
@@ -199,7 +200,7 @@ static bool is_only_for_tests(const char *name)
 	return text_ends_with(name, "_test.cs") || text_ends_with(name, ".go") ||
 	       text_ends_with(name, GO2CS_PROJECT_SUFFIX) ||
 	       text_starts_with(name, "go2cs_test_") || text_equal(name, "package_test_info.cs") ||
-	       text_equal(name, "heddle.waivers");
+	       text_equal(name, WAIVER_FILE_NAME);
 }
 
 /* Project files refer to each other through MSBuild properties, so every library is taken to count.
