@@ -72,6 +72,14 @@ bool folder_exists(const char *path)
 	return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
 }
 
+bool path_is_stream(const char *path)
+{
+	struct stat status;
+
+	return text_starts_with(path, "/dev/std") || text_starts_with(path, "/dev/fd/") ||
+	       (stat(path, &status) == 0 && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode));
+}
+
 bool file_read(const char *path, struct buffer *out, struct error *err)
 {
 	char chunk[64 * 1024];
@@ -97,11 +105,9 @@ bool atomic_file_open(struct atomic_file *file, const char *path, struct error *
 	struct stat status;
 
 	*file = (struct atomic_file){0};
-	bool exists = stat(path, &status) == 0;
-
-	if (exists && !S_ISREG(status.st_mode)) {
+	if (path_is_stream(path)) {
 		file->path = xstrdup(path);
-		file->stream = fopen(path, "we");
+		file->stream = fopen(path, "ae");
 	} else {
 		char *target = realpath(path, NULL); /* a link stays a link */
 
@@ -111,7 +117,7 @@ bool atomic_file_open(struct atomic_file *file, const char *path, struct error *
 		unlink(file->temporary);
 		if (folder_make(parent, NULL))
 			file->stream = fopen(file->temporary, "wxe");
-		if (file->stream && exists) /* a private file stays private */
+		if (file->stream && stat(path, &status) == 0) /* a private file stays private */
 			fchmod(fileno(file->stream), status.st_mode & 0777);
 		free(parent);
 	}

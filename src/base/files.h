@@ -19,6 +19,8 @@ const char *path_within(const char *path, const char *folder);
 
 bool file_exists(const char *path);
 bool folder_exists(const char *path);
+/* A device, a pipe or a descriptor's name: it can be added to, but not replaced. */
+bool path_is_stream(const char *path);
 /* Appends the file to out. */
 bool file_read(const char *path, struct buffer *out, struct error *err);
 /* A reader sees the old file or the new one, never a part. Missing folders are made. */
@@ -27,7 +29,7 @@ bool file_write(const char *path, const void *bytes, size_t length, struct error
 bool file_update(const char *path, const void *bytes, size_t length, struct error *err);
 bool file_copy(const char *from, const char *to, struct error *err);
 
-/* A file that replaces path only when committed. A device or pipe is written directly. */
+/* A file that replaces path only when committed. A stream is written directly. */
 struct atomic_file {
 	FILE *stream;
 	char *path;

@@ -8,7 +8,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 static const struct format {
 	const char *option;
@@ -51,11 +50,7 @@ static char *resolve(const char *path)
 
 static bool can_be_rewritten(const char *path)
 {
-	struct stat status;
-
-	if (!path || report_path_is_standard_output(path))
-		return false;
-	return stat(path, &status) != 0 || S_ISREG(status.st_mode) || S_ISDIR(status.st_mode);
+	return path && !report_path_is_standard_output(path) && !path_is_stream(path);
 }
 
 static bool is_same_file(const char *left, const char *right)

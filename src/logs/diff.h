@@ -3,7 +3,7 @@
 #define HEDDLE_LOGS_DIFF_H
 
 #include "base/buffer.h"
-#include "logs/pattern.h"
+#include "base/pattern.h"
 #include "model/verdict.h"
 
 #include <stdint.h>

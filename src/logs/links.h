@@ -2,7 +2,7 @@
 #ifndef HEDDLE_LOGS_LINKS_H
 #define HEDDLE_LOGS_LINKS_H
 
-#include "logs/pattern.h"
+#include "base/pattern.h"
 #include "run/sources.h"
 
 /* Begin with a zeroed link. */

@@ -8,6 +8,8 @@
 #define REASON_NOT_RUN "not run"
 #define FAULT_CANCELLED "cancelled"
 #define FAULT_CUT_OFF "the stream ends before the package does"
+/* A fault of each side, or a problem of the whole when the run was in parts. */
+#define FAULT_NO_MATCH "the filter matches no test"
 
 /* Whether its status comes from a run that was let finish. */
 bool package_has_ended(const struct package *package);

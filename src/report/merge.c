@@ -2,6 +2,7 @@
 
 #include "base/json.h"
 #include "base/text.h"
+#include "model/status.h"
 #include "report/results.h"
 #include "report/shard.h"
 #include "run/selection.h"

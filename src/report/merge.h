@@ -6,9 +6,6 @@
 
 #include <cJSON.h>
 
-/* A problem of the whole, or a fault of each side in a run that was not in parts. */
-#define FAULT_NO_MATCH "the filter matches no test"
-
 /* Starts as zero but for the model. */
 struct merge {
 	struct model *model;

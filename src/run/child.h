@@ -3,7 +3,7 @@
 #define HEDDLE_RUN_CHILD_H
 
 #include "base/buffer.h"
-#include "base/strlist.h"
+#include "base/environment.h"
 
 #include <uv.h>
 
@@ -50,11 +50,5 @@ void children_end(struct children *children);
 typedef void child_collected(void *context, const struct child_exit *exit, const char *output);
 void child_collect(struct children *children, const struct child_spec *spec, child_collected *done);
 bool child_succeeded(const struct child_exit *exit);
-
-/* Lists of NAME=value. A NULL value removes the name. */
-void environment_copy(struct strlist *environment);
-void environment_set(struct strlist *environment, const char *name, const char *value);
-void environment_drop_prefix(struct strlist *environment, const char *prefix);
-void environment_overlay(struct strlist *environment, const struct strlist *changes);
 
 #endif

@@ -60,8 +60,12 @@ static void add_request(struct strlist *argv, const struct settings *settings,
 	if (sides == SIDE_BIT(SIDE_GO) && settings->sides != sides)
 		add_tags_of_both_sides(argv, settings);
 	add_selection(argv, settings, request);
-	for (size_t i = 0; i < request->target_count; i++)
-		strlist_add(&packages, request->targets[i].package->path);
+	for (size_t i = 0; i < request->target_count; i++) {
+		const char *path = request->targets[i].package->path;
+
+		/* Saved results can name anything, and it must not pass for an option. */
+		strlist_addf(&packages, "%s%s", *path == '-' ? "./" : "", path);
+	}
 	strlist_sort_unique(&packages);
 	bool by_pattern = !packages.count || strlist_contains(&packages, FILES_PACKAGE);
 	strlist_extend(argv, by_pattern ? &settings->patterns : &packages);

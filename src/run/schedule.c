@@ -225,8 +225,7 @@ void run_conclude(struct run *run)
 			if (!owner->sides[side].asked)
 				continue;
 			owner->package->sides[side].verdict = VERDICT_NOT_RUN;
-			replace_string(&owner->package->sides[side].fault,
-			               "the filter matches no test");
+			replace_string(&owner->package->sides[side].fault, FAULT_NO_MATCH);
 		}
 		package_judge(owner->package);
 		announce(owner);

@@ -1,9 +1,9 @@
 #include "run/toolchain.h"
 
+#include "base/environment.h"
 #include "base/files.h"
 #include "base/places.h"
 #include "base/text.h"
-#include "run/child.h"
 #include "run/digests.h"
 
 #include <stdlib.h>

@@ -94,3 +94,10 @@ rerun=$(sed -n '/^ *rerun: /,/^$/p' "$OUTPUT")
 eval "words=(${rerun#*rerun: })"
 # shellcheck disable=SC2154 # eval sets it
 check "and one word of the rerun command" equal "${#words[@]} $(find "$WORK" -name made)" "7 "
+jq -cn '{Action: ("run", "fail"), Package: "--out=x", Test: "TestA"}, {Action: "fail", Package: "--out=x"}' >"$WORK/option.jsonl"
+heddle report "$WORK/option.jsonl"
+check "a package's name is no option of the rerun command" grep -q 'rerun: .* \./--out=x$' "$OUTPUT"
+
+echo earlier >"$WORK/log"
+"$HEDDLE" report --markdown /dev/stderr "$WORK/option.jsonl" >/dev/null 2>>"$WORK/log"
+check "a report on /dev/stderr is added to the file behind it" equal "$(head -n 2 "$WORK/log" | cut -c 1-2 | xargs)" "ea #"

@@ -31,8 +31,10 @@ see …\S*十終a
 ok text that is cut at its beginning keeps its end, also among wide characters
 END
 
+# Such a window cannot show that the file has been read, but heddle then closes it.
 explore 20x5 open "$RESULTS" <<'END'
 see window is too
+sh while ls -l "/proc/$(pgrep -P $PPID -x heddle)/fd" | grep -qF results.json; do sleep 0.05; done
 press Tab y
 wrote \e\]52;
 resize 80x24

@@ -3,7 +3,7 @@
 #define HEDDLE_UI_LINE_H
 
 #include "base/buffer.h"
-#include "logs/pattern.h"
+#include "base/pattern.h"
 #include "ui/term/draw.h"
 
 #include <vterm.h>

@@ -2,7 +2,7 @@
 #ifndef HEDDLE_UI_FILTER_H
 #define HEDDLE_UI_FILTER_H
 
-#include "logs/pattern.h"
+#include "base/pattern.h"
 #include "ui/tree/item.h"
 
 /* In the order of the show- actions. */

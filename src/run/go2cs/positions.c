@@ -1,8 +1,8 @@
 #include "run/go2cs/positions.h"
 
 #include "base/files.h"
+#include "base/pattern.h"
 #include "base/text.h"
-#include "logs/pattern.h"
 
 #include <nettle/base64.h>
 #include <stdlib.h>

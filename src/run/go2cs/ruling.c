@@ -1,7 +1,7 @@
 /* What go2cs's own, more lenient comparison would make of a run. It never changes heddle's status.
  */
+#include "base/pattern.h"
 #include "base/text.h"
-#include "logs/pattern.h"
 #include "run/go2cs/go2cs.h"
 
 #include <stdlib.h>

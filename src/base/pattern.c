@@ -1,4 +1,4 @@
-#include "logs/pattern.h"
+#include "base/pattern.h"
 
 #include "base/text.h"
 

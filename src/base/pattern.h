@@ -1,6 +1,6 @@
 /* PCRE2 patterns over text that may hold any bytes. */
-#ifndef HEDDLE_LOGS_PATTERN_H
-#define HEDDLE_LOGS_PATTERN_H
+#ifndef HEDDLE_BASE_PATTERN_H
+#define HEDDLE_BASE_PATTERN_H
 
 #include "base/buffer.h"
 #include "base/error.h"
