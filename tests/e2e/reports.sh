@@ -100,4 +100,4 @@ check "a package's name is no option of the rerun command" grep -q 'rerun: .* \.
 
 echo earlier >"$WORK/log"
 "$HEDDLE" report --markdown /dev/stderr "$WORK/option.jsonl" >/dev/null 2>>"$WORK/log"
-check "a report on /dev/stderr is added to the file behind it" equal "$(head -n 2 "$WORK/log" | cut -c 1-2 | xargs)" "ea #"
+check "a report on /dev/stderr is added to the file behind it" equal "$(head -n 2 "$WORK/log" | cut -c 1-2 | xargs)" "ea ##"
