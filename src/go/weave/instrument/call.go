@@ -3,7 +3,7 @@ package instrument
 import (
 	"go/ast"
 	"go/types"
-	"slices"
+	"strconv"
 	"strings"
 
 	"golang.org/x/tools/go/types/typeutil"
@@ -27,14 +27,23 @@ func (r *rewriter) call(e *ast.CallExpr, isCalledNow bool) string {
 		switch {
 		case argument == e.Fun || spreadsResults:
 		case r.info.Types[e.Fun].IsType():
-			if r.isSlice(argument) && is[*types.Basic](r.shapeOf(e)) {
-				return hook("SliceRead", r.value(argument), label(argument))
-			}
-		case function != nil && argument == e.Args[0]:
-			return r.firstArgument(function, argument, isCalledNow)
+			return r.converted(argument, r.shapeOf(e))
+		case function != nil:
+			return r.argument(function, e, argument, isCalledNow)
 		}
 		return r.value(argument)
 	})
+}
+
+// Making a string or an array of a slice reads its elements.
+func (r *rewriter) converted(e ast.Expr, to types.Type) string {
+	if array, ok := to.(*types.Array); ok && r.isSlice(e) {
+		return hook("PrefixRead", r.value(e), strconv.FormatInt(array.Len(), 10), label(e))
+	}
+	if is[*types.Basic](to) && r.isSlice(e) {
+		return hook("SliceRead", r.value(e), label(e))
+	}
+	return r.value(e)
 }
 
 func (u *unit) isSlice(e ast.Expr) bool {
@@ -103,67 +112,12 @@ func isSynchronising(function *types.Func) bool {
 	return packagePath(function) == "sync" || packagePath(function) == "sync/atomic"
 }
 
-// The standard library is not instrumented, so the commonest of its uses of the caller's memory
-// are known by name. These types are not safe for concurrent use, but for the methods listed.
-var readingMethods = map[string][]string{
-	"*bufio.Reader":        {"Buffered", "Size"},
-	"*bufio.Scanner":       {"Bytes", "Err", "Text"},
-	"*bufio.Writer":        {"Available", "Buffered", "Size"},
-	"*bytes.Buffer":        {"Available", "AvailableBuffer", "Bytes", "Cap", "Len", "Peek", "String"},
-	"*container/list.List": {"Back", "Front", "Len"},
-	"*strings.Builder":     {"Cap", "Len", "String"},
-}
-
-// Other functions of these packages only read their first argument.
-var writingFunctions = map[string][]string{
-	"maps":   {"Copy", "DeleteFunc", "Insert"},
-	"slices": {"Compact", "CompactFunc", "Delete", "DeleteFunc", "Reverse", "Sort", "SortFunc", "SortStableFunc"},
-	"sort":   {"Float64s", "Ints", "Slice", "SliceStable", "Strings"},
-}
-
-// useOfReceiver names the hook that stands for a call of the method, if one does.
-func useOfReceiver(method *types.Func) string {
-	readers, known := readingMethods[types.TypeString(method.Signature().Recv().Type(), nil)]
-	switch {
-	case !known:
-		return ""
-	case slices.Contains(readers, method.Name()):
-		return "Inspected"
+func (r *rewriter) argument(function *types.Func, call *ast.CallExpr, e ast.Expr, isCalledNow bool) string {
+	if packagePath(function) == "sync/atomic" && function.Signature().Recv() == nil && e == call.Args[0] && !r.info.Types[e].IsNil() {
+		return hook("Own", r.value(e), quoted(strings.TrimPrefix(types.ExprString(e), "&")))
 	}
-	return "Written"
-}
-
-// useOfFirst does the same for the first argument of a function.
-func (u *unit) useOfFirst(function *types.Func, argument ast.Expr) string {
-	path, name := packagePath(function), function.Name()
-	if function.Signature().Recv() != nil {
-		return ""
+	if use := r.useOfArgument(function, call, e); use != "" && isCalledNow {
+		return hook(use, r.value(e), label(e))
 	}
-	if path == "fmt" && strings.HasPrefix(name, "Fprint") || path == "io" && name == "WriteString" {
-		if _, known := readingMethods[types.TypeString(u.info.TypeOf(argument), nil)]; known {
-			return "Written"
-		}
-	}
-	writers, known := writingFunctions[path]
-	use := "Read"
-	if slices.Contains(writers, name) {
-		use = "Written"
-	}
-	switch {
-	case known && u.isSlice(argument):
-		return "Slice" + use
-	case known && u.isMap(argument):
-		return "Map" + use
-	}
-	return ""
-}
-
-func (r *rewriter) firstArgument(function *types.Func, argument ast.Expr, isCalledNow bool) string {
-	if packagePath(function) == "sync/atomic" && function.Signature().Recv() == nil && !r.info.Types[argument].IsNil() {
-		return hook("Own", r.value(argument), quoted(strings.TrimPrefix(types.ExprString(argument), "&")))
-	}
-	if use := r.useOfFirst(function, argument); use != "" && isCalledNow {
-		return hook(use, r.value(argument), label(argument))
-	}
-	return r.value(argument)
+	return r.value(e)
 }

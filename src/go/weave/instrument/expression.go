@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"strconv"
 )
 
 // operand is value for text that is moved or rebuilt.
@@ -146,6 +147,8 @@ func (r *rewriter) selector(e *ast.SelectorExpr, isCalledNow bool) string {
 		text = hook("Load", v.loaded(), quoted("*"+v.name))
 	case isSynchronising(selection.Obj().(*types.Func)):
 		text = hook("Locker", v.loaded(), quoted(v.name))
+	case types.IsInterface(v.typ) && isCalledNow:
+		text = hook("Dispatch", v.loaded(), strconv.Quote(e.Sel.Name), quoted("*"+v.name))
 	default:
 		text = v.loaded()
 	}

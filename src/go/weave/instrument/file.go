@@ -25,6 +25,7 @@ const (
 
 // A unit is a type-checked package.
 type unit struct {
+	program *program
 	fset    *token.FileSet
 	pkg     *types.Package
 	info    *types.Info
@@ -34,7 +35,6 @@ type unit struct {
 
 type rewriter struct {
 	*unit
-	program  *program
 	file     *ast.File
 	source   []byte
 	hoisted  map[ast.Expr]string
@@ -42,13 +42,8 @@ type rewriter struct {
 	function *function
 }
 
-type function struct {
-	results *ast.FieldList
-	hasGoto bool
-}
-
-func (u *unit) rewrite(p *program, file *ast.File, source []byte) []byte {
-	r := &rewriter{unit: u, program: p, file: file, source: source, hoisted: map[ast.Expr]string{}}
+func (u *unit) rewrite(file *ast.File, source []byte) []byte {
+	r := &rewriter{unit: u, file: file, source: source, hoisted: map[ast.Expr]string{}}
 	var out strings.Builder
 	head := bytes.TrimPrefix(source[:file.Name.End()-file.FileStart], []byte("\uFEFF"))
 	if language := u.info.FileVersions[file]; language != "" && version.Compare(language, oldestLanguage) < 0 {
@@ -62,7 +57,7 @@ func (u *unit) rewrite(p *program, file *ast.File, source []byte) []byte {
 		out.WriteString(r.between(from, decl.Pos()) + r.declaration(decl) + r.at(decl.End()))
 		from = decl.End()
 	}
-	out.WriteString(r.between(from, file.FileEnd) + "\nvar _ = " + hooks + "Instrumented()\n")
+	out.WriteString(r.between(from, file.FileEnd) + "\nvar _ = " + hooks + "Instrumented()\n" + r.valueMethods())
 	return []byte(out.String())
 }
 
@@ -88,36 +83,13 @@ func (r *rewriter) declaration(node ast.Node) string {
 	switch node := node.(type) {
 	case *ast.FuncDecl:
 		if node.Body != nil && !forbidsCalls(node) {
-			return r.between(node.Pos(), node.Body.Pos()) + r.body(node.Type, node.Body)
+			return r.between(node.Pos(), node.Body.Pos()) + r.withOutput(node, r.body(node.Type, node.Body))
 		}
 		return r.original(node)
 	case *ast.FuncLit:
 		return r.value(node)
 	}
 	return r.splice(node, r.declaration)
-}
-
-func forbidsCalls(decl *ast.FuncDecl) bool {
-	if decl.Doc != nil {
-		for _, comment := range decl.Doc.List {
-			if strings.HasPrefix(comment.Text, "//go:nosplit") {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-func (r *rewriter) body(signature *ast.FuncType, block *ast.BlockStmt) string {
-	outer := r.function
-	defer func() { r.function = outer }()
-	r.function = &function{results: signature.Results}
-	for node := range ast.Preorder(block) {
-		if branch, ok := node.(*ast.BranchStmt); ok && branch.Tok == token.GOTO {
-			r.function.hasGoto = true
-		}
-	}
-	return r.statement(block)
 }
 
 func (r *rewriter) between(from, to token.Pos) string {

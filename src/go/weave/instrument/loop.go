@@ -12,25 +12,6 @@ import (
 	"golang.org/x/tools/go/types/typeutil"
 )
 
-// A program has the bodies of all the functions that are instrumented.
-type program struct {
-	functions map[string]body // by full name
-	verdicts  map[*ast.BlockStmt]bool
-}
-
-type body struct {
-	*unit
-	block *ast.BlockStmt
-}
-
-func (p *program) add(u *unit, file *ast.File) {
-	for _, decl := range file.Decls {
-		if function, ok := decl.(*ast.FuncDecl); ok && function.Body != nil && !forbidsCalls(function) {
-			p.functions[u.info.Defs[function.Name].(*types.Func).FullName()] = body{u, function.Body}
-		}
-	}
-}
-
 // loop tells the scheduler of each turn of a loop that may be a spin.
 func (r *rewriter) loop(s *ast.ForStmt, labels string) string {
 	enter, turn := "", ""
@@ -38,19 +19,41 @@ func (r *rewriter) loop(s *ast.ForStmt, labels string) string {
 		enter = hook("EnterLoop") + "; "
 		turn = hook("Iterate", r.loopNumber(s), truth(counts))
 	}
-	return enter + labels + r.splice(s, func(part ast.Node) string {
-		switch {
-		case part == s.Init || part == s.Post:
-			return r.inHeader(part.(ast.Stmt))
-		case part == s.Cond && turn != "":
-			return turn + " && (" + r.condition(s.Cond) + ")"
-		case part == s.Cond:
-			return r.condition(s.Cond)
-		case s.Cond == nil && turn != "":
-			return "{ " + turn + "; " + r.at(s.Body.Pos()) + r.statement(s.Body) + " }"
+	var init, cond, post, start string
+	if s.Init != nil {
+		init = r.inHeader(s.Init)
+	}
+	switch {
+	case s.Cond != nil && turn != "":
+		cond = turn + " && (" + r.at(s.Cond.Pos()) + r.condition(s.Cond) + ")"
+	case s.Cond != nil:
+		cond = r.at(s.Cond.Pos()) + r.condition(s.Cond)
+	case turn != "":
+		start = turn + "; "
+	}
+	if s.Post != nil {
+		post = r.inHeader(s.Post)
+	}
+	if reads := r.readsOfCopy(s); reads != "" {
+		copying := r.temporary()
+		r.function.prologue += "var " + copying + " func(); "
+		start += copying + " = func() { " + reads + "}; "
+		post = "func() { " + copying + "(); " + post + " }()"
+	}
+	return enter + labels + r.at(s.Pos()) + "for " + init + "; " + cond + "; " + post + " " + r.turn(s.Body, start)
+}
+
+// Each turn's variables are copied for the next, which reads those that the turn has shared.
+func (r *rewriter) readsOfCopy(s *ast.ForStmt) (reads string) {
+	if !defines(s.Init) || !r.hasOwnLoopVariables(r.file) || s.Post != nil && r.recovers(s.Post) {
+		return ""
+	}
+	for _, e := range s.Init.(*ast.AssignStmt).Lhs {
+		if r.isSharedPlace(e) {
+			reads += r.at(e.Pos()) + hook("Inspected", "&"+r.original(e), label(e)) + "; "
 		}
-		return r.statement(part)
-	})
+	}
+	return reads
 }
 
 // loopNumber is positive, and does not depend on what else is being instrumented.

@@ -91,7 +91,7 @@ func (u *unit) usesFirstEarly(e ast.Expr) bool {
 		return false
 	}
 	function, ok := typeutil.Callee(u.info, call).(*types.Func)
-	return ok && u.useOfFirst(function, call.Args[0]) != ""
+	return ok && u.useOfArgument(function, call, call.Args[0]) != ""
 }
 
 // hoistIfNeeded returns the statements that have to come before those with these operands.

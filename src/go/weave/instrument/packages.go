@@ -34,11 +34,11 @@ func Tests(config packages.Config, patterns []string) (*Result, error) {
 		return nil, err
 	}
 	result := &Result{Files: map[string][]byte{}}
-	p := &program{map[string]body{}, map[*ast.BlockStmt]bool{}}
+	p := &program{map[string]body{}, map[*ast.BlockStmt]bool{}, map[string]bool{}}
 	fset := token.NewFileSet()
 	owners, sources := map[*ast.File]*unit{}, map[string][]byte{}
 	for _, chosen := range choose(roots) {
-		u, err := check(fset, chosen.Package, sources)
+		u, err := p.check(fset, chosen.Package, sources)
 		if err != nil {
 			return nil, fmt.Errorf("cannot instrument %s: %w", chosen.PkgPath, err)
 		}
@@ -58,11 +58,31 @@ func Tests(config packages.Config, patterns []string) (*Result, error) {
 	}
 	for file, u := range owners {
 		path := fset.File(file.FileStart).Name()
-		result.Files[path] = u.rewrite(p, file, sources[path])
+		result.Files[path] = u.rewrite(file, sources[path])
 	}
 	slices.Sort(result.Warnings)
 	result.Warnings = slices.Compact(result.Warnings)
 	return result, nil
+}
+
+// A program is all the code that is instrumented.
+type program struct {
+	functions map[string]body // by full name
+	verdicts  map[*ast.BlockStmt]bool
+	changed   map[string]bool // package variables that are assigned or addressed, by full name
+}
+
+type body struct {
+	*unit
+	block *ast.BlockStmt
+}
+
+func (p *program) add(u *unit, file *ast.File) {
+	for _, decl := range file.Decls {
+		if function, ok := decl.(*ast.FuncDecl); ok && function.Body != nil && !forbidsCalls(function) {
+			p.functions[u.info.Defs[function.Name].(*types.Func).FullName()] = body{u, function.Body}
+		}
+	}
 }
 
 type choice struct {
@@ -116,8 +136,8 @@ func isEditable(pkg *packages.Package, isTested bool) bool {
 	return isTested
 }
 
-func check(fset *token.FileSet, pkg *packages.Package, sources map[string][]byte) (*unit, error) {
-	u := &unit{fset: fset, info: &types.Info{
+func (p *program) check(fset *token.FileSet, pkg *packages.Package, sources map[string][]byte) (*unit, error) {
+	u := &unit{program: p, fset: fset, info: &types.Info{
 		Types: map[ast.Expr]types.TypeAndValue{}, Defs: map[*ast.Ident]types.Object{}, Uses: map[*ast.Ident]types.Object{},
 		Selections: map[*ast.SelectorExpr]*types.Selection{}, Instances: map[*ast.Ident]types.Instance{},
 		FileVersions: map[*ast.File]string{},

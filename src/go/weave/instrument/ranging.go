@@ -55,15 +55,12 @@ func (r *rewriter) withCursor(s *ast.RangeStmt, start string) string {
 			stores += r.left(e) + " = " + value + "; "
 		}
 	}
-	return "for " + strings.Join(declared, ", ") + " := " + start + "; " + r.at(s.Pos()) + cursor + ".Next(); " + r.turn(s, stores)
+	return "for " + strings.Join(declared, ", ") + " := " + start + "; " + r.at(s.Pos()) + cursor + ".Next(); " + r.turn(s.Body, stores)
 }
 
-func (r *rewriter) turn(s *ast.RangeStmt, stores string) string {
-	body := r.at(s.Body.Pos()) + r.statement(s.Body)
-	if stores == "" {
-		return body
-	}
-	return "{ " + stores + body + " }"
+// turn is a loop's body, with statements before it.
+func (r *rewriter) turn(body *ast.BlockStmt, before string) string {
+	return block(before, r.at(body.Pos())+r.statement(body))
 }
 
 func (r *rewriter) withRange(s *ast.RangeStmt, over string) string {
@@ -89,5 +86,5 @@ func (r *rewriter) withRange(s *ast.RangeStmt, over string) string {
 	if lefts != nil {
 		header += strings.Join(lefts, ", ") + " " + operator
 	}
-	return header + " range " + r.at(s.X.Pos()) + over + " " + r.turn(s, stores)
+	return header + " range " + r.at(s.X.Pos()) + over + " " + r.turn(s.Body, stores)
 }

@@ -23,6 +23,13 @@ func findSharing(u *unit) *sharing {
 			return true
 		})
 	}
+	for _, changed := range []map[*types.Var]bool{s.assigned, s.addressed} {
+		for v := range changed {
+			if isGlobal(v) {
+				u.program.changed[fullName(v)] = true
+			}
+		}
+	}
 	return s
 }
 
@@ -84,13 +91,17 @@ func (s *sharing) noteAssignment(file *ast.File, target ast.Expr, statement ast.
 
 func encloses(node ast.Node, pos token.Pos) bool { return node.Pos() <= pos && pos < node.End() }
 
-// A function literal that is called or deferred on the spot stays on its goroutine.
+// A function literal that is called or deferred on the spot stays on its goroutine. The body of
+// a loop over an iterator is a function too, which the iterator could call from anywhere.
 func (s *sharing) noteCapture(name *ast.Ident, stack []ast.Node) {
 	v, ok := s.info.Uses[name].(*types.Var)
 	if !ok {
 		return
 	}
 	for i, node := range stack {
+		if loop, ok := node.(*ast.RangeStmt); ok && s.mayYieldElsewhere(loop.X) && encloses(loop.Body, name.Pos()) && !encloses(loop, v.Pos()) {
+			s.captured[v] = true
+		}
 		if !is[*ast.FuncLit](node) || encloses(node, v.Pos()) {
 			continue
 		}
@@ -132,13 +143,19 @@ func (s *sharing) isShared(v *types.Var) bool {
 		return false
 	case s.addressed[v]:
 		return true
-	case v.Parent() != v.Pkg().Scope():
+	case !isGlobal(v):
 		return s.assigned[v] && s.captured[v]
 	}
-	// Sentinel errors are compared everywhere, and only what assigns to one has to be seen.
-	isSentinel := types.Identical(v.Type(), types.Universe.Lookup("error").Type())
-	return s.assigned[v] || v.Exported() && !isSentinel
+	// Sentinel errors are compared everywhere, so an error counts only if some package changes it.
+	if types.Identical(v.Type(), types.Universe.Lookup("error").Type()) {
+		return s.program.changed[fullName(v)]
+	}
+	return s.assigned[v] || v.Exported()
 }
+
+func isGlobal(v *types.Var) bool { return v != nil && v.Parent() == v.Pkg().Scope() }
+
+func fullName(v *types.Var) string { return v.Pkg().Path() + "." + v.Name() }
 
 // isSharedPlace reports whether e is a variable, or part of one, that others could reach.
 func (u *unit) isSharedPlace(e ast.Expr) bool {

@@ -165,34 +165,15 @@ func (r *rewriter) firstWrites(names []ast.Expr) (text string) {
 	return text
 }
 
+// A return statement writes the named results just before the deferred calls run.
 func (r *rewriter) returning(s *ast.ReturnStmt) string {
-	if results := r.sharedResults(s); results != nil {
-		before := r.hoistIfNeeded(true, s.Results...)
-		return "{ " + before + r.parallel(results, token.ASSIGN, s.Results) + "; " + r.at(s.Pos()) + "return }"
-	}
 	before := r.hoistIfNeeded(false, s.Results...)
-	return block(before, r.at(s.Pos())+r.splice(s, r.child))
-}
-
-// sharedResults are the named results that s assigns to, if one is shared and all can be named.
-func (r *rewriter) sharedResults(s *ast.ReturnStmt) (results []ast.Expr) {
-	if len(s.Results) == 0 {
-		return nil
-	}
-	scope := r.pkg.Scope().Innermost(s.Pos())
-	for _, field := range r.function.results.List {
-		for _, name := range field.Names {
-			if _, visible := scope.LookupParent(name.Name, s.Pos()); visible != r.info.Defs[name] {
-				return nil
-			}
-			results = append(results, &ast.Ident{NamePos: s.Pos(), Name: name.Name})
-			r.info.Uses[results[len(results)-1].(*ast.Ident)] = r.info.Defs[name]
+	if len(s.Results) > 0 {
+		for _, result := range r.function.sharedResults {
+			before += r.at(s.Pos()) + "defer " + hook("Written", result) + "; "
 		}
 	}
-	if !slices.ContainsFunc(results, r.isSharedPlace) {
-		return nil
-	}
-	return results
+	return block(before, r.at(s.Pos())+r.splice(s, r.child))
 }
 
 func (r *rewriter) communication(clause *ast.CommClause) string {

@@ -38,6 +38,21 @@ func SliceWritten[S ~[]E, E any](elements S, expression string) S {
 	return elements
 }
 
+// PrefixRead does so for the first few.
+func PrefixRead[S ~[]E, E any](elements S, count int, expression string) S {
+	SliceRead(elements[:min(count, len(elements))], expression)
+	return elements
+}
+
+// SliceExtended stands for an insertion, which is done in place if there is room.
+func SliceExtended[S ~[]E, E any](elements S, expression string) S {
+	if len(elements) == cap(elements) {
+		return SliceRead(elements, expression)
+	}
+	SliceWritten(elements[:len(elements)+1], expression)
+	return elements
+}
+
 // snapshot reads the elements in a step of their own.
 func snapshot[E any](elements []E, expression string) []E {
 	if !weave.InModel() {
