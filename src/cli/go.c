@@ -90,9 +90,10 @@ static bool check_exploring(const struct go_arguments *test, struct error *err)
 	struct search_options options;
 	struct seed seed = {0};
 
-	if (test->conflict)
-		return error_set(err, "-%s cannot be used with -weave, %s", test->conflict,
-		                 text_equal(test->conflict, "race")
+	if (test->conflicts.count)
+		return error_set(err, "-%s cannot be used with -weave, %s",
+		                 test->conflicts.items[0],
+		                 text_equal(test->conflicts.items[0], "race")
 		                         ? "which finds data races by itself"
 		                         : "which has to rewrite and run the test itself");
 	bool is_valid = search_options_read(&options, err) &&
@@ -101,39 +102,58 @@ static bool check_exploring(const struct go_arguments *test, struct error *err)
 	return is_valid;
 }
 
-static void tell_search(const struct go_arguments *test, const char *origin)
+static void tell_search(const struct go_arguments *test, bool has_moved)
 {
 	struct buffer command = {0};
-	char jobs[16];
+	char *origin = realpath(".", NULL), jobs[16];
 
-	buffer_printf(&command, "WEAVE_REPLAY=SEED %sgo test -run PATTERN",
+	buffer_printf(&command, "WEAVE_REPLAY=" WEAVE_SEED_MARK " %sgo test",
 	              getenv(SHIM_VARIABLE) ? "" : "heddle ");
+	if (has_moved && origin) {
+		buffer_puts(&command, " -C ");
+		text_append_shell_word(&command, origin);
+	}
+	buffer_puts(&command, " -run " WEAVE_PATTERN_MARK);
 	for (size_t i = 0; i < test->build_flags.count; i++) {
 		buffer_putc(&command, ' ');
 		text_append_shell_word(&command, test->build_flags.items[i]);
 	}
 	setenv(WEAVE_REPRODUCE_VARIABLE, command.data, 1);
-	setenv(WEAVE_ORIGIN_VARIABLE, origin, 1);
+	setenv(WEAVE_ORIGIN_VARIABLE, origin ? origin : "/", 1);
 	snprintf(jobs, sizeof(jobs), "%u", uv_available_parallelism());
 	setenv("WEAVE_JOBS", jobs, 0);
 	buffer_free(&command);
+	free(origin);
+}
+
+/* The go command has no escapes: a word can hold either kind of quote, but not both. */
+static char *exec_flag(void)
+{
+	char *self = place_of_self(), quote = strchr(self, '\'') ? '"' : '\'', *flag;
+
+	if (strchr(self, quote)) {
+		setenv("HEDDLE_SELF", self, 1);
+		flag = xstrdup("-exec=/bin/sh -c 'exec \"$HEDDLE_SELF\" search \"$@\"' sh");
+	} else {
+		flag = xasprintf("-exec=%c%s%c search", quote, self, quote);
+	}
+	free(self);
+	return flag;
 }
 
 /* go vet would be shown the rewritten source, and go's cache knows nothing of seeds or budgets. */
 static void add_weave_flags(const struct go_arguments *test, const cJSON *reply,
                             struct strlist *argv)
 {
-	char *self = place_of_self(), quote = strchr(self, '\'') ? '"' : '\'';
 	const cJSON *warnings = json_member(reply, "warnings"), *warning;
 
 	cJSON_ArrayForEach (warning, warnings)
 		cli_fail("%s", cJSON_GetStringValue(warning));
 	strlist_addf(argv, "-overlay=%s", json_text(reply, "overlay"));
-	strlist_addf(argv, "-exec=%c%s%c search", quote, self, quote);
+	strlist_add_owned(argv, exec_flag());
 	strlist_add(argv, "-vet=off");
 	if (!test->has_count)
 		strlist_add(argv, "-count=1");
-	free(self);
 }
 
 /* What builds a program for keeps stays on the user's own GOROOT. */
@@ -144,32 +164,43 @@ static bool reads_tests(const char *command)
 	       text_equal(command, "fix");
 }
 
-static bool enter_folder(char *const **arguments, struct error *err)
+/* Takes -C from the front of the arguments, and gives its folder or NULL. */
+static const char *take_folder(char *const **arguments)
 {
-	const char *first = **arguments, *folder = first ? text_after(first, "-C=") : NULL;
+	const char *first = **arguments ? **arguments : "";
+	const char *rest = text_after(first + text_starts_with(first, "--"), "-C");
 
-	if (first && text_equal(first, "-C") && (*arguments)[1])
-		folder = *++*arguments;
-	if (!folder)
-		return true;
-	++*arguments;
-	unsetenv("PWD");
-	return chdir(folder) == 0 || error_errno(err, "cannot enter %s", folder);
+	if (rest && *rest == '=') {
+		++*arguments;
+		return rest + 1;
+	}
+	if (!rest || *rest || !(*arguments)[1])
+		return NULL;
+	*arguments += 2;
+	return (*arguments)[-1];
+}
+
+/* The folder decides which Go is used, and which packages are meant. */
+static bool enter_folder(const char *folder, struct error *err)
+{
+	if (folder)
+		unsetenv("PWD");
+	return !folder || chdir(folder) == 0 || error_errno(err, "cannot enter %s", folder);
 }
 
 static bool write_command(char *const *arguments, struct strlist *argv, struct error *err)
 {
 	struct go_arguments test = {0};
-	char *origin = realpath(".", NULL);
-	bool works = enter_folder(&arguments, err);
-	const char *command = *arguments;
+	const char *folder = take_folder(&arguments), *command = *arguments;
+	bool is_test = text_equal(command, "test");
 
-	if (works && text_equal(command, "test")) {
-		arguments++;
-		works = enter_folder(&arguments, err) &&
-		        go_arguments_parse(&test, arguments, err) &&
-		        (!test.explores || check_exploring(&test, err));
+	if (reads_tests(command)) {
+		strlist_add(argv, *arguments++);
+		folder = folder ? folder : take_folder(&arguments);
 	}
+	bool works = enter_folder(folder, err) &&
+	             (!is_test || go_arguments_parse(&test, arguments, err)) &&
+	             (!test.explores || check_exploring(&test, err));
 	/* Only exploring needs a Go that weave knows. */
 	cJSON *reply =
 		works && reads_tests(command) ? prepare(&test, test.explores ? err : NULL) : NULL;
@@ -179,20 +210,15 @@ static bool write_command(char *const *arguments, struct strlist *argv, struct e
 		setenv("GOROOT", json_text(reply, "goroot"), 1);
 		setenv("GOTOOLCHAIN", "local", 1);
 	}
-	if (text_equal(command, "test")) {
-		strlist_add(argv, command);
-		if (works && test.explores) {
-			tell_search(&test, origin ? origin : "/");
-			add_weave_flags(&test, reply, argv);
-		}
-		strlist_extend(argv, &test.kept);
-	} else {
-		while (*arguments)
-			strlist_add(argv, *arguments++);
+	if (works && test.explores) {
+		tell_search(&test, folder != NULL);
+		add_weave_flags(&test, reply, argv);
 	}
+	strlist_extend(argv, &test.kept);
+	while (!is_test && *arguments)
+		strlist_add(argv, *arguments++);
 	go_arguments_free(&test);
 	cJSON_Delete(reply);
-	free(origin);
 	return works;
 }
 

@@ -14,6 +14,7 @@
 #define CONFLICTING_SWITCHES " asan cover msan race "
 #define OTHER_VALUES                                                                               \
 	" bench benchtime blockprofile blockprofilerate buildmode count cpu cpuprofile "           \
+	"debug-actiongraph debug-runtime-trace debug-trace "                                       \
 	"fuzzminimizetime fuzztime ldflags list memprofile memprofilerate mutexprofile "           \
 	"mutexprofilefraction o outputdir p parallel pgo run shuffle skip timeout toolexec trace " \
 	"vet "
@@ -48,24 +49,39 @@ static struct flag split_flag(const char *argument)
 	return flag;
 }
 
-static bool is_among(const struct flag *flag, const char *names)
+static bool is_among(const char *word, const char *words)
 {
-	char word[sizeof(flag->name) + 2];
+	char *spaced = xasprintf(" %s ", word);
+	bool found = strstr(words, spaced);
 
-	snprintf(word, sizeof(word), " %s ", flag->name);
-	return strstr(names, word);
+	free(spaced);
+	return found;
 }
 
 static bool is_off(const struct flag *flag)
 {
-	return text_equal(flag->value, "false") || text_equal(flag->value, "0");
+	return flag->value && is_among(flag->value, " 0 f F false False FALSE ");
 }
 
-static void note_conflict(struct go_arguments *parsed, const struct flag *flag)
+/* The last mention of a switch counts, and GOFLAGS comes first. */
+static void note_flag(struct go_arguments *parsed, const struct flag *flag)
 {
-	if (is_among(flag, CONFLICTING_VALUES) ||
-	    (is_among(flag, CONFLICTING_SWITCHES) && !is_off(flag)))
-		replace_string(&parsed->conflict, flag->name);
+	struct strlist others = {0};
+
+	for (size_t i = 0; i < parsed->conflicts.count; i++)
+		if (!text_equal(parsed->conflicts.items[i], flag->name))
+			strlist_add(&others, parsed->conflicts.items[i]);
+	strlist_free(&parsed->conflicts);
+	parsed->conflicts = others;
+	if (is_among(flag->name, CONFLICTING_VALUES) ||
+	    (is_among(flag->name, CONFLICTING_SWITCHES) && !is_off(flag)))
+		strlist_add(&parsed->conflicts, flag->name);
+	parsed->has_count |= text_equal(flag->name, "count");
+}
+
+static bool is_own(const struct flag *flag)
+{
+	return text_equal(flag->name, "weave") || text_starts_with(flag->name, "weave-");
 }
 
 /* Returns how many arguments it took, or 0 on failure. */
@@ -74,7 +90,9 @@ static int take_own(struct go_arguments *parsed, struct flag flag, const char *n
 {
 	if (text_equal(flag.name, "weave")) {
 		parsed->explores = !is_off(&flag);
-		return 1;
+		return !flag.value || is_off(&flag) ||
+		       is_among(flag.value, " 1 t T true True TRUE ") ||
+		       error_set(err, "-weave is true or false, not \"%s\"", flag.value);
 	}
 	for (size_t i = 0; i < COUNT_OF(own_flags); i++) {
 		bool takes_next = own_flags[i].takes_value && !flag.value;
@@ -84,66 +102,87 @@ static int take_own(struct go_arguments *parsed, struct flag flag, const char *n
 		if (takes_next && !next)
 			return error_set(err, "-%s needs a value", flag.name);
 		setenv(own_flags[i].variable, takes_next ? next : flag.value ? flag.value : "1", 1);
-		parsed->explores = true;
+		parsed->explores |= own_flags[i].takes_value || !is_off(&flag);
 		return 1 + takes_next;
 	}
 	return error_set(err, "unknown flag -%s", flag.name);
 }
 
-static int take_flag(struct go_arguments *parsed, char *const *arguments, bool *ends_packages)
+/* As in go test, the packages are one run of words, which a flag of the test's own rules out. */
+struct position {
+	bool is_past_packages;
+	bool may_be_value; /* of the test's own flag, which came last */
+};
+
+static int take_flag(struct go_arguments *parsed, char *const *arguments, struct position *at)
 {
 	struct flag flag = split_flag(arguments[0]);
-	bool has_value = is_among(&flag, BUILD_VALUES CONFLICTING_VALUES OTHER_VALUES);
+	bool has_value = is_among(flag.name, BUILD_VALUES CONFLICTING_VALUES OTHER_VALUES);
+	bool is_known = has_value ||
+	                is_among(flag.name, BUILD_SWITCHES CONFLICTING_SWITCHES OTHER_SWITCHES);
 	bool takes_next = has_value && !flag.value && arguments[1];
 
 	strlist_add(&parsed->kept, arguments[0]);
 	if (takes_next)
 		strlist_add(&parsed->kept, flag.value = arguments[1]);
-	if (is_among(&flag, BUILD_VALUES BUILD_SWITCHES))
+	if (is_among(flag.name, BUILD_VALUES BUILD_SWITCHES))
 		strlist_addf(&parsed->build_flags, "-%s=%s", flag.name,
 		             flag.value ? flag.value : "true");
-	note_conflict(parsed, &flag);
-	parsed->has_count |= text_equal(flag.name, "count");
-	/* As in go test, the packages are one run of words, and come before a flag of the test's
-	 * own. */
-	*ends_packages |= parsed->packages.count ||
-	                  (!has_value &&
-	                   !is_among(&flag, BUILD_SWITCHES CONFLICTING_SWITCHES OTHER_SWITCHES));
+	note_flag(parsed, &flag);
+	at->is_past_packages |= parsed->packages.count || !is_known;
+	at->may_be_value = !is_known && !flag.value;
 	return 1 + takes_next;
 }
 
-bool go_arguments_parse(struct go_arguments *parsed, char *const *arguments, struct error *err)
+static bool is_flag(const char *argument)
+{
+	return argument[0] == '-' && argument[1];
+}
+
+/* Whether this and all that follows goes to the test program as it is. */
+static bool starts_remainder(const char *argument, struct position at)
+{
+	return is_flag(argument) ? is_among(argument, " -- -args --args ")
+	                         : at.is_past_packages && !at.may_be_value;
+}
+
+static void note_defaults(struct go_arguments *parsed)
 {
 	struct strlist defaults = {0};
-	bool ends_packages = false, ends_flags = false;
 
-	*parsed = (struct go_arguments){.explores = getenv_or("WEAVE_REPLAY", NULL) != NULL};
 	go_flags(&defaults);
 	for (size_t i = 0; i < defaults.count; i++) {
 		struct flag flag = split_flag(defaults.items[i]);
 
-		note_conflict(parsed, &flag);
+		if (is_flag(defaults.items[i]))
+			note_flag(parsed, &flag);
 	}
 	strlist_free(&defaults);
-	for (int taken = 1; *arguments; arguments += taken) {
-		struct flag flag = split_flag(*arguments);
-		bool is_flag = **arguments == '-' && !text_equal(*arguments, "--");
+}
 
-		ends_flags |=
-			text_equal(*arguments, "--") || (is_flag && text_equal(flag.name, "args"));
-		taken = 1;
-		if (is_flag &&
-		    (text_equal(flag.name, "weave") || text_starts_with(flag.name, "weave-"))) {
-			if (!(taken = take_own(parsed, flag, arguments[1], err)))
-				return false;
-		} else if (is_flag && !ends_flags) {
-			taken = take_flag(parsed, arguments, &ends_packages);
-		} else {
+bool go_arguments_parse(struct go_arguments *parsed, char *const *arguments, struct error *err)
+{
+	struct position at = {0};
+
+	*parsed = (struct go_arguments){.explores = getenv_or("WEAVE_REPLAY", NULL) != NULL};
+	note_defaults(parsed);
+	for (int taken; *arguments && !starts_remainder(*arguments, at); arguments += taken) {
+		struct flag flag = split_flag(*arguments);
+
+		if (!is_flag(*arguments)) {
 			strlist_add(&parsed->kept, *arguments);
-			if (!ends_packages && !ends_flags)
+			if (!at.is_past_packages)
 				strlist_add(&parsed->packages, *arguments);
+			at.may_be_value = false;
+			taken = 1;
+		} else if (!is_own(&flag)) {
+			taken = take_flag(parsed, arguments, &at);
+		} else if (!(taken = take_own(parsed, flag, arguments[1], err))) {
+			return false;
 		}
 	}
+	while (*arguments)
+		strlist_add(&parsed->kept, *arguments++);
 	return true;
 }
 
@@ -152,5 +191,5 @@ void go_arguments_free(struct go_arguments *parsed)
 	strlist_free(&parsed->kept);
 	strlist_free(&parsed->packages);
 	strlist_free(&parsed->build_flags);
-	free(parsed->conflict);
+	strlist_free(&parsed->conflicts);
 }

@@ -11,7 +11,7 @@ struct go_arguments {
 	struct strlist build_flags; /* those that change what is compiled, each as one word */
 	bool explores;
 	bool has_count;
-	char *conflict; /* a flag that cannot go with -weave, or NULL */
+	struct strlist conflicts; /* the names of flags that cannot go with -weave */
 };
 
 /* arguments are those after "test". */

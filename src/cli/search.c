@@ -10,7 +10,7 @@ int command_search(struct invocation *invocation)
 	struct error err = {0};
 	int status;
 
-	if (!program->count)
+	if (!program->count || program->items[0][0] == '-')
 		return cli_fail("search needs a test program; see heddle go test -weave");
 	if (!supervise(program->items, &status, &err)) {
 		status = cli_fail("%s", err.message);

@@ -83,7 +83,8 @@ static char *reproduction(const struct side_run *side)
 	char *command = session_command(&plain, &(struct request){.sides = SIDE_BIT(side->side),
 	                                                          .targets = &target,
 	                                                          .target_count = 1});
-	char *result = xasprintf("heddle --batch --replay SEED --run PATTERN%s",
+	char *result = xasprintf("heddle --batch --replay " WEAVE_SEED_MARK
+	                         " --run " WEAVE_PATTERN_MARK "%s",
 	                         text_after(command, "heddle --batch"));
 	free(command);
 	return result;

@@ -1,5 +1,4 @@
-/* What --weave changes in a run: how the Go side is built, and a search around each test program.
- */
+/* What --weave changes in a run: the Go side's build, and a search around each test program. */
 #ifndef HEDDLE_RUN_WEAVING_H
 #define HEDDLE_RUN_WEAVING_H
 

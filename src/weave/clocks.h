@@ -16,8 +16,8 @@ struct moment {
 /* Zero is ready for clocks_start, which reuses the memory. */
 struct clocks {
 	uint32_t width;
-	struct words
-		store; /* for each goroutine, one more than the last of its steps that is known */
+	/* Clocks: for each goroutine, one more than the last of its steps that is known. */
+	struct words store;
 	struct words moments; /* of each step */
 	struct words last;    /* each goroutine's last step */
 	struct moment now;    /* of the step being added */

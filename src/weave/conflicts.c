@@ -1,5 +1,7 @@
 #include "weave/conflicts.h"
 
+#include "base/memory.h"
+
 struct history {
 	uint32_t write;
 	uint32_t free_write; /* the last before which the lock was free */
@@ -61,8 +63,7 @@ static void try_all_at(struct conflicts *conflicts, uint32_t step)
 	add_reversal(conflicts, (struct reversal){.step = step, .goroutine = NEVER});
 }
 
-/* A step that needs the lock free cannot come just before its release, but can before its taking.
- */
+/* A step that needs the lock free can be reversed with its taking, but not with its release. */
 static void meet_cell(struct conflicts *conflicts, const struct history *history, uint32_t mode)
 {
 	bool blocks = mode & ACCESS_BLOCKS;
@@ -83,8 +84,7 @@ static bool precedes(const struct conflicts *conflicts, uint32_t step, uint32_t 
 	                                         clocks_moment(&conflicts->clocks, other)));
 }
 
-/* Whether the counter is surely above zero, for the Wait being added, until the Add has happened.
- */
+/* Whether the Wait being added surely finds the counter above zero until the Add has happened. */
 static bool is_covered(const struct conflicts *conflicts, const struct counter *counter,
                        uint32_t add)
 {
@@ -146,11 +146,21 @@ static void meet_done(struct conflicts *conflicts, struct counter *counter, uint
 	link_push(&conflicts->links, &counter->dones, step, used);
 }
 
+/* It panics and changes nothing, so no Wait has to follow it. */
+static void meet_failed_done(struct conflicts *conflicts, struct counter *counter, uint32_t step)
+{
+	FOR_EACH_LINK (done, &conflicts->links, counter->dones)
+		add_rival(conflicts, done->step);
+	link_push(&conflicts->links, &counter->waits, step, 0);
+}
+
 static void meet_counter(struct conflicts *conflicts, struct counter *counter,
                          const struct access *access, uint32_t step, bool is_new)
 {
 	if (access->mode & ACCESS_BLOCKS) {
 		meet_wait(conflicts, counter, is_new);
+	} else if (access->mode & ACCESS_HELD) {
+		meet_failed_done(conflicts, counter, step);
 	} else if ((int32_t)access->size < 0) {
 		meet_done(conflicts, counter, step, -access->size);
 	} else {
@@ -327,6 +337,6 @@ void conflicts_free(struct conflicts *conflicts)
 	                         &conflicts->starts, &conflicts->by_goroutine};
 
 	clocks_free(&conflicts->clocks);
-	for (size_t i = 0; i < sizeof(lists) / sizeof(lists[0]); i++)
+	for (size_t i = 0; i < COUNT_OF(lists); i++)
 		words_free(lists[i]);
 }

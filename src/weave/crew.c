@@ -52,9 +52,9 @@ static void dismiss(struct host *host)
 	if (!host->pid)
 		return;
 	if (!host->is_stuck) {
-		host_send_verdict(host, HOST_SKIP, "");
+		host_send_verdict(host, HOST_LEAVE, "");
 		while (host_await_model(host))
-			host_send_verdict(host, HOST_SKIP, "");
+			host_send_verdict(host, HOST_LEAVE, "");
 	}
 	if (host->has_ended)
 		host_wait(host);
@@ -69,8 +69,8 @@ static const struct execution *run_on(struct crew *crew, struct host *host,
 	return host_await_results(host, err) && decode(crew, host, err) ? &crew->execution : NULL;
 }
 
-const struct execution *crew_run_fresh(struct crew *crew, const struct script *script,
-                                       struct error *err)
+static const struct execution *run_fresh(struct crew *crew, const struct script *script,
+                                         struct error *err)
 {
 	struct host host;
 
@@ -90,7 +90,7 @@ const struct execution *crew_run_fresh(struct crew *crew, const struct script *s
 const struct execution *crew_run_one(struct crew *crew, const struct script *script,
                                      struct error *err)
 {
-	return crew->is_isolated ? crew_run_fresh(crew, script, err)
+	return crew->is_isolated ? run_fresh(crew, script, err)
 	                         : run_on(crew, crew->main, script, err);
 }
 
@@ -107,7 +107,7 @@ bool crew_run(struct crew *crew, const struct script *scripts, size_t count,
 
 	if (crew->is_isolated) {
 		for (size_t i = 0; i < count && wanted && works; i++)
-			if ((works = crew_run_fresh(crew, &scripts[i], err)))
+			if ((works = run_fresh(crew, &scripts[i], err)))
 				wanted = listener(context, i, &crew->execution);
 		return works;
 	}

@@ -23,11 +23,9 @@ typedef bool crew_listener(void *context, size_t index, const struct execution *
 /* Tells of the executions in the order of the scripts, however many processes share them. */
 bool crew_run(struct crew *crew, const struct script *scripts, size_t count,
               crew_listener *listener, void *context, struct error *err);
-/* These give NULL on failure. The second starts a process for the purpose. */
+/* NULL on failure. */
 const struct execution *crew_run_one(struct crew *crew, const struct script *script,
                                      struct error *err);
-const struct execution *crew_run_fresh(struct crew *crew, const struct script *script,
-                                       struct error *err);
 
 /* Runs a model that is on the way to the wanted one once, in case the test needs what it does. */
 void crew_pass_by(struct host *host);

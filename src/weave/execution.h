@@ -14,7 +14,7 @@ enum access_mode {
 	ACCESS_ACQUIRES = 1 << 3,
 	ACCESS_RELEASES = 1 << 4,
 	ACCESS_BLOCKS = 1 << 5, /* only possible while the lock is free, or the counter is zero */
-	ACCESS_HELD = 1 << 6,   /* the lock was not free before it */
+	ACCESS_HELD = 1 << 6,   /* the lock was not free before it, or the counter too low */
 	ACCESS_COUNTS = 1 << 7  /* size is what it adds to a counter */
 };
 

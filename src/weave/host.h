@@ -11,7 +11,8 @@
 enum host_verdict {
 	HOST_PASS,
 	HOST_FAIL,
-	HOST_SKIP
+	HOST_SKIP,
+	HOST_LEAVE /* the rest of the test is not wanted */
 };
 
 /* One call of weave.Test or synctest.Test. */

@@ -5,6 +5,8 @@ libheddle_a_SOURCES += \
 	src/run/shim.h \
 	src/run/weaving.c \
 	src/run/weaving.h \
+	src/weave/account.c \
+	src/weave/account.h \
 	src/weave/cells.c \
 	src/weave/cells.h \
 	src/weave/clocks.c \
@@ -25,13 +27,13 @@ libheddle_a_SOURCES += \
 	src/weave/options.h \
 	src/weave/outcome.c \
 	src/weave/outcome.h \
-	src/weave/script.c \
-	src/weave/script.h \
 	src/weave/question.c \
 	src/weave/races.c \
 	src/weave/races.h \
 	src/weave/replay.c \
 	src/weave/replay.h \
+	src/weave/script.c \
+	src/weave/script.h \
 	src/weave/search.c \
 	src/weave/search.h \
 	src/weave/seed.c \
@@ -45,7 +47,9 @@ libheddle_a_SOURCES += \
 	src/weave/trace.c \
 	src/weave/trace.h \
 	src/weave/tree.c \
-	src/weave/tree.h
+	src/weave/tree.h \
+	src/weave/words.c \
+	src/weave/words.h
 
 heddle_SOURCES += \
 	src/cli/env.c \
@@ -56,7 +60,7 @@ heddle_SOURCES += \
 
 UNIT_TESTS += tests/unit/weave_test
 tests_unit_weave_test_LDADD = $(UNIT_LDADD)
-E2E_TESTS += tests/e2e/weave_commands.sh tests/e2e/weave_models.sh tests/e2e/weave_sides.sh
+E2E_TESTS += tests/e2e/weave_commands.sh tests/e2e/weave_go.sh tests/e2e/weave_models.sh tests/e2e/weave_sides.sh
 EXTRA_DIST += tests/e2e/weave_lib.sh
 
 bench-loom: all

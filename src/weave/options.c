@@ -1,5 +1,6 @@
 #include "weave/options.h"
 
+#include "base/places.h"
 #include "base/text.h"
 #include "weave/script.h"
 
@@ -11,26 +12,14 @@
 
 static const char *const strategy_names[] = {"mixed", "dpor", "pct", "random", "all"};
 
-const char *strategy_name(enum strategy strategy)
-{
-	return strategy_names[strategy];
-}
-
 uint32_t search_script_flags(const struct search_options *options)
 {
 	return options->eager_timers ? SCRIPT_EAGER_TIMERS : 0;
 }
 
-static const char *variable(const char *name)
-{
-	const char *value = getenv(name);
-
-	return value && *value ? value : NULL;
-}
-
 static bool read_count(const char *name, uint64_t most, uint64_t *count, struct error *err)
 {
-	const char *text = variable(name);
+	const char *text = getenv_or(name, NULL);
 	char *end;
 
 	if (!text)
@@ -46,25 +35,24 @@ static bool read_count(const char *name, uint64_t most, uint64_t *count, struct 
 
 static bool read_switch(const char *name, bool *is_on, struct error *err)
 {
-	const char *text = variable(name);
+	const char *text = getenv_or(name, NULL);
 
 	*is_on = text_equal(text, "1") || text_equal(text, "true");
 	return *is_on || !text || text_equal(text, "0") || text_equal(text, "false") ||
 	       error_set(err, "%s is \"%s\", and has to be 0 or 1", name, text);
 }
 
-static bool read_seconds(double *seconds, struct error *err)
+static bool read_seconds(const char *name, double *seconds, struct error *err)
 {
-	const char *text = variable("WEAVE_TIMEOUT");
+	const char *text = getenv_or(name, NULL);
 
 	return !text || (duration_parse(text, seconds) && *seconds > 0) ||
-	       error_set(err, "WEAVE_TIMEOUT is \"%s\", and has to be a duration such as 90s",
-	                 text);
+	       error_set(err, "%s is \"%s\", and has to be a duration such as 90s", name, text);
 }
 
 static bool read_strategy(enum strategy *strategy, struct error *err)
 {
-	const char *text = variable("WEAVE_STRATEGY");
+	const char *text = getenv_or("WEAVE_STRATEGY", NULL);
 
 	for (*strategy = 0; text && !text_equal(text, strategy_names[*strategy]); ++*strategy)
 		if (*strategy == STRATEGY_ALL)
@@ -79,13 +67,14 @@ static bool read_strategy(enum strategy *strategy, struct error *err)
 bool search_options_read(struct search_options *options, struct error *err)
 {
 	uint64_t steps = 1000000, jobs = 1;
+	double watchdog; /* only checked: the scheduler reads it for itself */
 
 	*options = (struct search_options){
 		.schedules = 1000000,
 		.seconds = 60,
-		.schedules_given = variable("WEAVE_MAX_SCHEDULES"),
-		.seconds_given = variable("WEAVE_TIMEOUT"),
-		.replay = variable("WEAVE_REPLAY"),
+		.schedules_given = getenv_or("WEAVE_MAX_SCHEDULES", NULL),
+		.seconds_given = getenv_or("WEAVE_TIMEOUT", NULL),
+		.replay = getenv_or("WEAVE_REPLAY", NULL),
 	};
 	/* One budget of the user's replaces both defaults. */
 	if (options->seconds_given)
@@ -93,7 +82,8 @@ bool search_options_read(struct search_options *options, struct error *err)
 	if (options->schedules_given)
 		options->seconds = 1e18;
 	bool is_valid = read_count("WEAVE_MAX_SCHEDULES", INT64_MAX, &options->schedules, err) &&
-	                read_seconds(&options->seconds, err) &&
+	                read_seconds("WEAVE_TIMEOUT", &options->seconds, err) &&
+	                read_seconds("WEAVE_WATCHDOG", &watchdog, err) &&
 	                read_count("WEAVE_MAX_STEPS", MOST_STEPS, &steps, err) &&
 	                read_count("WEAVE_JOBS", MOST_JOBS, &jobs, err) &&
 	                read_strategy(&options->strategy, err) &&

@@ -27,7 +27,6 @@ struct search_options {
 };
 
 bool search_options_read(struct search_options *options, struct error *err);
-const char *strategy_name(enum strategy strategy);
 uint32_t search_script_flags(const struct search_options *options);
 
 #endif

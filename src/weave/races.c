@@ -3,8 +3,7 @@
 struct history {
 	uint32_t write;
 	uint32_t write_mode;
-	uint32_t reads; /* since the write, with their modes; of a counter, the steps that lowered
-	                   it */
+	uint32_t reads; /* since the write, with their modes; of a counter, what lowered it */
 	uint32_t release;
 };
 

@@ -2,38 +2,15 @@
 #ifndef HEDDLE_WEAVE_SCRIPT_H
 #define HEDDLE_WEAVE_SCRIPT_H
 
-#include <stddef.h>
-#include <stdint.h>
-
-/* A list of words that keeps its memory when emptied. Zero is empty. */
-struct words {
-	uint32_t *items;
-	size_t count;
-	size_t capacity;
-};
-
-/* Adds count words with no particular values. The result is good until the list next grows. */
-uint32_t *words_grow(struct words *list, size_t count);
-void words_append(struct words *list, const void *items, size_t count);
-/* Replaces the contents. */
-void words_fill(struct words *list, size_t count, uint32_t value);
-void words_free(struct words *list);
-
-static inline void words_add(struct words *list, uint32_t word)
-{
-	if (list->count < list->capacity)
-		list->items[list->count++] = word;
-	else
-		*words_grow(list, 1) = word;
-}
+#include "weave/words.h"
 
 enum script_flag {
 	SCRIPT_TRACE = 1 << 0,
 	SCRIPT_LOG = 1 << 1,
 	SCRIPT_KEYS = 1 << 2,
 	SCRIPT_EAGER_TIMERS = 1 << 3,
-	SCRIPT_PROBE =
-		1 << 4 /* if the deviation at free_from is impossible, the run is redundant */
+	/* If the deviation at free_from is impossible, the run is redundant. */
+	SCRIPT_PROBE = 1 << 4
 };
 
 enum script_strategy {

@@ -301,10 +301,9 @@ static void summarise(struct search *search)
 		return;
 	if (search->race_step) {
 		result->outcome = OUTCOME_RACE;
-	} else if (search->skipped == result->schedules) {
-		result->outcome = OUTCOME_SKIP;
 	} else if (is_exhausted(search)) {
-		result->outcome = OUTCOME_EXHAUSTED;
+		result->outcome =
+			search->skipped == result->schedules ? OUTCOME_SKIP : OUTCOME_EXHAUSTED;
 		result->schedules = search->complete;
 	} else {
 		result->outcome = OUTCOME_INCOMPLETE;

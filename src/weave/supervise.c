@@ -1,17 +1,12 @@
 #include "weave/supervise.h"
 
-#include "base/files.h"
-#include "base/text.h"
-#include "weave/examine.h"
-#include "weave/narrate.h"
+#include "weave/account.h"
 #include "weave/seed_file.h"
 
 #include <fcntl.h>
-#include <inttypes.h>
 #include <signal.h>
+#include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
-#include <sys/wait.h>
 
 #define SECONDS_BETWEEN_EVENTS 0.1
 
@@ -75,92 +70,6 @@ static void tell_outcome(struct supervisor *supervisor, const struct examination
 	send_event(supervisor, event);
 }
 
-static void append_package(struct buffer *out)
-{
-	const char *origin = getenv(WEAVE_ORIGIN_VARIABLE);
-	char *here = realpath(".", NULL);
-	const char *below = origin && here ? path_within(here, origin) : "";
-
-	if (!below || *below) {
-		char *package = below ? path_join(".", below) : xstrdup(here);
-
-		buffer_putc(out, ' ');
-		text_append_shell_word(out, package);
-		free(package);
-	}
-	free(here);
-}
-
-static void append_reproduction(struct buffer *out, const char *test, const char *seed)
-{
-	const char *command = getenv(WEAVE_REPRODUCE_VARIABLE);
-	const char *seed_at = command ? strstr(command, "SEED") : NULL;
-	const char *pattern_at = seed_at ? strstr(seed_at, "PATTERN") : NULL;
-	char *pattern = run_pattern(test);
-
-	if (pattern_at) {
-		buffer_printf(out, "reproduce with: %.*s%s", (int)(seed_at - command), command,
-		              seed);
-		seed_at += strlen("SEED");
-		buffer_append(out, seed_at, (size_t)(pattern_at - seed_at));
-		text_append_shell_word(out, pattern);
-		buffer_puts(out, pattern_at + strlen("PATTERN"));
-		append_package(out);
-		buffer_putc(out, '\n');
-	} else {
-		buffer_printf(out, "seed: %s\n", seed);
-	}
-	free(pattern);
-}
-
-static void append_headline(struct buffer *out, const struct examination *examination)
-{
-	enum outcome outcome = examination->outcome;
-	uint64_t schedules = examination->schedules;
-
-	if (examination->is_replay && examination->replay.trace)
-		buffer_printf(out, "weave: %s:\n",
-		              outcome == OUTCOME_DIVERGED ? "the seed did not replay"
-		              : outcome == OUTCOME_PASS   ? "replayed one schedule, which passes"
-		              : outcome == OUTCOME_SKIP   ? "replayed one schedule, which skips"
-		                                          : "replayed failing interleaving");
-	else if (outcome_is_finding(outcome))
-		buffer_printf(out,
-		              "weave: found failing interleaving after %" PRIu64 " schedule(s):\n",
-		              schedules);
-	else if (outcome == OUTCOME_EXHAUSTED)
-		buffer_printf(out, "weave: exhausted: all %" PRIu64 " schedule(s) pass\n",
-		              schedules);
-	else if (examination->is_sampled)
-		buffer_printf(out,
-		              "weave: sampled: %" PRIu64 " schedule(s) pass, and there are more\n",
-		              schedules);
-	else if (outcome == OUTCOME_INCOMPLETE)
-		buffer_printf(out, "weave: incomplete after %" PRIu64 " schedule(s): %s\n",
-		              schedules, examination->message);
-	else if (outcome != OUTCOME_SKIP)
-		buffer_printf(out, "weave: %s: %s\n", outcome_name(outcome), examination->message);
-}
-
-static char *write_report(const struct examination *examination, const char *test)
-{
-	const struct replay *replay = &examination->replay;
-	struct trace *trace = replay->trace ? trace_from_json(replay->trace, NULL) : NULL;
-	struct buffer out = {0};
-
-	if (!trace && examination->log)
-		append_indented(&out, 0, examination->log);
-	append_headline(&out, examination);
-	if (trace)
-		narrate_trace(trace, examination->is_replay, &out);
-	for (size_t i = 0; i < examination->notes.count; i++)
-		buffer_printf(&out, "  note: %s\n", examination->notes.items[i]);
-	if (trace && examination->outcome != OUTCOME_DIVERGED)
-		append_reproduction(&out, test, replay->seed);
-	trace_free(trace);
-	return buffer_take(&out);
-}
-
 static enum host_verdict verdict_of(const struct examination *examination)
 {
 	if (examination->outcome == OUTCOME_SKIP)
@@ -216,7 +125,7 @@ static void serve_model(struct supervisor *supervisor, char *const *argv)
 		remember(&examination);
 	if (!supervisor->run && !is_seeded && examination.outcome == OUTCOME_EXHAUSTED)
 		recorded_seeds_forget(".", host->model.test);
-	char *report = write_report(&examination, host->model.test);
+	char *report = account_of(&examination);
 	if (supervisor->events && !host->has_ended)
 		tell_outcome(supervisor, &examination);
 	if (host->has_ended)

@@ -8,10 +8,11 @@
 #define WEAVE_RUN_VARIABLE "HEDDLE_WEAVE_RUN"           /* one word that names the run */
 #define WEAVE_PACKAGE_VARIABLE "HEDDLE_WEAVE_PACKAGE"   /* its folder, outside the sandbox */
 #define WEAVE_QUESTION_VARIABLE "HEDDLE_WEAVE_QUESTION" /* see examine_question */
-/* A command, with SEED and PATTERN in it, and the folder that it was typed in if it lacks a
- * package. */
+/* A command with the two marks in it, and the folder that it runs in if it lacks a package. */
 #define WEAVE_REPRODUCE_VARIABLE "HEDDLE_WEAVE_REPRODUCE"
 #define WEAVE_ORIGIN_VARIABLE "HEDDLE_WEAVE_ORIGIN"
+#define WEAVE_SEED_MARK "\001"
+#define WEAVE_PATTERN_MARK "\002"
 
 /*
  * With a run, this descriptor gets lines of JSON: {test, schedules, strategy, rate} during a

@@ -52,8 +52,7 @@ struct trace_status {
 	int object;
 	int *holders; /* the goroutines that keep it waiting, where that is known */
 	size_t holder_count;
-	/* The ways that its next step can go, when there are several: select cases, random values.
-	 */
+	/* The ways that its next step can go, if there are several: cases, random values. */
 	const char **choices;
 	size_t choice_count;
 };

@@ -25,8 +25,7 @@ struct tree *tree_new(const struct words *deviations, uint32_t fixed, bool reduc
 void tree_free(struct tree *tree);
 
 bool tree_is_empty(const struct tree *tree);
-/* Completes a script that has just been reset. Each ticket has to come back, to one of the two
- * below. */
+/* Completes a script that has just been reset. Each ticket has to be grown or dropped. */
 struct ticket tree_take(struct tree *tree, struct script *script);
 /* The first step that the execution did not repeat from the one that it branches from, or NEVER. */
 uint32_t tree_divergence(struct ticket ticket, const struct execution *execution);

@@ -100,6 +100,7 @@ refused TestWaitsForRealTimer "infrastructure-error error" "outside it"
 refused TestBlocksInSystemCall "infrastructure-error error" "syscall.Read"
 refused TestNeverEnds "fail incomplete" "after 5000 steps"
 refused TestTooManySchedules "fail incomplete" "none failed, but there are more"
+refused TestSkipsAsFarAsAnyoneLooked "fail incomplete" "none failed, but there are more"
 refused TestAfterAStuckModel "pass exhausted" "all 2 schedule(s)"
 
 for flag in -cover -race; do

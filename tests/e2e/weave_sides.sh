@@ -25,3 +25,15 @@ check "without --weave, models are skipped on both sides" equal \
 	"$(test_field "$MODULE/bugs" TestLockOrder '.go.verdict + " " + .cs.verdict')" "skip skip"
 check "and synctest works in C#" equal "$(verdict "$MODULE/timers" TestDueTimerIsReady cs)" pass
 check "down to its leaks" contains "$(log_of "$MODULE/timers" TestTimeStopsWithTheBubble cs)" "blocked goroutines remain"
+
+# Prints the tests of fixtures/weave/plain that did not end as their names say.
+misnamed() {
+	# shellcheck disable=SC2016 # the variable is jq's
+	package_field "$MODULE/plain" '.tests | if length < 6 then "too few" else .[]
+		| (if .name | test("[Ff]ails") then "fail" else "pass" end) as $want
+		| select(.go.verdict != $want or .cs.verdict != $want) | "\(.name) \(.go.verdict) \(.cs.verdict)" end'
+}
+batch ./plain
+check "a skip ends only its bubble, on both sides" equal "$(misnamed)" ""
+batch --weave ./plain
+check "and under --weave, where examples are still checked" equal "$(misnamed)" ""

@@ -33,9 +33,9 @@ func compilerScript(helper, origin string) []byte {
 // CompilerArguments returns the real compiler's arguments, with renamed copies in place of
 // the files that need it. The copies go beside the output, which the go command removes.
 func CompilerArguments(given []string) ([]string, error) {
-	arguments := slices.Clone(given)
-	if len(given) == 1 && strings.HasPrefix(given[0], "@") {
-		return given, renameInResponseFile(given[0][1:])
+	arguments, err := expand(given)
+	if err != nil {
+		return nil, err
 	}
 	output := slices.Index(arguments, "-o")
 	for i, argument := range arguments {
@@ -57,17 +57,22 @@ func CompilerArguments(given []string) ([]string, error) {
 	return arguments, nil
 }
 
-// A very long command line comes in a file of the go command's, one argument a line.
-func renameInResponseFile(path string) error {
-	text, err := os.ReadFile(path)
-	if err != nil {
-		return err
+// A long command line comes in a file of the go command's, one argument a line. Go 1.26 escapes
+// an awkward one with backslashes, and Go 1.27 quotes it too.
+func expand(given []string) (arguments []string, err error) {
+	if len(given) != 1 || !strings.HasPrefix(given[0], "@") {
+		return slices.Clone(given), nil
 	}
-	arguments, err := CompilerArguments(strings.Split(string(text), "\n"))
-	if err != nil {
-		return err
+	unescape := strings.NewReplacer(`\\`, `\`, `\n`, "\n", `\"`, `"`, `\$`, "$", "\\`", "`")
+	text, err := os.ReadFile(given[0][1:])
+	for line := range strings.Lines(string(text)) {
+		line = strings.TrimSuffix(line, "\n")
+		if quoted, isQuoted := strings.CutPrefix(line, `"`); isQuoted {
+			line = strings.TrimSuffix(quoted, `"`)
+		}
+		arguments = append(arguments, unescape.Replace(line))
 	}
-	return os.WriteFile(path, []byte(strings.Join(arguments, "\n")), 0o600)
+	return arguments, err
 }
 
 // renameAtomics returns nil if there is nothing to rename. Syntax errors are left for the compiler.

@@ -57,7 +57,7 @@ func Make(g *toolchain.Go, kind Kind, dataDir, cacheDir, helper string) (string,
 	if kind == Scheduled {
 		t.compiler = compilerScript(helper, origin)
 	}
-	key, err := t.key(g, origin)
+	key, err := t.key(g, origin, helper)
 	if err != nil {
 		return "", err
 	}
@@ -125,24 +125,35 @@ func (t *tree) addFrom(dir string, wanted func(name string) bool) error {
 	})
 }
 
-// key covers the originals that are copied, so that an upgrade in place makes a new shadow.
-func (t *tree) key(g *toolchain.Go, origin string) (string, error) {
+// key covers the originals that are copied and the program that patches them, so that an upgrade
+// of either in place makes a new shadow.
+func (t *tree) key(g *toolchain.Go, origin, helper string) (string, error) {
 	digest := sha256.New()
-	fmt.Fprintln(digest, origin, g.Version, g.OS, g.Arch, edits, portableEdits, t.compiler)
-	dirs := map[string]bool{}
-	for _, name := range slices.Sorted(maps.Keys(t.files)) {
+	fmt.Fprintln(digest, origin, g.Version, g.OS, g.Arch, t.compiler)
+	names := slices.Sorted(maps.Keys(t.files))
+	for _, name := range names {
 		fmt.Fprintf(digest, "%s %d %s", name, len(t.files[name]), t.files[name])
-		dirs[path.Dir(name)] = true
 	}
+	for _, e := range slices.Concat(edits, portableEdits) {
+		names = append(names, e.files...)
+	}
+	dirs := map[string]bool{}
+	for _, name := range names {
+		dirs[filepath.Join(t.source, path.Dir(name))] = true
+	}
+	inputs := []string{helper}
 	for _, dir := range slices.Sorted(maps.Keys(dirs)) {
-		entries, _ := os.ReadDir(filepath.Join(t.source, dir))
+		entries, _ := os.ReadDir(dir)
 		for _, entry := range entries {
-			info, err := entry.Info()
-			if err != nil {
-				return "", err
-			}
-			fmt.Fprintln(digest, entry.Name(), info.Size(), info.ModTime().UnixNano())
+			inputs = append(inputs, filepath.Join(dir, entry.Name()))
 		}
+	}
+	for _, input := range inputs {
+		info, err := os.Stat(input)
+		if err != nil {
+			return "", err
+		}
+		fmt.Fprintln(digest, input, info.Size(), info.ModTime().UnixNano())
 	}
 	return fmt.Sprintf("%x", digest.Sum(nil)[:8]), nil
 }

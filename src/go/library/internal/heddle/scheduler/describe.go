@@ -3,6 +3,7 @@
 package scheduler
 
 import (
+	"cmp"
 	"os"
 	"reflect"
 	"runtime"
@@ -143,6 +144,17 @@ func describePanic(value any) (text string) {
 	return text
 }
 
+func stack() (frames []runtime.Frame) {
+	var callers [64]uintptr
+	list := runtime.CallersFrames(callers[:runtime.Callers(2, callers[:])])
+	for more := true; more; {
+		var frame runtime.Frame
+		frame, more = list.Next()
+		frames = append(frames, frame)
+	}
+	return frames
+}
+
 type place struct {
 	file string
 	line int
@@ -150,7 +162,11 @@ type place struct {
 
 func (p place) String() string { return p.file + ":" + intText(p.line) }
 
-var packageDir, _ = os.Getwd()
+// A sandbox may run the test in a copy of its folder.
+var (
+	workingDir, _ = os.Getwd()
+	packageDir    = cmp.Or(os.Getenv("HEDDLE_WEAVE_PACKAGE"), workingDir)
+)
 
 func placeOfFrame(frame runtime.Frame) place {
 	return place{strings.TrimPrefix(frame.File, packageDir+"/"), frame.Line}

@@ -69,7 +69,7 @@ const (
 	acquires      // synchronises with the cell's last release
 	releases
 	blocks // it is only possible while the lock is free, or the counter is zero
-	held   // the lock was not free before it
+	held   // the lock was not free before it, or the counter too low
 	counts // the cell is a counter, and size is added to it
 )
 

@@ -106,6 +106,8 @@ func (r *run) whenIdle() *goroutine {
 
 func (r *run) conclude() {
 	switch {
+	case r.hasSkipped && !r.hasFailed && (len(r.live) == 0 || r.kind == Model):
+		r.stop(skipped, "")
 	case len(r.live) == 0:
 	case r.waitsForOutside():
 		r.stop(refused, "the model waits for a goroutine or a timer outside it")

@@ -85,6 +85,7 @@ type run struct {
 	context    any
 	cancel     func()
 	hasFailed  bool
+	hasSkipped bool
 	isCleaning bool
 	trace      *tracer
 }
@@ -113,7 +114,7 @@ func (r *run) reset(script *script) {
 	r.script, r.outcome, r.message, r.dying = script, passed, "", false
 	r.goroutines, r.live, r.woken, r.watchers = r.goroutines[:0], r.live[:0], r.woken[:0], r.watchers[:0]
 	r.log, r.cleanups, r.context, r.cancel = r.log[:0], nil, nil, nil
-	r.hasFailed, r.isCleaning = false, false
+	r.hasFailed, r.hasSkipped, r.isCleaning = false, false, false
 	r.picker = picker{isAlone: true, random: script.seed, options: r.options, candidates: r.candidates}
 	r.clock = clock{now: epoch, timers: r.timers[:0]}
 	r.resetRecords()

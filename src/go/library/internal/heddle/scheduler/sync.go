@@ -21,7 +21,11 @@ func (wg *group) footprint(g *goroutine, out []access) []access {
 	if g.next.op == weave.Wait {
 		return append(out, access{address: wg.cell, mode: counts | blocks})
 	}
-	return append(out, access{address: wg.cell, size: uint32(g.next.amount), mode: counts})
+	add := access{address: wg.cell, size: uint32(g.next.amount), mode: counts}
+	if wg.count+int(g.next.amount) < 0 {
+		add.mode |= held
+	}
+	return append(out, add)
 }
 
 func (wg *group) commute(a, b *goroutine) bool {

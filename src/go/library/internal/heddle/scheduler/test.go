@@ -6,7 +6,6 @@ import (
 	"internal/heddle/weave"
 	"math"
 	"os"
-	"runtime"
 	"slices"
 	"strconv"
 	"sync"
@@ -46,10 +45,11 @@ func Test(t *testing.T, body func(), kind Kind) {
 	if report != "" {
 		t.Output().Write([]byte(report))
 	}
-	switch verdict {
-	case verdictFail:
+	switch {
+	case verdict == verdictFail:
 		t.FailNow()
-	case verdictSkip:
+	// In Go, a skip inside a bubble ends only the bubble.
+	case verdict == verdictSkip && kind == Model, verdict == verdictLeave:
 		t.SkipNow()
 	}
 }
@@ -155,8 +155,8 @@ func drive(kind Kind, work func(*run)) {
 }
 
 func patience() time.Duration {
-	if given, err := time.ParseDuration(os.Getenv("WEAVE_WATCHDOG")); err == nil && given >= time.Millisecond {
-		return given
+	if given, err := time.ParseDuration(os.Getenv("WEAVE_WATCHDOG")); err == nil {
+		return max(given, time.Millisecond)
 	}
 	return 10 * time.Second
 }
@@ -173,29 +173,6 @@ func (r *run) leave() {
 	r.retireThreads()
 }
 
-func (r *run) WantsLog() bool { return r.script.flags&(wantLog|wantTrace) != 0 && !r.dying }
-
-func (r *run) Log(text string) {
-	if !r.WantsLog() {
-		return
-	}
-	r.log = append(r.log, text...)
-	if r.trace != nil {
-		r.trace.logged(text)
-	}
-}
-
-// With no search, a test goes on after an error as it does in Go.
-func (r *run) Fail() {
-	if r.hasFailed = !r.dying || r.hasFailed; r.script.flags&unrecorded == 0 {
-		r.stop(asserted, "")
-	}
-}
-
-func (r *run) Failed() bool { return r.hasFailed }
-
-func (r *run) Skip() { r.stop(skipped, "") }
-
 func (r *run) Refuse(reason string) {
 	where := ""
 	weave.Outside(func() {
@@ -204,43 +181,6 @@ func (r *run) Refuse(reason string) {
 		}
 	})
 	r.abort(refused, "g"+strconv.Itoa(r.current.id)+" "+reason+where+", which weave cannot schedule")
-}
-
-func (r *run) Cleanup(f func()) { r.cleanups = append(r.cleanups, f) }
-
-func (r *run) Context(create func() (any, func())) any {
-	if r.context == nil {
-		r.context, r.cancel = create()
-		if r.isCleaning {
-			r.cancel()
-		}
-	}
-	return r.context
-}
-
-func (r *run) cleanUp() {
-	if !r.isCleaning {
-		if r.isCleaning = true; r.cancel != nil {
-			r.Cleanup(r.cancel)
-		}
-	}
-	if last := len(r.cleanups) - 1; last >= 0 {
-		cleanup := r.cleanups[last]
-		r.cleanups = r.cleanups[:last]
-		defer r.cleanUp()
-		r.protect(cleanup)
-	}
-}
-
-func stack() (frames []runtime.Frame) {
-	var callers [64]uintptr
-	list := runtime.CallersFrames(callers[:runtime.Callers(2, callers[:])])
-	for more := true; more; {
-		var frame runtime.Frame
-		frame, more = list.Next()
-		frames = append(frames, frame)
-	}
-	return frames
 }
 
 // Join is weave.Wait.

@@ -42,22 +42,20 @@ type tracedStep struct {
 }
 
 type tracedGoroutine struct {
-	name      string
-	created   place
-	parent    int
-	at        place // of the operation that it has announced
-	within    string
-	memory    *tracedObject
-	isFresh   bool // its operation is newer than its last status
-	lastState string
-	lastStep  int
-	history   []status
+	name     string
+	created  place
+	parent   int
+	at       place // of the operation that it has announced
+	within   string
+	memory   *tracedObject
+	isFresh  bool // its operation is newer than its last status
+	lastStep int
+	history  []status
 }
 
 type tracedObject struct {
 	id         int
 	name, kind string
-	created    place
 	span       access
 	target     any // points to the value, for memory
 	lastWrite  int

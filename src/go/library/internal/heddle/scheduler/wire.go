@@ -20,11 +20,12 @@ const (
 	frameVerdict
 )
 
-// The verdicts.
+// The verdicts, as in src/weave/host.h.
 const (
 	verdictPass = iota
 	verdictFail
 	verdictSkip
+	verdictLeave
 )
 
 // The flags and strategies of a script, as in src/weave/script.h.
