@@ -36,6 +36,17 @@ found() { printed "assertion: model_test.go" && printed "add   model_test.go" &&
 # Runs the command that the last report gave.
 reproduce() { capture "$@" bash -c "$(sed -n 's/.* reproduce with: //p' "$OUTPUT")"; }
 
+mkdir old && printf 'module example.test/old\ngo 1.20\n' >old/go.mod
+cat >old/old_test.go <<-'END'
+	package old
+
+	import ("testing"; "testing/weave")
+
+	func TestNil(t *testing.T) { weave.Test(t, func() { go func() { panic(nil) }(); weave.Wait() }) }
+END
+heddle go -C old test -weave
+check "panic(nil) fails a model in a module from before Go 1.21" printed "panic: nil"
+
 new_module flags example.test/flags plain
 PATH=$BUILD:$PATH
 for arguments in "-C flags test" "--C=flags test" "test --C flags"; do

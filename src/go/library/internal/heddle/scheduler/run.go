@@ -286,7 +286,13 @@ func (r *run) serve(t *thread) {
 }
 
 func (r *run) protect(body func()) {
-	returned := false
+	// Before Go 1.21, recover gives nil for panic(nil) as for Goexit, but only the panic comes back here.
+	if !r.attempt(body) {
+		weave.Outside(func() { r.stop(panicked, "panic: nil") })
+	}
+}
+
+func (r *run) attempt(body func()) (returned bool) {
 	defer func() {
 		if returned {
 			return
@@ -296,7 +302,7 @@ func (r *run) protect(body func()) {
 		}
 	}()
 	body()
-	returned = true
+	return true
 }
 
 func (r *run) exit(g *goroutine) {
