@@ -53,15 +53,24 @@ install-exec-local:
 	$(MKDIR_P) "$(DESTDIR)$(pkglibexecdir)"
 	$(INSTALL_PROGRAM) libexec/heddle-* "$(DESTDIR)$(pkglibexecdir)"
 
-install-data-local:
+# A file left by another release would be compiled along with these.
+install-data-local: remove-data-trees
 	cd $(srcdir) && find $(DATA_TREES) -type f ! -path '*/obj/*' ! -path '*/bin/*' | \
 		while read -r file; do \
 			$(INSTALL_DATA) -D "$$file" "$(DESTDIR)$(pkgdatadir)/$$file" || exit; done
 	$(MKDIR_P) "$(DESTDIR)$(docdir)"
-	$(INSTALL_DATA) $(srcdir)/doc/*.md "$(DESTDIR)$(docdir)"
+	$(INSTALL_DATA) $(srcdir)/doc/*.md $(srcdir)/doc/*.svg "$(DESTDIR)$(docdir)"
 
-uninstall-local:
-	rm -rf "$(DESTDIR)$(pkglibexecdir)" "$(DESTDIR)$(pkgdatadir)" "$(DESTDIR)$(docdir)"
+# Only these: under ~/.local, the data folder is also the one with bootstrap's toolchains.
+.PHONY: remove-data-trees
+remove-data-trees:
+	@test ! "$(DESTDIR)$(pkgdatadir)" -ef $(srcdir) || \
+		{ echo "the sources are in the folder to install to; choose another prefix" >&2; false; }
+	for tree in $(DATA_TREES); do rm -rf "$(DESTDIR)$(pkgdatadir)/$$tree"; done
+
+uninstall-local: remove-data-trees
+	rm -rf "$(DESTDIR)$(pkglibexecdir)"
+	cd $(srcdir)/doc && for page in *.md *.svg; do rm -f "$(DESTDIR)$(docdir)/$$page"; done
 
 clean-local:
 	rm -f libexec/data libexec/heddle-*
