@@ -23,8 +23,12 @@ include src/base/local.mk
 include src/model/local.mk
 include src/weave/local.mk
 include src/events/local.mk
-include src/run/local.mk
+include src/process/local.mk
+include src/cache/local.mk
 include src/logs/local.mk
+include src/backend/local.mk
+include src/run/local.mk
+include src/results/local.mk
 include src/report/local.mk
 include ui/local.mk
 include src/cli/local.mk

@@ -1,7 +1,7 @@
 #include "ui/feed.h"
 
 #include "base/text.h"
-#include "report/saved.h"
+#include "results/saved.h"
 #include "ui/views/views.h"
 
 #include <errno.h>

@@ -5,10 +5,10 @@
 #include "base/text.h"
 #include "cli/outputs.h"
 #include "model/status.h"
-#include "report/baseline.h"
-#include "report/results.h"
-#include "report/shard.h"
-#include "run/toolchain.h"
+#include "process/toolchain.h"
+#include "results/baseline.h"
+#include "results/results.h"
+#include "results/shard.h"
 
 #include <stdlib.h>
 

@@ -2,7 +2,7 @@
 
 #include "base/places.h"
 #include "base/text.h"
-#include "run/toolchain.h"
+#include "process/toolchain.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,17 +1,21 @@
 heddle_SOURCES += \
-	src/cli/batch.c \
 	src/cli/batch_scope.c src/cli/batch_scope.h \
-	src/cli/capabilities.c \
-	src/cli/clean.c \
 	src/cli/cli.h \
-	src/cli/commands.h \
-	src/cli/convert.c \
-	src/cli/doctor.c \
+	src/cli/commands/batch.c \
+	src/cli/commands/capabilities.c \
+	src/cli/commands/clean.c \
+	src/cli/commands/commands.h \
+	src/cli/commands/convert.c \
+	src/cli/commands/doctor.c \
+	src/cli/commands/env.c \
+	src/cli/commands/exec.c \
+	src/cli/commands/explore.c \
+	src/cli/commands/go.c \
+	src/cli/commands/list.c \
+	src/cli/commands/report.c \
+	src/cli/commands/search.c \
 	src/cli/driver.c src/cli/driver.h \
-	src/cli/exec.c \
-	src/cli/explore.c \
-	src/cli/list.c \
+	src/cli/go_arguments.c src/cli/go_arguments.h \
 	src/cli/main.c \
 	src/cli/options.c \
-	src/cli/outputs.c src/cli/outputs.h \
-	src/cli/report.c
+	src/cli/outputs.c src/cli/outputs.h

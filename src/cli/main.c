@@ -1,7 +1,7 @@
 #include "base/text.h"
-#include "cli/commands.h"
+#include "cli/commands/commands.h"
+#include "process/toolchain.h"
 #include "run/shim.h"
-#include "run/toolchain.h"
 
 #include <cJSON.h>
 #include <fcntl.h>

@@ -3,8 +3,8 @@
 #include "base/digest.h"
 #include "base/files.h"
 #include "base/text.h"
-#include "report/baseline.h"
-#include "report/saved.h"
+#include "results/baseline.h"
+#include "results/saved.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -21,7 +21,7 @@ static void add(struct package *package, struct diagnostic *diagnostic, char *fi
 /* "x.go:3:7: message" */
 static bool read_go_line(struct package *package, char *line)
 {
-	struct diagnostic diagnostic = {.side = SIDE_GO, .category = "go-build"};
+	struct diagnostic diagnostic = {.side = SIDE_GO, .category = CATEGORY_GO_BUILD};
 	char *end = strstr(line, ".go:");
 
 	if (!end || *line == '\t')
@@ -39,7 +39,7 @@ static bool read_go_line(struct package *package, char *line)
 /* "x.cs(3,7): error CS0103: message" */
 static bool read_cs_line(struct package *package, char *line, const char *base)
 {
-	struct diagnostic diagnostic = {.side = SIDE_CS, .category = "cs-build"};
+	struct diagnostic diagnostic = {.side = SIDE_CS, .category = CATEGORY_CS_BUILD};
 	char *message = strstr(line, "): error ");
 	char *place = message ? memrchr(line, '(', message - line) : NULL;
 
@@ -72,7 +72,8 @@ static void read_log(struct package *package, enum side side, const char *output
 			              text_trim(line));
 	}
 	if (!placed)
-		package_complain(package, side, side == SIDE_GO ? "go-build" : "cs-build", "%s",
+		package_complain(package, side,
+		                 side == SIDE_GO ? CATEGORY_GO_BUILD : CATEGORY_CS_BUILD, "%s",
 		                 unplaced.length ? unplaced.data
 		                                 : "the compiler failed without a message");
 	buffer_free(&unplaced);

@@ -100,11 +100,11 @@ bool go2cs_events_line(struct tracker *tracker, const char *text, size_t length)
 	if (!ours || start > text)
 		tracker_stray_output(tracker, text, ours ? (size_t)(start - text) : length);
 	if (ours && !go2cs_event(tracker, event))
-		package_complain(tracker->package, SIDE_CS, "infrastructure",
+		package_complain(tracker->package, SIDE_CS, CATEGORY_INFRASTRUCTURE,
 		                 "the test host sent the unknown action \"%s\"",
 		                 json_text(event, "action"));
 	else if (start && !event && memmem(start, length - (start - text), "\"action\":\"", 10))
-		package_complain(tracker->package, SIDE_CS, "infrastructure",
+		package_complain(tracker->package, SIDE_CS, CATEGORY_INFRASTRUCTURE,
 		                 "other output broke into an event of the test host");
 	cJSON_Delete(event);
 	return ours && start > text;

@@ -49,7 +49,7 @@ void host_events_line(struct tracker *tracker, const char *text, size_t length)
 	/* The lost event may have been a failure. A short unfinished one shows as a crash. */
 	if (!host_event(tracker, object) &&
 	    (length == 0 || text[length - 1] == '\n' || length > 1 << 20))
-		package_complain(tracker->package, tracker->side, "infrastructure",
+		package_complain(tracker->package, tracker->side, CATEGORY_INFRASTRUCTURE,
 		                 "the test host sent an event that is damaged or over 16 MiB");
 	cJSON_Delete(object);
 }

@@ -48,9 +48,9 @@ static void note_damage(struct stream *stream, const char *cause)
 
 		for (enum side side = 0; side < SIDE_COUNT; side++)
 			if (package->sides[side].stage == STAGE_RUN &&
-			    !package_find_diagnostic(package, "infrastructure"))
-				package_complain(package, side, "infrastructure", "%s:%zu: %s",
-				                 stream->name, stream->line, cause);
+			    !package_find_diagnostic(package, CATEGORY_INFRASTRUCTURE))
+				package_complain(package, side, CATEGORY_INFRASTRUCTURE,
+				                 "%s:%zu: %s", stream->name, stream->line, cause);
 	}
 }
 

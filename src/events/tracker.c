@@ -375,7 +375,7 @@ static void apply_to_package(struct tracker *tracker, const struct event *event)
 		break;
 	case ACTION_UNSUPPORTED:
 	case ACTION_INFRASTRUCTURE_ERROR:
-		package_complain(tracker->package, tracker->side, "infrastructure",
+		package_complain(tracker->package, tracker->side, CATEGORY_INFRASTRUCTURE,
 		                 "outside any test: %s", event->text ? event->text : "");
 		break;
 	default:

@@ -2,7 +2,7 @@
 #ifndef HEDDLE_LOGS_FAILURE_H
 #define HEDDLE_LOGS_FAILURE_H
 
-#include "run/sources.h"
+#include "logs/sources.h"
 
 /* For each of these, a NULL test means the package itself. */
 enum side failure_side(const struct package *package, const struct test *test);

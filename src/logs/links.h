@@ -3,7 +3,7 @@
 #define HEDDLE_LOGS_LINKS_H
 
 #include "base/pattern.h"
-#include "run/sources.h"
+#include "logs/sources.h"
 
 /* Begin with a zeroed link. */
 struct link {

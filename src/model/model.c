@@ -119,7 +119,7 @@ void package_log(struct package *package, enum side side, const char *bytes, siz
 static bool same_diagnostic(const struct diagnostic *a, const struct diagnostic *b)
 {
 	return a->side == b->side && a->line == b->line && text_equal(a->message, b->message) &&
-	       text_equal(a->file, b->file) && text_equal(a->category, b->category);
+	       text_equal(a->file, b->file) && a->category == b->category;
 }
 
 void package_add_diagnostic(struct package *package, const struct diagnostic *diagnostic)
@@ -129,7 +129,6 @@ void package_add_diagnostic(struct package *package, const struct diagnostic *di
 			return;
 	struct diagnostic copy = *diagnostic;
 
-	copy.category = xstrdup(copy.category);
 	copy.message = xstrdup(copy.message);
 	copy.file = xstrdup(copy.file);
 	copy.declaration = xstrdup(copy.declaration);
@@ -137,10 +136,10 @@ void package_add_diagnostic(struct package *package, const struct diagnostic *di
 	package_touch(package);
 }
 
-void package_complain(struct package *package, enum side side, const char *category,
+void package_complain(struct package *package, enum side side, enum category category,
                       const char *format, ...)
 {
-	struct diagnostic diagnostic = {.side = side, .category = (char *)category};
+	struct diagnostic diagnostic = {.side = side, .category = category};
 	va_list arguments;
 
 	va_start(arguments, format);
@@ -151,10 +150,10 @@ void package_complain(struct package *package, enum side side, const char *categ
 }
 
 const struct diagnostic *package_find_diagnostic(const struct package *package,
-                                                 const char *category)
+                                                 enum category category)
 {
 	for (size_t i = 0; i < package->diagnostic_count; i++)
-		if (text_equal(package->diagnostics[i].category, category))
+		if (package->diagnostics[i].category == category)
 			return &package->diagnostics[i];
 	return NULL;
 }
@@ -194,7 +193,6 @@ void package_clear_diagnostics(struct package *package, enum side side)
 			package->diagnostics[kept++] = *diagnostic;
 			continue;
 		}
-		replace_string(&diagnostic->category, NULL);
 		replace_string(&diagnostic->message, NULL);
 		replace_string(&diagnostic->file, NULL);
 		replace_string(&diagnostic->declaration, NULL);

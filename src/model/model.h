@@ -7,6 +7,7 @@
 
 #include "base/map.h"
 #include "base/strlist.h"
+#include "model/category.h"
 #include "model/test.h"
 
 enum stage {
@@ -17,14 +18,9 @@ enum stage {
 	STAGE_RUN
 };
 
-/*
- * Categories are the converter's (doc/protocols.md), `go-build` and `cs-build` for the compilers,
- * and heddle's own: `stale`, `edited`, `leak`, `waiver` and `infrastructure`,
- * and for a go2cs tree `unverified` and `go2cs`.
- */
 struct diagnostic {
 	enum side side;
-	char *category;
+	enum category category;
 	char *message;
 	char *file; /* NULL, absolute, or relative to the package's folder */
 	int line;
@@ -155,10 +151,10 @@ void package_log(struct package *package, enum side side, const char *bytes, siz
 void package_add_diagnostic(struct package *package, const struct diagnostic *diagnostic);
 /* Adds a diagnostic that has no place in a file. */
 PRINTF_LIKE(4)
-void package_complain(struct package *package, enum side side, const char *category,
+void package_complain(struct package *package, enum side side, enum category category,
                       const char *format, ...);
 const struct diagnostic *package_find_diagnostic(const struct package *package,
-                                                 const char *category);
+                                                 enum category category);
 /* The waiver that names the test or its nearest ancestor, whether or not it applied, or NULL. */
 const struct waiver *package_find_waiver(const struct package *package, const struct test *test);
 

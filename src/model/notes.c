@@ -14,7 +14,7 @@ void package_read_diagnostic(struct package *package, const cJSON *object, enum 
 {
 	const struct diagnostic diagnostic = {
 		.side = side,
-		.category = (char *)json_text(object, "category"),
+		.category = category_parse(json_text(object, "category")),
 		.message = (char *)json_text(object, "message"),
 		.file = optional(object, "file"),
 		.line = json_int(object, "line"),

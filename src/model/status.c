@@ -28,21 +28,7 @@ bool diagnostic_blocks(const struct diagnostic *diagnostic)
 	if (diagnostic->declaration && text_starts_with(diagnostic->declaration, "Benchmark") &&
 	    diagnostic->file && text_ends_with(diagnostic->file, "_test.go"))
 		return false;
-	return !text_equal(diagnostic->category, "leak") &&
-	       !text_equal(diagnostic->category, "edited") &&
-	       !text_equal(diagnostic->category, "unverified") &&
-	       !text_equal(diagnostic->category, "go2cs");
-}
-
-static enum status status_of_diagnostic(const struct diagnostic *diagnostic)
-{
-	static const char *const capabilities[] = {"unsupported-api", "missing-implementation",
-	                                           "cgo", "waiver", "infrastructure"};
-
-	for (size_t i = 0; i < COUNT_OF(capabilities); i++)
-		if (text_equal(diagnostic->category, capabilities[i]))
-			return STATUS_INFRASTRUCTURE_BLOCKED;
-	return STATUS_CONVERSION_BLOCKED;
+	return category_status(diagnostic->category) != STATUS_NONE;
 }
 
 static bool blocked_by_diagnostic(struct package *package)
@@ -53,11 +39,12 @@ static bool blocked_by_diagnostic(struct package *package)
 		const struct diagnostic *diagnostic = &package->diagnostics[i];
 
 		if (diagnostic_blocks(diagnostic) && was_asked(package, diagnostic->side) &&
-		    (!worst || status_of_diagnostic(diagnostic) < status_of_diagnostic(worst)))
+		    (!worst ||
+		     category_status(diagnostic->category) < category_status(worst->category)))
 			worst = diagnostic;
 	}
-	return worst && decide(package, status_of_diagnostic(worst), "%s: %s", worst->category,
-	                       worst->message);
+	return worst && decide(package, category_status(worst->category), "%s: %s",
+	                       category_name(worst->category), worst->message);
 }
 
 static bool go_does_not_build(struct package *package)
@@ -202,7 +189,7 @@ static bool proves_less(struct package *package)
 		return decide(package, STATUS_PASSING, "the sides ran at different times");
 	if (package->edited)
 		return decide(package, STATUS_PASSING, "converted files were edited by hand");
-	if (package_find_diagnostic(package, "unverified"))
+	if (package_find_diagnostic(package, CATEGORY_UNVERIFIED))
 		return decide(package, STATUS_PASSING, "the origin of the C# is unknown");
 	for (size_t i = 0; i < package->test_count; i++) {
 		const struct test *test = package->tests[i];

@@ -188,7 +188,7 @@ static void describe_diagnostic(const struct diagnostic *diagnostic, struct buff
 		buffer_printf(out, "%s:%d: ", diagnostic->file, diagnostic->line);
 	else if (diagnostic->file)
 		buffer_printf(out, "%s: ", diagnostic->file);
-	buffer_printf(out, "%s: %s", diagnostic->category, diagnostic->message);
+	buffer_printf(out, "%s: %s", category_name(diagnostic->category), diagnostic->message);
 }
 
 static void describe_test(const struct test *test, struct buffer *out)

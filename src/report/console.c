@@ -146,7 +146,7 @@ static void print_diagnostic(struct console *console, const struct package *pack
 	                             ? path_within(diagnostic->file, package->dir)
 	                             : NULL;
 
-	console_printf(console, "    %s: ", diagnostic->category);
+	console_printf(console, "    %s: ", category_name(diagnostic->category));
 	if (diagnostic->file)
 		console_printf(console, diagnostic->line ? "%s:%d: " : "%s: ",
 		               inside ? inside : diagnostic->file, diagnostic->line);
@@ -155,10 +155,10 @@ static void print_diagnostic(struct console *console, const struct package *pack
 
 void console_notes(struct console *console, const struct package *package)
 {
-	bool go_said_it = package_find_diagnostic(package, "go-build") != NULL;
+	bool go_said_it = package_find_diagnostic(package, CATEGORY_GO_BUILD) != NULL;
 
 	for (size_t i = 0; i < package->diagnostic_count; i++)
-		if (!go_said_it || !text_equal(package->diagnostics[i].category, "go-error"))
+		if (!go_said_it || package->diagnostics[i].category != CATEGORY_GO_ERROR)
 			print_diagnostic(console, package, &package->diagnostics[i]);
 	for (size_t i = 0; i < package->exclusion_count; i++) {
 		const struct exclusion *exclusion = &package->exclusions[i];

@@ -1,10 +1,10 @@
 /* The end of the console report: each failure with its difference and command, then the totals. */
 #include "base/text.h"
 #include "logs/diff.h"
-#include "report/baseline.h"
 #include "report/cases.h"
 #include "report/console.h"
 #include "report/summary.h"
+#include "results/baseline.h"
 
 #include <stdlib.h>
 #include <string.h>

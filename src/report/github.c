@@ -2,9 +2,9 @@
 #include "base/files.h"
 #include "base/text.h"
 #include "logs/failure.h"
-#include "report/baseline.h"
 #include "report/cases.h"
 #include "report/summary.h"
+#include "results/baseline.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,9 +1,9 @@
 /* A status page, for a roadmap or a CI job's summary. */
 #include "base/text.h"
 #include "model/status.h"
-#include "report/baseline.h"
 #include "report/cases.h"
 #include "report/summary.h"
+#include "results/baseline.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -132,7 +132,8 @@ static void add_blockers(struct blockers *blockers, const struct package *packag
 {
 	for (size_t i = 0; i < package->diagnostic_count; i++)
 		if (diagnostic_blocks(&package->diagnostics[i]))
-			add_blocker(blockers, package, package->diagnostics[i].category,
+			add_blocker(blockers, package,
+			            category_name(package->diagnostics[i].category),
 			            package->diagnostics[i].message);
 	for (size_t i = 0; package->sides[SIDE_CS].verdict && i < package->exclusion_count; i++)
 		if (!package->exclusions[i].expected)
@@ -232,7 +233,7 @@ static void print_go2cs_rulings(FILE *out, const struct model *model)
 
 	for (size_t i = 0; i < model->package_count; i++) {
 		const struct diagnostic *ruling =
-			package_find_diagnostic(model->packages[i], "go2cs");
+			package_find_diagnostic(model->packages[i], CATEGORY_SECOND_OPINION);
 
 		if (ruling && listed == 0)
 			fputs("\n### Where go2cs would rule otherwise\n\n", out);

@@ -1,7 +1,7 @@
 #include "report/summary.h"
 
 #include "model/status.h"
-#include "report/baseline.h"
+#include "results/baseline.h"
 #include "run/session.h"
 
 bool test_is_flaky(const struct test *test)

@@ -76,7 +76,7 @@ static void read_waivers_in(struct package *package, const char *folder)
 	if (file_exists(path) &&
 	    (!file_read(path, &text, &err) ||
 	     !waivers_parse(package, path, buffer_text(&text), text.length, &err)))
-		package_complain(package, SIDE_CS, "waiver", "%s", err.message);
+		package_complain(package, SIDE_CS, CATEGORY_WAIVER, "%s", err.message);
 	error_clear(&err);
 	buffer_free(&text);
 	free(path);

@@ -3,8 +3,8 @@
 #include "base/json.h"
 #include "base/text.h"
 #include "events/build_log.h"
+#include "process/toolchain.h"
 #include "run/run.h"
-#include "run/toolchain.h"
 #include "run/weaving.h"
 
 #include <stdlib.h>
@@ -139,7 +139,7 @@ static void built(void *context, const struct child_exit *exit, const char *outp
 
 	run->progress.compiled++;
 	if (changed) {
-		package_complain(side->owner->package, SIDE_GO, "stale",
+		package_complain(side->owner->package, SIDE_GO, CATEGORY_STALE,
 		                 "%s changed while it was being built; run again", changed);
 		side_run_give_up(side, ENDED_UNSTARTED);
 	} else if (!child_succeeded(exit)) {

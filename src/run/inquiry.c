@@ -2,7 +2,7 @@
 #include "run/inquiry.h"
 
 #include "base/text.h"
-#include "run/child.h"
+#include "process/child.h"
 #include "run/session.h"
 #include "weave/seed_file.h"
 #include "weave/supervise.h"

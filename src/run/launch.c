@@ -150,10 +150,10 @@ static void report_line(void *context, const char *text, size_t length)
 	} else if ((rest = text_after(line, "isolation "))) {
 		model_set_environment(package->model, "isolation", rest);
 	} else if ((rest = text_after(line, "leak "))) {
-		package_complain(package, launch->side->side, "leak",
+		package_complain(package, launch->side->side, CATEGORY_LEAK,
 		                 "the tests left a process running, which heddle ended: %s", rest);
 	} else if ((rest = text_after(line, "error "))) {
-		package_complain(package, launch->side->side, "infrastructure", "%s", rest);
+		package_complain(package, launch->side->side, CATEGORY_INFRASTRUCTURE, "%s", rest);
 		note_ending(launch, ENDED_UNSTARTED, "0");
 	}
 	free(line);
@@ -273,7 +273,7 @@ static void launched_program_ended(void *context, const struct child_exit *exit)
 	    (!launch->reported || side->ending.kind == ENDED_BY_SIGNAL)) {
 		side->ending.kind = ENDED_BY_CANCEL;
 	} else if (exit->failure) {
-		package_complain(package, side->side, "infrastructure", "%s", exit->failure);
+		package_complain(package, side->side, CATEGORY_INFRASTRUCTURE, "%s", exit->failure);
 		side->ending.kind = ENDED_UNSTARTED;
 	} else if (!launch->reported && side->ending.kind != ENDED_BY_TIMEOUT) {
 		side->ending = (struct ending){.kind = ENDED_BY_SIGNAL,

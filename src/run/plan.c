@@ -4,8 +4,8 @@
 #include "base/json.h"
 #include "base/places.h"
 #include "base/text.h"
+#include "process/toolchain.h"
 #include "run/run.h"
-#include "run/toolchain.h"
 #include "run/weaving.h"
 
 #include <stdlib.h>

@@ -232,7 +232,7 @@ static void fold_package(struct retried *retried, enum side side)
 	for (size_t i = 0; i < package->test_count; i++)
 		settle(package->tests[i], side);
 	if (state->inputs && !text_equal(state->inputs, before->inputs))
-		package_complain(package, side, "stale",
+		package_complain(package, side, CATEGORY_STALE,
 		                 "its files changed between two attempts; run again");
 	if (retried->leaves_failures && !verdict_is_bad(state->verdict))
 		state->verdict = before->verdict;

@@ -2,13 +2,13 @@
 #ifndef HEDDLE_RUN_RUN_H
 #define HEDDLE_RUN_RUN_H
 
+#include "backend/backend.h"
+#include "cache/store.h"
 #include "events/tracker.h"
-#include "run/backend.h"
-#include "run/child.h"
+#include "process/child.h"
 #include "run/jobs.h"
 #include "run/plan.h"
 #include "run/session.h"
-#include "run/store.h"
 
 struct session {
 	uv_loop_t *loop;

@@ -191,7 +191,7 @@ static void conclude_package(struct job *job)
 	if (goal_runs_tests(run->goal)) {
 		if (lost)
 			package_complain(owner->package, !owner->sides[SIDE_GO].asked,
-			                 "infrastructure", "%s", lost);
+			                 CATEGORY_INFRASTRUCTURE, "%s", lost);
 		align_sides(owner);
 		mark_excluded(owner->package);
 		tests_pair_by_address(owner->package);

@@ -2,9 +2,9 @@
 #include "base/files.h"
 #include "base/places.h"
 #include "base/text.h"
-#include "run/clean.h"
+#include "cache/clean.h"
+#include "process/toolchain.h"
 #include "run/run.h"
-#include "run/toolchain.h"
 
 #include <fcntl.h>
 #include <stdlib.h>

@@ -5,7 +5,7 @@
 #include "base/places.h"
 #include "base/text.h"
 #include "model/verdict.h"
-#include "run/toolchain.h"
+#include "process/toolchain.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -184,7 +184,7 @@ static void remember_seed(struct side_run *side, const char *test, const char *s
 
 	recorded_seeds_add(package->dir, test, run, seed);
 	if (settings_of(side->owner)->weave_keep && !kept_seeds_add(package->dir, test, seed, &err))
-		package_complain(package, side->side, "infrastructure", "%s", err.message);
+		package_complain(package, side->side, CATEGORY_INFRASTRUCTURE, "%s", err.message);
 	error_clear(&err);
 	free(run);
 }

@@ -1,10 +1,4 @@
 libheddle_a_SOURCES += \
-	src/run/inquiry.c \
-	src/run/inquiry.h \
-	src/run/shim.c \
-	src/run/shim.h \
-	src/run/weaving.c \
-	src/run/weaving.h \
 	src/weave/account.c \
 	src/weave/account.h \
 	src/weave/cells.c \
@@ -50,13 +44,6 @@ libheddle_a_SOURCES += \
 	src/weave/tree.h \
 	src/weave/words.c \
 	src/weave/words.h
-
-heddle_SOURCES += \
-	src/cli/env.c \
-	src/cli/go.c \
-	src/cli/go_arguments.c \
-	src/cli/go_arguments.h \
-	src/cli/search.c
 
 UNIT_TESTS += tests/unit/weave_test
 tests_unit_weave_test_LDADD = $(UNIT_LDADD)

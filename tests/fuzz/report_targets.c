@@ -1,6 +1,7 @@
 /* Saved files all the way to the reports, go's plain event lines, and go2cs's formats. */
 #include "tests/fuzz/targets.h"
 
+#include "backend/go2cs/positions.h"
 #include "base/json.h"
 #include "base/lines.h"
 #include "base/text.h"
@@ -8,10 +9,9 @@
 #include "events/go_event.h"
 #include "model/status.h"
 #include "model/waiver.h"
-#include "report/baseline.h"
 #include "report/console.h"
-#include "report/saved.h"
-#include "run/go2cs/positions.h"
+#include "results/baseline.h"
+#include "results/saved.h"
 
 #include <assert.h>
 #include <libxml/parser.h>

@@ -7,7 +7,7 @@
 #include "logs/escapes.h"
 #include "model/status.h"
 #include "model/waiver.h"
-#include "report/saved.h"
+#include "results/saved.h"
 #include "run/selection.h"
 #include "weave/seed.h"
 #include "weave/trace.h"

@@ -134,7 +134,7 @@ TEST(a_damaged_event_is_reported)
 
 	play(&replay, SIDE_CS, false,
 	     EVENT("run", "TestLast") "{\"action\":\"fa\n" EVENT("pass", "TestLast"), 0);
-	assert_non_null(package_find_diagnostic(replay.package, "infrastructure"));
+	assert_non_null(package_find_diagnostic(replay.package, CATEGORY_INFRASTRUCTURE));
 	model_free(replay.model);
 }
 

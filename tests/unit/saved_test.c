@@ -1,8 +1,8 @@
+#include "backend/go2cs/positions.h"
 #include "base/text.h"
-#include "report/baseline.h"
-#include "report/results_feed.h"
-#include "report/saved.h"
-#include "run/go2cs/positions.h"
+#include "results/baseline.h"
+#include "results/results_feed.h"
+#include "results/saved.h"
 #include "tests/unit/unit.h"
 
 #include <stdlib.h>

@@ -3,8 +3,8 @@
 #include "base/files.h"
 #include "base/text.h"
 #include "logs/escapes.h"
+#include "logs/sources.h"
 #include "model/status.h"
-#include "run/sources.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -58,7 +58,7 @@ static void write_diagnostics(struct buffer *out, const struct package *package,
 	for (size_t i = 0; i < package->diagnostic_count; i++) {
 		const struct diagnostic *diagnostic = &package->diagnostics[i];
 		bool blocks = diagnostic_blocks(diagnostic);
-		char *category = xasprintf("%s:", diagnostic->category);
+		char *category = xasprintf("%s:", category_name(diagnostic->category));
 
 		if (blocks || !blocking_only) {
 			label(out, blocks ? ROLE_FAIL : ROLE_WARNING, category);

@@ -2,7 +2,7 @@
 #ifndef HEDDLE_UI_PAGER_H
 #define HEDDLE_UI_PAGER_H
 
-#include "run/sources.h"
+#include "logs/sources.h"
 #include "ui/logs/alignment.h"
 #include "ui/term/scroll.h"
 #include "ui/tree/item.h"

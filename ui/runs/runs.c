@@ -1,4 +1,4 @@
-#include "report/history.h"
+#include "results/history.h"
 #include "run/watch.h"
 #include "ui/runs/state.h"
 #include "ui/views/views.h"

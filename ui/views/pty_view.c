@@ -1,6 +1,6 @@
 /* One test on a terminal of its own, which takes every key but one. */
 #include "logs/escapes.h"
-#include "run/pty.h"
+#include "process/pty.h"
 #include "ui/runs/runs.h"
 #include "ui/views/views.h"
 

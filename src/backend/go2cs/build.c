@@ -1,0 +1,233 @@
+/* Builds a go2cs test project with dotnet, unless nothing has changed since heddle last did. */
+#include "backend/go2cs/go2cs.h"
+#include "base/files.h"
+#include "base/places.h"
+#include "base/text.h"
+#include "events/build_log.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static const char *project_of(const struct go2cs_package *state)
+{
+	return map_get(&state->tree->projects, package_of(state)->path);
+}
+
+static struct digest digest_inputs(const struct go2cs_package *state)
+{
+	struct session *session = session_of(state);
+	struct strlist files = {0};
+	struct hasher hasher;
+
+	go2cs_tree_inputs(state->tree, package_of(state)->converted_dir, &files);
+	hasher_start(&hasher);
+	hasher_add(&hasher, plan_go(&session->plan, "goos"));
+	hasher_add_identity(&hasher, state->tree->dotnet);
+	for (size_t i = 0; i < files.count; i++) {
+		hasher_add(&hasher, files.items[i]);
+		hasher_add(&hasher, digest_now(session->digests, files.items[i]));
+	}
+	strlist_free(&files);
+	return hasher_finish(&hasher);
+}
+
+/* The native launcher in bin/tests/Debug/<framework>/, or NULL. The caller frees it. */
+static char *find_host(const struct go2cs_package *state, struct error *err)
+{
+	char *folder = path_join(package_of(state)->converted_dir, "bin/tests/Debug");
+	struct strlist names = {0}, hosts = {0};
+
+	tree_list(folder, &names);
+	for (size_t i = 0; i < names.count; i++)
+		if (text_ends_with(names.items[i], ".tests") &&
+		    strchr(names.items[i], '/') == strrchr(names.items[i], '/'))
+			strlist_add_owned(&hosts, path_join(folder, names.items[i]));
+	char *host = hosts.count == 1 ? xstrdup(hosts.items[0]) : NULL;
+	if (!host)
+		error_set(err,
+		          hosts.count ? "%s has several test programs; remove the folder, so that "
+		                        "the build makes one"
+		                      : "the build left no test program in %s",
+		          folder);
+	strlist_free(&hosts);
+	strlist_free(&names);
+	free(folder);
+	return host;
+}
+
+/* It covers the output too, which the user's own `dotnet build` may have made for Windows. */
+static struct digest make_stamp(const struct go2cs_package *state, const char *host)
+{
+	char *folder = path_parent(host);
+	struct strlist names = {0};
+	struct hasher hasher;
+
+	tree_list(folder, &names);
+	hasher_start(&hasher);
+	hasher_add(&hasher, state->build_key.hex);
+	for (size_t i = 0; i < names.count; i++) {
+		char *path = path_join(folder, names.items[i]);
+
+		hasher_add_identity(&hasher, path);
+		free(path);
+	}
+	strlist_free(&names);
+	free(folder);
+	return hasher_finish(&hasher);
+}
+
+static char *stamp_path(const struct go2cs_package *state)
+{
+	const char *project = project_of(state);
+	char *name = xasprintf("index/%.32s.go2cs", digest_bytes(project, strlen(project)).hex);
+	char *path = place_in_cache(name);
+
+	free(name);
+	return path;
+}
+
+static bool is_up_to_date(const struct go2cs_package *state, const char *host)
+{
+	char *path = stamp_path(state);
+	struct buffer stamp = {0};
+	bool current = host && file_read(path, &stamp, NULL) &&
+	               text_equal(buffer_text(&stamp), make_stamp(state, host).hex);
+
+	buffer_free(&stamp);
+	free(path);
+	return current;
+}
+
+static void use_host(const struct go2cs_package *state, const char *host)
+{
+	const struct plan *plan = &session_of(state)->plan;
+	struct program *program = &state->side->program;
+	char *dotnet = realpath(state->tree->dotnet, NULL),
+	     *root = path_parent(dotnet ? dotnet : "");
+	char *conda_root = path_join(root, "../lib/dotnet"); /* its dotnet is a wrapper in bin/ */
+	char *host_library = path_join(root, "host");
+
+	strlist_add(&program->argv, host);
+	environment_set(&program->environment, "DOTNET_ROOT",
+	                !folder_exists(host_library) && folder_exists(conda_root) ? conda_root
+	                                                                          : root);
+	environment_set(&program->environment, "GOROOT", plan->goroot);
+	environment_set(&program->environment, "GOOS", plan_go(plan, "goos"));
+	environment_set(&program->environment, "GOARCH", plan_go(plan, "goarch"));
+	free(host_library);
+	free(conda_root);
+	free(root);
+	free(dotnet);
+}
+
+/* MSBuild ends each message with its project in brackets. */
+static void read_errors(struct package *package, const char *output)
+{
+	struct strlist lines = {0};
+	struct buffer errors = {0};
+
+	strlist_split(&lines, output, "\r\n");
+	for (size_t i = 0; i < lines.count; i++) {
+		char *line = text_trim(lines.items[i]), *project = strrchr(line, '[');
+
+		if (project && text_ends_with(project, "proj]"))
+			*project = '\0';
+		if (strstr(line, "error "))
+			buffer_printf(&errors, "%s\n", line);
+	}
+	build_log_read_cs(package, errors.length ? errors.data : output, package->converted_dir);
+	buffer_free(&errors);
+	strlist_free(&lines);
+}
+
+static void built(void *context, const struct child_exit *exit, const char *output)
+{
+	struct go2cs_package *state = context;
+	struct run *run = state->side->owner->run;
+	struct error err = {0};
+	char *host = child_succeeded(exit) ? find_host(state, &err) : NULL;
+
+	run->progress.compiled++;
+	if (host) {
+		char *path = stamp_path(state);
+		struct digest stamp = make_stamp(state, host);
+
+		file_write(path, stamp.hex, strlen(stamp.hex), NULL);
+		use_host(state, host);
+		free(path);
+	} else if (err.message || exit->failure) {
+		package_complain(package_of(state), SIDE_CS, CATEGORY_INFRASTRUCTURE, "%s",
+		                 err.message ? err.message : exit->failure);
+		side_run_give_up(state->side, ENDED_UNSTARTED);
+	} else {
+		if (!run->cancelled)
+			read_errors(package_of(state), output);
+		side_run_give_up(state->side, ENDED_UNBUILT);
+	}
+	error_clear(&err);
+	free(host);
+	job_finish(state->job);
+}
+
+/* In a property, MSBuild takes a comma or semicolon to start the next. */
+static void add_root_property(struct strlist *argv, const char *root)
+{
+	struct buffer word = {0};
+
+	buffer_puts(&word, "-p:go2csPath=");
+	for (; *root; root++)
+		buffer_printf(&word, strchr(",;%", *root) ? "%%%02X" : "%c", *root);
+	buffer_putc(&word, '/');
+	strlist_add_owned(argv, buffer_take(&word));
+}
+
+static void run_dotnet(struct go2cs_package *state)
+{
+	struct run *run = state->side->owner->run;
+	struct strlist argv = {0}, environment = {0};
+
+	strlist_add_all(&argv, state->tree->dotnet, "build", project_of(state),
+	                "--disable-build-servers", NULL);
+	strlist_addf(&argv, "-p:GoTargetOS=%s", plan_go(&run->session->plan, "goos"));
+	add_root_property(&argv, state->tree->root);
+	go2cs_tool_environment(state, &environment);
+	side_run_set_stage(state->side, STAGE_COMPILE);
+	run_set_activity(run, "build %s with dotnet", package_of(state)->path);
+	run->progress.to_compile++;
+	/* The folder decides which global.json, and so which SDK, applies. */
+	child_collect(&run->children,
+	              &(struct child_spec){.argv = argv.items,
+	                                   .environment = environment.items,
+	                                   .folder = package_of(state)->converted_dir,
+	                                   .context = state},
+	              built);
+	strlist_free(&environment);
+	strlist_free(&argv);
+}
+
+void go2cs_build(struct job *job)
+{
+	struct go2cs_package *state = job->data;
+	const struct run *run = state->side->owner->run;
+
+	state->job = job;
+	if (state->has_tests && !state->side->cannot_run && !run->cancelled && !project_of(state)) {
+		package_complain(package_of(state), SIDE_CS, CATEGORY_CONVERTER_FAULT,
+		                 "go2cs wrote no test project");
+		side_run_give_up(state->side, ENDED_UNBUILT);
+	}
+	if (!state->has_tests || state->side->cannot_run || run->cancelled) {
+		job_finish(job);
+		return;
+	}
+	char *host = find_host(state, NULL);
+
+	state->build_key = digest_inputs(state);
+	if (is_up_to_date(state, host)) {
+		use_host(state, host);
+		job_finish(job);
+	} else {
+		run_dotnet(state);
+	}
+	free(host);
+}
