@@ -1,6 +1,7 @@
 #include "model/status.h"
 
 #include "base/text.h"
+#include "model/searches.h"
 #include "model/waiver.h"
 
 #include <string.h>
@@ -221,6 +222,28 @@ static bool needed_retries(struct package *package)
 	return retried && decide(package, STATUS_PASSING, "%s needed a second run", retried->name);
 }
 
+/* It follows the rules that can make a package worse than passing, and adds to their reason. */
+static void note_partial_searches(struct package *package)
+{
+	struct search_counts counts = {0};
+	struct buffer reason = {0};
+
+	if (package->status != STATUS_VALIDATED && package->status != STATUS_PASSING)
+		return;
+	package_count_searches(package, &counts);
+	if (package->status_reason)
+		buffer_puts(&reason, package->status_reason);
+	for (enum search_extent extent = SEARCH_SAMPLED; extent <= SEARCH_NOT_EXPLORED; extent++) {
+		if (!counts.tests[extent])
+			continue;
+		package->status = STATUS_PASSING;
+		buffer_printf(&reason, "%s%zu %s", reason.length ? ", " : "", counts.tests[extent],
+		              search_extent_name(extent));
+	}
+	replace_string(&package->status_reason, reason.data);
+	buffer_free(&reason);
+}
+
 static bool is_proof(const struct package *package, const char *caller)
 {
 	const struct test *test = test_find(package, caller, strlen(caller));
@@ -277,6 +300,7 @@ void package_judge(struct package *package)
 		package->status = STATUS_VALIDATED;
 		for (size_t i = 0; i < COUNT_OF(rules) && !rules[i](package);)
 			i++;
+		note_partial_searches(package);
 	}
 	prove_externals(package);
 	package_touch(package);

@@ -189,6 +189,7 @@ static void clear_detail(struct log_store *logs, struct result_detail *detail)
 	}
 	log_clear(logs, &detail->weave.trace);
 	free(detail->weave.outcome);
+	free(detail->weave.reason);
 	free(detail->weave.seed);
 	free(detail->attributes);
 	free(detail->attempts);

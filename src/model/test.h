@@ -55,7 +55,8 @@ struct attempt {
 struct weave_result {
 	char *outcome; /* NULL unless weave ran the test */
 	uint64_t schedules;
-	bool sampled;
+	bool sampled; /* it passed, and schedules were left out */
+	char *reason; /* why it is sampled or unexplored */
 	char *seed;
 	struct log trace;     /* JSON, for trace_parse */
 	const char *strategy; /* while the search runs: "dpor", "pct", "random" or "shrink" */

@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "base/text.h"
+#include "model/searches.h"
 #include "report/summary.h"
 
 #include <stdlib.h>
@@ -112,7 +113,20 @@ static void print_test(void *context, struct test *test)
 		if (test->package->sides[side].verdict != VERDICT_NONE)
 			console_printf(context, " %s %-12s", side_label(side),
 			               verdict_name(test->results[side].verdict));
-	console_printf(context, " %s%s\n", test->name, test->waived ? " (waived)" : "");
+	console_printf(context, " %s%s", test->name, test->waived ? " (waived)" : "");
+	enum search_extent extent = search_extent_of(test_search(test));
+	if (extent != SEARCH_NONE && extent != SEARCH_FAILED)
+		console_printf(context, " (%s)", search_extent_name(extent));
+	console_printf(context, "\n");
+}
+
+static void print_unexplored(void *context, struct test *test)
+{
+	const struct weave_result *weave = test_search(test);
+
+	if (search_extent_of(weave) == SEARCH_NOT_EXPLORED)
+		console_printf(context, "    not explored: %s: %s\n", test->name,
+		               weave->reason ? weave->reason : "");
 }
 
 void console_package(struct console *console, const struct package *package)
@@ -134,6 +148,7 @@ void console_package(struct console *console, const struct package *package)
 	console_printf(console, "\n");
 	if (console->verbose)
 		package_walk(package, print_test, console);
+	package_walk(package, print_unexplored, console);
 	if (status_is_good(package->status))
 		console_notes(console, package);
 	fflush(console->out);

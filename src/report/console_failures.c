@@ -1,6 +1,7 @@
 /* The end of the console report: each failure with its difference and command, then the totals. */
 #include "base/text.h"
 #include "logs/diff.h"
+#include "model/searches.h"
 #include "report/cases.h"
 #include "report/console.h"
 #include "report/summary.h"
@@ -249,10 +250,14 @@ static void print_totals(struct console *console, const struct model *model,
                          const struct summary *summary)
 {
 	size_t tests = count_tests_asked(&model->tally);
+	char *searches = model_describe_searches(model);
 
 	console_printf(console, "\n");
 	for (size_t i = 0; i < model->problems.count; i++)
 		console_printf(console, "incomplete: %s\n", model->problems.items[i]);
+	if (searches)
+		console_printf(console, "weave: %s\n", searches);
+	free(searches);
 	console_printf(console, "%zu package%s", model->package_count,
 	               text_plural(model->package_count));
 	for (enum status status = 0; status < STATUS_COUNT; status++)

@@ -1,5 +1,6 @@
 /* A status page, for a roadmap or a CI job's summary. */
 #include "base/text.h"
+#include "model/searches.h"
 #include "model/status.h"
 #include "report/cases.h"
 #include "report/summary.h"
@@ -82,6 +83,7 @@ static void print_problems(FILE *out, const struct model *model)
 static void print_headline(FILE *out, const struct model *model, const struct summary *summary)
 {
 	size_t eligible = model->package_count - summary->statuses[STATUS_NOT_APPLICABLE];
+	char *searches = model_describe_searches(model);
 	enum status goal = summary->compared ? STATUS_VALIDATED : STATUS_PASSING;
 
 	/* Rounded down, so that 100% means all. */
@@ -90,6 +92,9 @@ static void print_headline(FILE *out, const struct model *model, const struct su
 	        eligible ? 100 * summary->statuses[goal] / eligible : 0, model->tally.waived,
 	        text_plural(model->tally.waived));
 	print_problems(out, model);
+	if (searches)
+		fprintf(out, "\nweave: %s\n", searches);
+	free(searches);
 	fputs("\n| Status | Packages |\n|---|--:|\n", out);
 	for (enum status status = 1; status <= STATUS_COUNT; status++)
 		if (summary->statuses[status % STATUS_COUNT])

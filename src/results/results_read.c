@@ -62,6 +62,7 @@ static void read_weave(struct test *test, enum side side, const cJSON *object)
 	weave->outcome = xstrdup(json_text(object, "outcome"));
 	weave->schedules = schedules > 0 && schedules < 1e18 ? (uint64_t)schedules : 0;
 	weave->sampled = json_bool(object, "sampled");
+	weave->reason = xstrdup(json_string(object, "reason"));
 	weave->seed = xstrdup(json_string(object, "seed"));
 	if (cJSON_IsObject(json_member(object, "trace"))) {
 		char *trace = cJSON_PrintUnformatted(json_member(object, "trace"));

@@ -70,6 +70,7 @@ static void put_weave(struct json_writer *writer, const struct model *model,
 	put_string(writer, "outcome", weave->outcome);
 	put_number(writer, "schedules", (double)weave->schedules);
 	put_flag(writer, "sampled", weave->sampled);
+	put_string(writer, "reason", weave->reason);
 	put_string(writer, "seed", weave->seed);
 	log_excerpt(model->logs, &weave->trace, SIZE_MAX, &trace);
 	if (!log_store_failure(model->logs)) /* or else it may no longer be JSON */

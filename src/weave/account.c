@@ -62,7 +62,7 @@ static void append_headline(struct buffer *out, const struct examination *examin
 		buffer_printf(out,
 		              "weave: found failing interleaving after %" PRIu64 " schedule(s):\n",
 		              schedules);
-	else if (outcome == OUTCOME_EXHAUSTED)
+	else if (outcome == OUTCOME_EXHAUSTED && !examination->is_sampled)
 		buffer_printf(out, "weave: exhausted: all %" PRIu64 " schedule(s) pass\n",
 		              schedules);
 	else if (examination->is_sampled)

@@ -99,9 +99,11 @@ static void search_once(struct examination *examination, const struct words *dev
 		examination->message = xstrdup(result.message);
 	if (result.outcome == OUTCOME_ERROR && result.has_schedule)
 		confirm(examination, OUTCOME_ERROR, &result.deviations);
-	if (result.outcome == OUTCOME_EXHAUSTED && result.notes & NOTE_FAIRNESS)
+	if (result.outcome == OUTCOME_EXHAUSTED && result.notes & NOTE_FAIRNESS) {
+		examination->is_sampled = true;
 		strlist_add(&examination->notes, "schedules that starve a goroutine while another "
 		                                 "spins were left out");
+	}
 	search_result_free(&result);
 }
 

@@ -16,7 +16,7 @@ struct examination {
 
 	enum outcome outcome;
 	uint64_t schedules;
-	bool is_sampled;      /* incomplete, by a budget that the user set */
+	bool is_sampled;      /* it passes, though schedules were left out */
 	bool is_replay;       /* one given schedule was run */
 	struct replay replay; /* has no trace unless there is one schedule to show */
 	char *message;        /* why it is incomplete, diverged or an error */

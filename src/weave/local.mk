@@ -48,6 +48,7 @@ libheddle_a_SOURCES += \
 UNIT_TESTS += tests/unit/weave_test
 tests_unit_weave_test_LDADD = $(UNIT_LDADD)
 E2E_TESTS += tests/e2e/weave_commands.sh tests/e2e/weave_go.sh tests/e2e/weave_models.sh tests/e2e/weave_sides.sh
+E2E_TESTS += tests/e2e/weave_shown.sh
 EXTRA_DIST += tests/e2e/weave_lib.sh
 
 bench-loom: all

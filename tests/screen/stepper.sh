@@ -144,6 +144,13 @@ see Cancelled
 ok a search is shown while it runs
 END
 
+explore 100x24 --side go --weave-schedules 2 --start --run TestManySchedules ./sized <<'END'
+see passing
+click TestManySchedules
+see TestManySchedules.*sampled
+ok a sampled search says so
+END
+
 explore 120x30 --weave --start --out "$WORK/out" ./twins <<'END'
 see ≠ TestRelay
 see Enter step through

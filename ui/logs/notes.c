@@ -125,7 +125,10 @@ static void write_search(struct buffer *out, enum side side, const struct weave_
 	    weave->schedules, text_plural(weave->schedules));
 	if (!weave->outcome)
 		say(out, ", %.0f a second, %s", weave->rate, weave->strategy);
-	buffer_puts(out, weave->sampled ? ", sampled\n" : "\n");
+	buffer_puts(out, weave->sampled ? ", sampled" : "");
+	if (weave->reason)
+		say(out, ": %s", weave->reason);
+	buffer_putc(out, '\n');
 }
 
 static void write_result(struct buffer *out, const struct test *test, enum side side)

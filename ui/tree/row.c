@@ -1,6 +1,7 @@
 #include "ui/tree/row.h"
 
 #include "base/text.h"
+#include "model/searches.h"
 #include "ui/tree/outline.h"
 
 #include <inttypes.h>
@@ -122,13 +123,16 @@ static void add_folder_remarks(struct pen *pen, const struct node *folder)
 
 static void add_search(struct pen *pen, const struct weave_result *weave, enum role role)
 {
+	enum search_extent extent = search_extent_of(weave);
 	char text[96];
 
-	if (text_equal(weave->outcome, "exhausted"))
+	if (extent == SEARCH_EXHAUSTED)
 		snprintf(text, sizeof(text), "all %" PRIu64 " schedule%s", weave->schedules,
 		         text_plural(weave->schedules));
+	else if (extent == SEARCH_SAMPLED || extent == SEARCH_NOT_EXPLORED)
+		snprintf(text, sizeof(text), "%s", search_extent_name(extent));
 	else if (weave->outcome)
-		snprintf(text, sizeof(text), "%s", weave->sampled ? "sampled" : weave->outcome);
+		snprintf(text, sizeof(text), "%s", weave->outcome);
 	else if (weave->strategy)
 		snprintf(text, sizeof(text), "%s %" PRIu64 " %.0f/s", weave->strategy,
 		         weave->schedules, weave->rate);
