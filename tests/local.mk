@@ -22,7 +22,10 @@ E2E_TESTS += \
 	tests/e2e/gate.sh \
 	tests/e2e/isolation.sh \
 	tests/e2e/limits.sh \
+	tests/e2e/overwriting.sh \
 	tests/e2e/processes.sh \
+	tests/e2e/proof.sh \
+	tests/e2e/stored.sh \
 	tests/e2e/runner.sh
 E2E_TESTS += tests/e2e/system.sh
 

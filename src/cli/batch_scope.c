@@ -92,7 +92,7 @@ static struct digest digest_all_inputs(const struct driver *driver)
 }
 
 static void narrow(struct driver *driver, const struct model *timings, int shard, int count,
-                   bool *empty)
+                   bool *empty, bool *partial)
 {
 	struct strlist *patterns = &driver->invocation->settings.patterns, paths = {0};
 	char *name = xasprintf("%d/%d", shard, count);
@@ -104,7 +104,8 @@ static void narrow(struct driver *driver, const struct model *timings, int shard
 	console_printf(&driver->console, "shard %s has %zu of %zu package%s\n", name, paths.count,
 	               driver->model->package_count, text_plural(driver->model->package_count));
 	*empty = paths.count == 0;
-	if (paths.count < driver->model->package_count) {
+	*partial = paths.count < driver->model->package_count;
+	if (*partial) {
 		strlist_free(patterns);
 		strlist_extend(patterns, &paths);
 		driver_start_over(driver);
@@ -113,7 +114,7 @@ static void narrow(struct driver *driver, const struct model *timings, int shard
 	free(name);
 }
 
-bool scope_to_shard(struct driver *driver, bool *empty)
+bool scope_to_shard(struct driver *driver, bool *empty, bool *partial)
 {
 	const struct invocation *invocation = driver->invocation;
 	struct model *timings = NULL;
@@ -131,7 +132,7 @@ bool scope_to_shard(struct driver *driver, bool *empty)
 	bool ok = driver_run(driver, &(struct request){.goal = GOAL_DISCOVER});
 
 	if (ok)
-		narrow(driver, timings, shard, count, empty);
+		narrow(driver, timings, shard, count, empty, partial);
 	if (timings)
 		model_free(timings);
 	return ok;

@@ -6,8 +6,8 @@
 
 /* Records the options in the model, so that a later run or a merge can tell if they differ. */
 void scope_record_options(struct driver *driver);
-/* Gives the driver a new session over the shard's packages, which may be none. False on failure. */
-bool scope_to_shard(struct driver *driver, bool *empty);
+/* Gives the driver a session over the shard's packages: none, a part or all. False on failure. */
+bool scope_to_shard(struct driver *driver, bool *empty, bool *partial);
 /*
  * Restores each package that the --json file has a current result for, and makes the request's
  * targets of the rest. The caller frees them. False on failure.

@@ -5,19 +5,32 @@
 #include "base/text.h"
 #include "results/baseline.h"
 #include "results/saved.h"
+#include "results/shard.h"
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define XML_PROLOGUE "(?:<[?!][^>]*+>\\s*+)*+"
+#define SHARD_BEGINNING "\\{.*?\"" SHARD_PLAN_KEY "\"\\s*:"
 
 static const struct format {
 	const char *option;
 	size_t field;
 	report_printer *print;
+	const char *kind;
+	const char *beginning; /* a pattern, by which an earlier report is known */
 } formats[] = {
-	{"--json", offsetof(struct invocation, json), results_print},
-	{"--junit", offsetof(struct invocation, junit), junit_print},
-	{"--trx", offsetof(struct invocation, trx), trx_print},
-	{"--markdown", offsetof(struct invocation, markdown), markdown_print},
+	{"--json", offsetof(struct invocation, json), results_print, "a results file",
+         "\\{\\s*\"format\"\\s*:\\s*\\d+\\s*,\\s*\"(?:environment|problems|packages)\"|"
+         "\\{\\s*\"environment\".*?\"format\"\\s*:\\s*\\d"},
+	{"--junit", offsetof(struct invocation, junit), junit_print, "a JUnit report",
+         XML_PROLOGUE "<testsuites?[\\s/>]"},
+	{"--trx", offsetof(struct invocation, trx), trx_print, "a TRX report",
+         XML_PROLOGUE "<TestRun[\\s/>]"},
+	{"--markdown", offsetof(struct invocation, markdown), markdown_print,
+         "heddle's Markdown report", "## \\d+ of \\d+ package"},
 };
 
 static const char *path_of(const struct invocation *invocation, size_t format)
@@ -65,21 +78,74 @@ static bool is_same_file(const char *left, const char *right)
 	return same;
 }
 
-/* A run that replaced its own baseline would pass its regressions the second time. */
-static bool check_paths(const struct invocation *invocation, struct error *err)
+static bool is_standard_input(const char *path)
+{
+	struct stat file, input;
+
+	return stat(path, &file) == 0 && fstat(STDIN_FILENO, &input) == 0 &&
+	       file.st_dev == input.st_dev && file.st_ino == input.st_ino;
+}
+
+static bool is_input(const struct invocation *invocation, const char *path)
 {
 	const struct strlist *operands = &invocation->settings.patterns;
 
+	for (size_t i = 0; i < operands->count; i++)
+		if (is_same_file(path, operands->items[i]) ||
+		    (text_equal(operands->items[i], "-") && is_standard_input(path)))
+			return true;
+	return is_same_file(path, invocation->timings);
+}
+
+static bool merges_files(const struct invocation *invocation)
+{
+	const struct strlist *operands = &invocation->settings.patterns;
+
+	return operands->count > 0 && file_exists(operands->items[0]) &&
+	       !folder_exists(operands->items[0]);
+}
+
+/* Every program of a step in GitHub Actions adds to this one file. */
+static bool is_step_summary(const struct invocation *invocation, const char *path)
+{
+	return path == invocation->markdown && is_same_file(path, getenv("GITHUB_STEP_SUMMARY"));
+}
+
+static bool check_replacement(const struct invocation *invocation, const struct format *format,
+                              const char *path, struct error *err)
+{
+	/* A run that replaced its own baseline would pass its regressions the second time. */
+	if (is_same_file(path, invocation->baseline))
+		return error_set(err, "%s would replace the baseline, %s", format->option, path);
+	if (is_input(invocation, path))
+		return error_set(err, "%s would replace %s, which is an input", format->option,
+		                 path);
+	if (!file_exists(path) || folder_exists(path) || is_step_summary(invocation, path) ||
+	    report_file_begins_with(path, "\\z"))
+		return true;
+	if (!report_file_begins_with(path, format->beginning))
+		return error_set(
+			err,
+			"%s would replace %s, which is not %s; name another file, or delete it",
+			format->option, path, format->kind);
+	/* As `heddle report --json shard-*.json` would. */
+	if (path == invocation->json && merges_files(invocation) &&
+	    report_file_begins_with(path, SHARD_BEGINNING))
+		return error_set(
+			err,
+			"%s would replace %s, which is a shard's; name another file, or delete it",
+			format->option, path);
+	return true;
+}
+
+static bool check_paths(const struct invocation *invocation, struct error *err)
+{
 	for (size_t i = 0; i < COUNT_OF(formats); i++) {
 		const char *path = path_of(invocation, i);
 
-		if (is_same_file(path, invocation->baseline))
-			return error_set(err, "%s would replace the baseline, %s",
-			                 formats[i].option, path);
-		for (size_t j = 0; j < operands->count; j++)
-			if (is_same_file(path, operands->items[j]))
-				return error_set(err, "%s would replace %s, which is an input",
-				                 formats[i].option, path);
+		if (can_be_rewritten(path) &&
+		    !check_replacement(invocation, &formats[i], path, err))
+			return false;
 		for (size_t j = 0; j < i; j++)
 			if (is_same_file(path, path_of(invocation, j)) ||
 			    (report_path_is_standard_output(path) &&
@@ -127,6 +193,14 @@ static void resume_github_commands(struct outputs *outputs)
 	*outputs->github_token = '\0';
 }
 
+static bool keep_step_summary(struct outputs *outputs, struct error *err)
+{
+	const char *path = outputs->invocation->markdown;
+
+	return !is_step_summary(outputs->invocation, path) || !file_exists(path) ||
+	       file_read(path, &outputs->report.earlier_summary, err);
+}
+
 bool outputs_open(struct outputs *outputs, const struct invocation *invocation, struct error *err)
 {
 	*outputs =
@@ -138,7 +212,8 @@ bool outputs_open(struct outputs *outputs, const struct invocation *invocation, 
 	    !(outputs->baseline = read_earlier_results("--baseline", invocation->baseline, err)))
 		return false;
 	outputs->report.baseline = outputs->baseline;
-	if (!text_equal(getenv("GITHUB_ACTIONS"), "true") || stop_github_commands(outputs, err))
+	if (keep_step_summary(outputs, err) &&
+	    (!text_equal(getenv("GITHUB_ACTIONS"), "true") || stop_github_commands(outputs, err)))
 		return true;
 	outputs_close(outputs);
 	return false;
@@ -188,6 +263,7 @@ int outputs_write(struct outputs *outputs, struct console *console)
 void outputs_close(struct outputs *outputs)
 {
 	resume_github_commands(outputs);
+	buffer_free(&outputs->report.earlier_summary);
 	if (outputs->baseline)
 		model_free(outputs->baseline);
 }

@@ -22,6 +22,8 @@ bool action_parse(const char *name, enum action *action)
 		[ACTION_UNSUPPORTED] = "unsupported",
 		[ACTION_INFRASTRUCTURE_ERROR] = "infrastructure-error",
 		[ACTION_CALLED] = "called",
+		[ACTION_FAILED] = "failed",
+		[ACTION_STOPPED] = "stopped",
 	};
 
 	for (*action = 0; *action < ACTION_COUNT; (*action)++)
@@ -259,6 +261,12 @@ static void note_place(struct test *test, enum side side, const struct event *ev
 	detail->line = event->line;
 }
 
+static void note_failure(struct test *test, enum side side, const struct event *event)
+{
+	strlist_addf(&test_result_detail(test, side)->failed_at, "%s:%d",
+	             event->file ? event->file : "?", event->line);
+}
+
 static void note_attribute(struct test *test, enum side side, const struct event *event)
 {
 	struct result_detail *detail = test_result_detail(test, side);
@@ -344,6 +352,10 @@ static void apply_to_test(struct tracker *tracker, struct test *test, const stru
 			tracker_settle(tracker, test, VERDICT_TIMEOUT);
 		break;
 	case ACTION_UNSUPPORTED:
+		/* Its first cause is a better place than its first message. */
+		if (event->file && !test_peek_detail(test, tracker->side)->reason)
+			replace_string(&test_result_detail(test, tracker->side)->file, NULL);
+		note_place(test, tracker->side, event);
 		condemn(tracker, test, VERDICT_UNSUPPORTED, event->text);
 		break;
 	case ACTION_INFRASTRUCTURE_ERROR:
@@ -352,9 +364,29 @@ static void apply_to_test(struct tracker *tracker, struct test *test, const stru
 	case ACTION_CALLED:
 		note_call(tracker, test, event->text);
 		break;
+	case ACTION_FAILED:
+		note_failure(test, tracker->side, event);
+		break;
+	case ACTION_STOPPED:
+		replace_string(&test_result_detail(test, tracker->side)->stopped_by, event->text);
+		break;
 	case ACTION_COUNT:
 		break;
 	}
+}
+
+static void blame_package(struct tracker *tracker, const struct event *event)
+{
+	struct diagnostic diagnostic = {
+		.side = tracker->side,
+		.category = CATEGORY_INFRASTRUCTURE,
+		.message = xasprintf("outside any test: %s", event->text ? event->text : ""),
+		.file = (char *)event->file,
+		.line = event->line,
+	};
+
+	package_add_diagnostic(tracker->package, &diagnostic);
+	free(diagnostic.message);
 }
 
 static void apply_to_package(struct tracker *tracker, const struct event *event)
@@ -375,8 +407,7 @@ static void apply_to_package(struct tracker *tracker, const struct event *event)
 		break;
 	case ACTION_UNSUPPORTED:
 	case ACTION_INFRASTRUCTURE_ERROR:
-		package_complain(tracker->package, tracker->side, CATEGORY_INFRASTRUCTURE,
-		                 "outside any test: %s", event->text ? event->text : "");
+		blame_package(tracker, event);
 		break;
 	default:
 		break;

@@ -23,6 +23,7 @@ static const struct {
 	[CATEGORY_INFRASTRUCTURE] = {"infrastructure", STATUS_INFRASTRUCTURE_BLOCKED},
 	[CATEGORY_UNVERIFIED] = {"unverified", STATUS_NONE},
 	[CATEGORY_SECOND_OPINION] = {"go2cs", STATUS_NONE},
+	[CATEGORY_LIBRARY_LACK] = {"library-lack", STATUS_NONE},
 };
 
 const char *category_name(enum category category)

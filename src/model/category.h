@@ -21,6 +21,7 @@ enum category {
 	CATEGORY_INFRASTRUCTURE,
 	CATEGORY_UNVERIFIED,
 	CATEGORY_SECOND_OPINION, /* the back end's own tools would judge the package otherwise */
+	CATEGORY_LIBRARY_LACK,   /* of the standard library, which the package can reach */
 	CATEGORY_COUNT
 };
 

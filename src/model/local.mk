@@ -5,6 +5,7 @@ libheddle_a_SOURCES += \
 	src/model/notes.c src/model/notes.h \
 	src/model/pairing.c src/model/pairing.h \
 	src/model/searches.c src/model/searches.h \
+	src/model/reach.c src/model/reach.h \
 	src/model/status.c src/model/status.h \
 	src/model/test.c src/model/test.h \
 	src/model/verdict.c src/model/verdict.h \

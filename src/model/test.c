@@ -195,6 +195,8 @@ static void clear_detail(struct log_store *logs, struct result_detail *detail)
 	free(detail->attempts);
 	free(detail->file);
 	free(detail->reason);
+	free(detail->stopped_by);
+	strlist_free(&detail->failed_at);
 	*detail = (struct result_detail){0};
 }
 

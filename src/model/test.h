@@ -5,6 +5,7 @@
 #ifndef HEDDLE_MODEL_TEST_H
 #define HEDDLE_MODEL_TEST_H
 
+#include "base/strlist.h"
 #include "model/log.h"
 #include "model/verdict.h"
 
@@ -73,7 +74,10 @@ struct result_detail {
 	char *reason; /* why it is unsupported, excluded, interrupted or not run */
 	char *file;   /* where it first complained, when the host said so */
 	int line;
-	uint64_t started_ms; /* uv_now() when a top-level test began */
+	/* What heddle's own host adds, for waivers to answer for: */
+	struct strlist failed_at; /* each file:line that failed it */
+	char *stopped_by;         /* what ended one of its goroutines with code left to run */
+	uint64_t started_ms;      /* uv_now() when a top-level test began */
 	struct attempt *attempts;
 	size_t attempt_count;
 	struct attribute *attributes;

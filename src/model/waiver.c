@@ -84,7 +84,26 @@ static void collect_bare_complaints(const struct test *test, struct strlist *com
 	map_free(&go_shapes, NULL);
 }
 
-/* What only the C# side said: its messages from lines that were silent in Go, and its panics. */
+/* With -fullpath, a message has its folder too. */
+static bool comes_from(const char *line, const char *place)
+{
+	size_t site = site_length(line), length = strlen(place);
+
+	return site > length && strncmp(line + site - 1 - length, place, length) == 0 &&
+	       (site == length + 1 || line[site - length - 2] == '/');
+}
+
+static bool comes_from_failure(const struct test *test, const char *line)
+{
+	const struct strlist *places = &test_peek_detail(test, SIDE_CS)->failed_at;
+
+	for (size_t i = 0; i < places->count; i++)
+		if (comes_from(line, places->items[i]))
+			return true;
+	return false;
+}
+
+/* The C# side's panics, and its messages from lines that failed it or were silent in Go. */
 static void collect_complaints(const struct test *test, struct strlist *complaints)
 {
 	struct strlist lines = {0};
@@ -99,7 +118,8 @@ static void collect_complaints(const struct test *test, struct strlist *complain
 	for (size_t i = 0; i < lines.count; i++) {
 		char *line = text_trim(lines.items[i]), *site = xstrndup(line, site_length(line));
 
-		if (*site ? !map_get(&go_sites, site) : text_starts_with(line, "panic: "))
+		if (*site ? !map_get(&go_sites, site) || comes_from_failure(test, line)
+		          : text_starts_with(line, "panic: "))
 			strlist_add(complaints, line);
 		free(site);
 	}
@@ -131,6 +151,44 @@ static bool reasons_are_covered(const struct waiver *waiver, const struct test *
 	}
 	strlist_free(&reasons);
 	return covered;
+}
+
+/* A line that failed the test and logged nothing, as t.Fail does, or NULL. */
+static const char *silent_failure(const struct test *test)
+{
+	const struct strlist *places = &test_peek_detail(test, SIDE_CS)->failed_at;
+	struct strlist complaints = {0};
+	const char *silent = NULL;
+
+	collect_complaints(test, &complaints);
+	for (size_t i = 0; !silent && i < places->count; i++) {
+		silent = places->items[i];
+		for (size_t j = 0; silent && j < complaints.count; j++)
+			if (comes_from(complaints.items[j], silent))
+				silent = NULL;
+	}
+	strlist_free(&complaints);
+	return silent;
+}
+
+char *waiver_obstacle(const struct test *test)
+{
+	const char *stopped_by = test_peek_detail(test, SIDE_CS)->stopped_by;
+
+	/* One that Go skips has no end to run to. */
+	if (stopped_by && test->results[SIDE_GO].verdict != VERDICT_SKIP)
+		return xasprintf("was stopped before its end by %s", stopped_by);
+	const char *silent = silent_failure(test);
+	return silent ? xasprintf("fails with no message at %s", silent) : NULL;
+}
+
+static bool can_be_waived(const struct test *test)
+{
+	char *obstacle = waiver_obstacle(test);
+	bool can = !obstacle;
+
+	free(obstacle);
+	return can;
 }
 
 static bool complaints_are_covered(const struct waiver *waiver, const struct test *test,
@@ -184,7 +242,7 @@ static bool is_covered(const struct waiver *waiver, const struct test *test)
 {
 	bool matched = fails_for_waived_children(test);
 
-	if (!waiver && !matched)
+	if ((!waiver && !matched) || !can_be_waived(test))
 		return false;
 	if (test->results[SIDE_CS].verdict == VERDICT_UNSUPPORTED &&
 	    (!waiver || !reasons_are_covered(waiver, test, &matched)))
@@ -221,6 +279,24 @@ void waivers_apply(struct package *package)
 		if (waiver)
 			note_use(waiver, test, waived);
 	}
+}
+
+char *waiver_mismatch(const struct package *package, const struct waiver *waiver)
+{
+	for (size_t i = 0; i < package->test_count; i++) {
+		const struct test *test = package->tests[i];
+		char *obstacle = needs_waiver(test) && package_find_waiver(package, test) == waiver
+		                         ? waiver_obstacle(test)
+		                         : NULL;
+
+		if (obstacle) {
+			char *text = xasprintf("%s %s", test->name, obstacle);
+
+			free(obstacle);
+			return text;
+		}
+	}
+	return xasprintf("%s fails in a way that the waiver does not name", waiver->test);
 }
 
 static void draft_line(struct buffer *draft, const char *key, const char *value, size_t length)

@@ -3,6 +3,7 @@
 #include "base/files.h"
 #include "base/text.h"
 #include "model/searches.h"
+#include "model/waiver.h"
 #include "report/summary.h"
 
 #include <stdlib.h>
@@ -168,6 +169,19 @@ static void print_diagnostic(struct console *console, const struct package *pack
 	console_printf(console, "%s\n", diagnostic->message);
 }
 
+static void print_waiver(struct console *console, const struct package *package,
+                         const struct waiver *waiver)
+{
+	if (waiver->use != WAIVER_UNNEEDED && waiver->use != WAIVER_MISMATCHED)
+		return;
+	char *why = waiver->use == WAIVER_UNNEEDED ? xasprintf("%s passes", waiver->test)
+	                                           : waiver_mismatch(package, waiver);
+
+	console_printf(console, "    %s waiver: %s:%d: %s\n", waiver_use_name(waiver->use),
+	               waiver->file, waiver->line, why);
+	free(why);
+}
+
 void console_notes(struct console *console, const struct package *package)
 {
 	bool go_said_it = package_find_diagnostic(package, CATEGORY_GO_BUILD) != NULL;
@@ -183,15 +197,6 @@ void console_notes(struct console *console, const struct package *package)
 		               exclusion->file, exclusion->tests.count,
 		               text_plural(exclusion->tests.count), exclusion->reason);
 	}
-	for (size_t i = 0; i < package->waiver_count; i++) {
-		const struct waiver *waiver = &package->waivers[i];
-
-		if (waiver->use == WAIVER_UNNEEDED || waiver->use == WAIVER_MISMATCHED)
-			console_printf(console, "    %s waiver: %s:%d: %s %s\n",
-			               waiver_use_name(waiver->use), waiver->file, waiver->line,
-			               waiver->test,
-			               waiver->use == WAIVER_UNNEEDED
-			                       ? "passes"
-			                       : "fails in a way that the waiver does not name");
-	}
+	for (size_t i = 0; i < package->waiver_count; i++)
+		print_waiver(console, package, &package->waivers[i]);
 }

@@ -1,5 +1,6 @@
 /* A status page, for a roadmap or a CI job's summary. */
 #include "base/text.h"
+#include "model/reach.h"
 #include "model/searches.h"
 #include "model/status.h"
 #include "report/cases.h"
@@ -232,6 +233,40 @@ static void print_failure(void *context, const struct test_case *test_case)
 	free(subject);
 }
 
+static void print_reached_lack(FILE *out, size_t *listed, const struct package *package,
+                               const struct diagnostic *diagnostic)
+{
+	const char *path = strstr(diagnostic->message, REACHED_BY);
+
+	if (!path)
+		return;
+	if (*listed == 0)
+		fputs("\n### What dependencies lack\n\n", out);
+	print_item(out, listed, package->path, diagnostic->message);
+	if (*listed > MOST_LISTED)
+		return;
+	fputs("  reached by ", out);
+	print_code(out, path + strlen(REACHED_BY));
+	fputc('\n', out);
+}
+
+/* Those that block come first. */
+static void print_reached_lacks(FILE *out, const struct model *model)
+{
+	size_t listed = 0;
+
+	for (int blocks = 1; blocks >= 0; blocks--)
+		for (size_t i = 0; i < model->package_count; i++) {
+			const struct package *package = model->packages[i];
+
+			for (size_t j = 0; j < package->diagnostic_count; j++)
+				if (diagnostic_blocks(&package->diagnostics[j]) == blocks)
+					print_reached_lack(out, &listed, package,
+					                   &package->diagnostics[j]);
+		}
+	end_list(out, listed);
+}
+
 static void print_go2cs_rulings(FILE *out, const struct model *model)
 {
 	size_t listed = 0;
@@ -254,6 +289,10 @@ void markdown_print(FILE *out, const struct report *report)
 	struct summary summary = summary_of(report);
 	struct listing failures = {.out = out};
 
+	if (report->earlier_summary.length > 0) {
+		fwrite(report->earlier_summary.data, 1, report->earlier_summary.length, out);
+		fputs("\n\n", out);
+	}
 	print_headline(out, model, &summary);
 	if (report->baseline)
 		print_regressions(out, report);
@@ -267,5 +306,6 @@ void markdown_print(FILE *out, const struct report *report)
 	for (size_t i = 0; i < model->package_count; i++)
 		suite_walk(model, i, print_failure, &failures);
 	end_list(out, failures.listed);
+	print_reached_lacks(out, model);
 	print_go2cs_rulings(out, model);
 }

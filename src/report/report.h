@@ -12,6 +12,7 @@ struct report {
 	/* For the commands that rerun a failure: */
 	const struct settings *settings;
 	enum goal goal;
+	struct buffer earlier_summary; /* other programs' part of the Markdown file */
 };
 
 typedef void report_printer(FILE *out, const struct report *report);
@@ -24,6 +25,8 @@ void markdown_print(FILE *out, const struct report *report);
 void github_print(FILE *out, const struct report *report);
 
 bool report_path_is_standard_output(const char *path);
+/* Whether a pattern matches at the start of the file, after any white space. */
+bool report_file_begins_with(const char *path, const char *pattern);
 /* Replaces a file atomically. */
 bool report_write(report_printer *print, const struct report *report, const char *path,
                   struct error *err);

@@ -1,10 +1,35 @@
 #include "base/files.h"
+#include "base/pattern.h"
 #include "base/text.h"
 #include "report/report.h"
+
+#include <stdlib.h>
+
+/* Enough for results whose keys a tool has sorted. */
+#define HEAD_SIZE ((size_t)64 * 1024)
 
 bool report_path_is_standard_output(const char *path)
 {
 	return text_equal(path, "-") || text_equal(path, "/dev/stdout");
+}
+
+bool report_file_begins_with(const char *path, const char *source)
+{
+	FILE *file = fopen(path, "rbe");
+	struct pattern *pattern = NULL;
+
+	if (!file)
+		return false;
+	char *head = xmalloc(HEAD_SIZE);
+	char *anchored = xasprintf("(?s)\\A(?:\\xEF\\xBB\\xBF)?\\s*+(?:%s)", source);
+	bool matches = pattern_matches(pattern_builtin(&pattern, anchored), head,
+	                               fread(head, 1, HEAD_SIZE, file));
+
+	fclose(file);
+	pattern_free(pattern);
+	free(anchored);
+	free(head);
+	return matches;
 }
 
 bool report_write(report_printer *print, const struct report *report, const char *path,

@@ -1,6 +1,7 @@
 #include "results/baseline.h"
 
 #include "base/text.h"
+#include "model/reach.h"
 #include "model/status.h"
 #include "report/cases.h"
 
@@ -149,10 +150,21 @@ static bool is_never_excused(const struct diagnostic *diagnostic)
 	       diagnostic->category == CATEGORY_INFRASTRUCTURE;
 }
 
+/* A blocker is the same whatever call path leads to it. */
+static size_t length_without_path(const char *message)
+{
+	const char *path = strstr(message, REACHED_BY);
+
+	return path ? (size_t)(path - message) : strlen(message);
+}
+
 static bool had_diagnostic(const struct package *before, const struct diagnostic *diagnostic)
 {
+	size_t length = length_without_path(diagnostic->message);
+
 	for (size_t i = 0; i < before->diagnostic_count; i++)
-		if (text_equal(before->diagnostics[i].message, diagnostic->message))
+		if (length_without_path(before->diagnostics[i].message) == length &&
+		    strncmp(before->diagnostics[i].message, diagnostic->message, length) == 0)
 			return true;
 	return false;
 }

@@ -90,6 +90,11 @@ static bool read_result(struct test *test, enum side side, const cJSON *object, 
 		test_result_detail(test, side)->file = xstrdup(json_string(object, "file"));
 		test_result_detail(test, side)->line = json_int(object, "line");
 	}
+	if (json_member(object, "failed_at"))
+		json_strings(object, "failed_at", &test_result_detail(test, side)->failed_at);
+	if (json_string(object, "stopped_by"))
+		test_result_detail(test, side)->stopped_by =
+			xstrdup(json_text(object, "stopped_by"));
 	if (json_member(object, "weave"))
 		read_weave(test, side, json_member(object, "weave"));
 	read_attributes(test, side, object);

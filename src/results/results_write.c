@@ -90,6 +90,9 @@ static void put_result(struct json_writer *writer, const struct test *test, enum
 	put_log(writer, "output", model, &result->log);
 	put_string(writer, "reason", detail->reason);
 	put_place(writer, detail->file, detail->line);
+	if (detail->failed_at.count)
+		put_strings(writer, "failed_at", &detail->failed_at);
+	put_string(writer, "stopped_by", detail->stopped_by);
 	put_flag(writer, "flaky", result->flaky);
 	if (detail->attempt_count)
 		put_attempts(writer, model, detail);

@@ -9,7 +9,7 @@ def tidy: split("\n")[0] // "" | split($goroot + "/src/") | join("") | gsub("(?<
 
 def first_blocker:
   first(
-    (.diagnostics[] | select(.category != "waiver") | [.declaration // empty, .message] | join(": ")),
+    (.diagnostics[] | select(.category | IN("waiver", "library-lack") | not) | [.declaration // empty, .message] | join(": ")),
     ([.tests[] | select((matched or .waived) | not)]
      | sort_by(.cs.verdict | IN("not-run", "interrupted", null))[]
      | "\(.name): Go \(.go.verdict // "absent"), C# \(.cs.verdict // "absent")" + (if .cs.reason then ": \(.cs.reason)" else "" end)),

@@ -1,7 +1,9 @@
+#include "base/files.h"
 #include "base/strlist.h"
 #include "tests/unit/unit.h"
 #include "ui/term/config.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #define TREE SECTION_BIT(SECTION_TREE)
@@ -59,6 +61,25 @@ TEST(a_binding_replaces_the_default_and_takes_the_key)
 	                 ACTION_NEXT_SWITCH);
 }
 
+TEST(the_first_releases_file_opens_whole)
+{
+	char *tests = path_parent(__FILE__),
+	     *path = path_join(tests, "../../fixtures/stored/config");
+	struct buffer text = {0};
+
+	assert_true(file_read(path, &text, NULL));
+	struct config config = parsed(text.data);
+
+	assert_int_equal(keymap_lookup(&config.keymap, TREE, CODE_F0 + 5), ACTION_RUN);
+	assert_int_equal(keymap_lookup(&config.keymap, TREE, 'Q'), ACTION_NONE);
+	assert_true(config.theme.styles[ROLE_FAIL].attributes != 0);
+	assert_int_equal(config.theme.styles[ROLE_CURSOR].background, 153);
+	assert_false(config.mouse || config.wrap);
+	buffer_free(&text);
+	free(path);
+	free(tests);
+}
+
 TEST(a_file_means_the_same_however_it_was_saved)
 {
 	static const char *const spellings[] = {
@@ -100,6 +121,7 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(every_default_key_reaches_its_action),
 		cmocka_unit_test(a_binding_replaces_the_default_and_takes_the_key),
+		cmocka_unit_test(the_first_releases_file_opens_whole),
 		cmocka_unit_test(a_file_means_the_same_however_it_was_saved),
 		cmocka_unit_test(a_mistake_is_named_with_its_line),
 	};

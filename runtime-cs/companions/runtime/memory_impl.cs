@@ -8,14 +8,29 @@ namespace go;
 
 public static partial class runtime_package
 {
+    private const ulong SmallestObject = 24;
+
+    public static partial ulong CountIsUsed()
+    {
+        if (TestHost.IsAttached)
+        {
+            TestGaps.MarkUnsupported("allocation-count: the CLR does not count objects");
+        }
+        return 0;
+    }
+
     public static partial void ReadMemStats(GoPtr m)
     {
         GCMemoryInfo last = System.GC.GetGCMemoryInfo();
         ulong live = (ulong)System.GC.GetTotalMemory(forceFullCollection: false);
+        ulong total = (ulong)System.GC.GetTotalAllocatedBytes(precise: true);
         m.As<MemStats>() = new MemStats
         {
             Alloc = live,
-            TotalAlloc = (ulong)System.GC.GetTotalAllocatedBytes(precise: true),
+            TotalAlloc = total,
+            Mallocs = total / SmallestObject,
+            HeapObjects = Math.Min(live, total) / SmallestObject,
+            Frees = (total / SmallestObject) - (Math.Min(live, total) / SmallestObject),
             Sys = (ulong)Environment.WorkingSet,
             HeapAlloc = live,
             HeapSys = Math.Max(live, (ulong)last.TotalCommittedBytes),

@@ -42,7 +42,11 @@ public static unsafe partial class runtime_package
         return GoSlice.Of(all);
     }
 
-    public static partial void exit(long status) => GoProgram.Exit((int)status);
+    public static partial void exit(long status)
+    {
+        TestHost.NoteExit((int)status);
+        GoProgram.Exit((int)status);
+    }
 
     public static partial void fatal(GoString cause) => throw GoProgram.Fatal(cause.ToString());
 

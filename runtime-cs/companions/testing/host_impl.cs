@@ -11,7 +11,7 @@ public static partial class testing_package
 
     public static partial bool hasJSONFlag() => TestHost.HasJsonFlag;
 
-    public static partial bool hasUnreportedGap() => TestHost.HasUnreportedGap;
+    public static partial bool hasUnreportedGap() => TestGaps.HasUnreported;
 
     public static partial GoPtr newRecord(GoString name, GoPtr parent, Delegate? onUnsupported) =>
         new(new TestRecord(name.Length == 0 ? null : name.ToString(), RecordAt(parent), (Action)onUnsupported!), 0);
@@ -46,7 +46,11 @@ public static partial class testing_package
     public static partial void sendReason(GoPtr r, GoString action, GoString reason) =>
         TestEvents.Send(action.ToString(), RecordAt(r), "reason", reason.ToString());
 
-    public static partial void markUnsupported(GoString reason) => TestHost.MarkUnsupported(reason.ToString());
+    public static partial void markUnsupported(GoString reason) => TestGaps.MarkUnsupported(reason.ToString());
+
+    public static partial void noteFailure(GoPtr r) => TestGaps.NoteFailure(RecordAt(r)!);
+
+    public static partial bool stops(GoPtr r, GoString method) => TestGaps.Stops(RecordAt(r)!, method.ToString());
 
     public static partial void abandonGoroutine(GoString reason) => throw GoProgram.Abandon(reason.ToString());
 

@@ -22,6 +22,9 @@ public static unsafe class TestEvents
 
     public static bool IsOpen => descriptor >= 0;
 
+    /// <summary>Whether the package's latest verdict is a pass.</summary>
+    public static bool HasPassed { get; private set; }
+
     /// <summary>Sends an event whose other fields are given as names and values in turn.</summary>
     public static void Send(string action, TestRecord? test, params ReadOnlySpan<string> fields)
     {
@@ -33,8 +36,11 @@ public static unsafe class TestEvents
         End(line);
     }
 
-    public static void SendVerdict(string action, TestRecord? test, double seconds) =>
+    public static void SendVerdict(string action, TestRecord? test, double seconds)
+    {
+        HasPassed = test?.Name is null ? action == "pass" : HasPassed;
         End(Begin(action, test).Append(",\"elapsed\":").Append(seconds.ToString("F6", CultureInfo.InvariantCulture)));
+    }
 
     public static void SendOutput(TestRecord? test, string text, string file = "", long line = 0)
     {
@@ -47,11 +53,13 @@ public static unsafe class TestEvents
         }
     }
 
-    /// <summary>Sends an event down another host's channel, if that host is still there.</summary>
-    internal static void SendTo(string path, string action, string reason)
+    internal static void SendAt(string action, TestRecord? test, string reason, GoFrame? place) => End(BeginAt(action, test, reason, place));
+
+    /// <summary>Sends an event down the channel of the host that started this process, if there is one and it is still there.</summary>
+    internal static void SendToAncestor(string action, string reason, GoFrame? place)
     {
-        byte[] line = Encoding.UTF8.GetBytes(AppendField(Begin(action, null), "reason", reason).Append("}\n").ToString());
-        if (OpenPath(TestHost.CString(path), AppendWithoutWaiting) is >= 0 and var channel)
+        byte[] line = Encoding.UTF8.GetBytes(BeginAt(action, null, reason, place).Append("}\n").ToString());
+        if (TestHost.Ancestor is { Length: > 0 } path && OpenPath(TestHost.CString(path), AppendWithoutWaiting) is >= 0 and var channel)
         {
             fixed (byte* start = line)
             {
@@ -66,6 +74,12 @@ public static unsafe class TestEvents
     {
         StringBuilder line = AppendField(new StringBuilder("{\"action\":\"").Append(action).Append('"'), "package", package);
         return test?.Name is { } name ? AppendField(line, "test", name) : line;
+    }
+
+    private static StringBuilder BeginAt(string action, TestRecord? test, string reason, GoFrame? place)
+    {
+        StringBuilder line = AppendField(Begin(action, test), "reason", reason);
+        return place is null ? line : AppendField(line, "file", place.File).Append(",\"line\":").Append(place.Line);
     }
 
     private static StringBuilder AppendField(StringBuilder line, string name, string value)

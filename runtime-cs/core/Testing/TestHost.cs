@@ -18,7 +18,7 @@ public static class TestHost
     // A character may be split between two writes.
     private static readonly Decoder Printed = Encoding.UTF8.GetDecoder();
 
-    private static readonly string? Ancestor = Environment.GetEnvironmentVariable(AncestorVariable);
+    internal static readonly string? Ancestor = Environment.GetEnvironmentVariable(AncestorVariable);
 
     private static PosixSignalRegistration? quitting;
 
@@ -29,12 +29,11 @@ public static class TestHost
 
     public static bool HasJsonFlag { get; private set; }
 
-    /// <summary>Whether something unsupported was reached with no event channel to say so.</summary>
-    public static bool HasUnreportedGap { get; private set; }
+    public static string ImportPath { get; private set; } = "";
 
     public static void Attach(string importPath, string defaultGodebug)
     {
-        IsAttached = true;
+        (IsAttached, ImportPath) = (true, importPath);
         GoProgram.DefaultGodebug = defaultGodebug;
         GoProgram.OnUnsupported = Abandon;
         if (Environment.GetEnvironmentVariable(DescriptorVariable) is { Length: > 0 } number)
@@ -63,19 +62,12 @@ public static class TestHost
         TestEvents.Send("start", null, "runtime", Environment.Version.ToString());
     }
 
-    public static void MarkUnsupported(string reason)
+    /// <summary>A saved stream has no exit status, so a bad one becomes its last verdict.</summary>
+    public static void NoteExit(int status)
     {
-        if (TestEvents.IsOpen)
+        if (HasJsonFlag && (status & 0xFF) != 0 && TestEvents.HasPassed)
         {
-            TestEvents.Send("unsupported", TestRecord.Current, "reason", reason);
-            return;
-        }
-        HasUnreportedGap = true;
-        GoProgram.WriteError(((GoString)$"heddle does not support this: {reason}\n").Span);
-        if (Ancestor is { Length: > 0 })
-        {
-            // The test that started this process may take its failure for the one that it expected.
-            TestEvents.SendTo(Ancestor, "unsupported", "in a child process: " + reason);
+            TestEvents.SendVerdict("fail", null, 0);
         }
     }
 
@@ -88,7 +80,8 @@ public static class TestHost
 
     private static void Abandon(string reason)
     {
-        MarkUnsupported(reason);
+        TestGaps.MarkUnsupported(reason);
+        TestGaps.NoteStop(TestRecord.Current, "what is unsupported");
         if (Goroutine.Current.Id == MainGoroutine)
         {
             GoProgram.Exit(1); // in an initialiser or TestMain, which nothing can go on from
@@ -112,11 +105,12 @@ public static class TestHost
         {
             TestEvents.SendVerdict("fail", test, 0);
         }
+        NoteExit(2);
     }
 
     private static void NoteCall(string name)
     {
-        if (TestRecord.Current is { Name: not null } test && test.IsFirstCallOf(name))
+        if (TestRecord.Current is { Name: not null } test && test.IsFirst("called " + name))
         {
             TestEvents.Send("called", test, "name", name);
         }

@@ -2,15 +2,21 @@ using System;
 using System.Collections.Generic;
 using System.Diagnostics;
 using System.Reflection;
+using System.Threading;
 
 namespace go;
 
 /// <summary>What the CLR's side of the host knows of a test. Every goroutine that the test starts points to it.</summary>
 public sealed class TestRecord
 {
+    // A loop that only FailNow ends must still end.
+    private const int MostExcuses = 1000;
+
     private readonly HashSet<string> helpers = [];
-    private readonly HashSet<string> companionsCalled = [];
+    private readonly HashSet<string> reported = [];
     private readonly List<GoFrame>? origin;
+    private bool hasExcuse;
+    private int excusesTaken;
 
     /// <summary>A record with no name reports as the test that makes it, if any.</summary>
     public TestRecord(string? name, TestRecord? parent, Action onUnsupported)
@@ -73,7 +79,11 @@ public sealed class TestRecord
         return last;
     }
 
-    internal bool IsFirstCallOf(string companion) => AddTo(companionsCalled, companion);
+    internal bool IsFirst(string report) => AddTo(reported, report);
+
+    internal void ExcuseNextStop() => Volatile.Write(ref hasExcuse, true);
+
+    internal bool TakeExcuse() => Interlocked.Exchange(ref hasExcuse, false) && excusesTaken++ < MostExcuses;
 
     private static bool AddTo(HashSet<string> set, string member)
     {

@@ -7,12 +7,11 @@ namespace go;
 public static class TestStacks
 {
     /// <summary>Called while the panic's frames are still on the stack, under the host's own.</summary>
-    public static string OfPanic(GoAny value)
-    {
-        List<GoFrame> frames = GoStack.Current();
-        frames.RemoveRange(0, Math.Max(frames.FindIndex(frame => frame.Function.Package != "testing"), 0));
-        return $"panic: {Go.PanicText(value)}\n\ngoroutine {Goroutine.Current.Id} [running]:\n{FormatUsersPart(frames)}";
-    }
+    public static string OfPanic(GoAny value) => $"panic: {Go.PanicText(value)}\n\n{OfCaller(GoStack.Current())}";
+
+    /// <summary>The calling goroutine's frames, without the host's own above and below them.</summary>
+    public static string OfCaller(List<GoFrame> frames) =>
+        $"goroutine {Goroutine.Current.Id} [running]:\n{FormatUsersPart(frames[Math.Max(frames.FindIndex(frame => frame.Function.Package != "testing"), 0)..])}";
 
     /// <summary>Each stack goes to the log of the test that its goroutine belongs to.</summary>
     public static void PrintAll()
@@ -41,7 +40,7 @@ public static class TestStacks
         }
     }
 
-    private static bool IsHosts(GoFrame frame) =>
+    internal static bool IsHosts(GoFrame frame) =>
         frame.Function.Package is "testing" or "internal/heddle/testmain" || frame.File == "go2cs_test_host.go";
 
     private static string FormatUsersPart(List<GoFrame> frames) => GoStack.Format(frames[..(frames.FindLastIndex(frame => !IsHosts(frame)) + 1)]);

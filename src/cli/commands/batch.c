@@ -96,12 +96,14 @@ static bool run_packages(struct batch *batch)
 {
 	struct driver *driver = &batch->driver;
 	const struct invocation *invocation = driver->invocation;
-	struct request request = {.goal = batch->goal, .partial = invocation->shard};
+	struct request request = {.goal = batch->goal};
 	bool idle = false;
 
 	scope_record_options(driver);
-	if (invocation->shard && !scope_to_shard(driver, &idle))
+	if (invocation->shard && !scope_to_shard(driver, &idle, &request.partial))
 		return false;
+	bool is_part = request.partial;
+
 	if (invocation->resume && !idle) {
 		if (!scope_resume(driver, &request))
 			return false;
@@ -114,7 +116,7 @@ static bool run_packages(struct batch *batch)
 	driver->package_done = package_done;
 	if ((idle || run_request(batch, &request)) && invocation->retry)
 		retry_failures(batch);
-	if (request.partial && !invocation->shard)
+	if (request.partial && !is_part)
 		check_filter_matched(driver->model);
 	free((void *)request.targets);
 	return idle || driver->model->package_count > 0;

@@ -11,8 +11,10 @@ import (
 
 	"heddle/catalog"
 	"heddle/emit"
+	"heddle/ldflags"
 	"heddle/load"
 	"heddle/project"
+	"heddle/reach"
 	"heddle/source"
 )
 
@@ -35,8 +37,9 @@ type Result struct {
 
 // A Converter runs jobs, any number at a time.
 type Converter struct {
-	Loader *load.Loader
-	Native *catalog.Catalog
+	Loader      *load.Loader
+	Native      *catalog.Catalog
+	LinkerFlags []ldflags.Flag
 }
 
 // A conversion is one job's work in progress.
@@ -112,6 +115,7 @@ func (c *conversion) production(checked *load.Checked, emitter func(*source.Pack
 	pkg := *checked.Package
 	pkg.Companions = texts
 	c.manifest.ProductionSources = append(c.take(emitter(&pkg)), names...)
+	c.files[reach.FileName] = reach.Graph(&pkg, c.unit.Standard, c.portableDiagnostics())
 	return texts, nil
 }
 
@@ -132,9 +136,9 @@ func (c *conversion) tests(productionCompanions []string) error {
 	if err != nil {
 		return err
 	}
-	c.files[hostFile] = fmt.Appendf(c.files[hostFile], hostAttachment, c.unit.Path, godebug)
+	c.files[hostFile] = fmt.Appendf(c.files[hostFile], hostAttachment, c.unit.Path, godebug, lastCalls(tests.Augmented, tests.External))
 	c.describeTests(tests)
-	return nil
+	return c.checkLinkerValues()
 }
 
 const hostFile = "go2cs_test_host.cs"
@@ -145,7 +149,11 @@ const hostAttachment = `
 internal static class TestHostAttachment
 {
     [System.Runtime.CompilerServices.ModuleInitializer]
-    internal static void Attach() => global::go.TestHost.Attach(%q, %q);
+    internal static void Attach()
+    {
+        global::go.TestHost.Attach(%q, %q);
+        global::go.TestGaps.LastCalls = %q;
+    }
 }
 `
 
@@ -191,7 +199,7 @@ func (c *conversion) companions(u *load.Unit, ofTests bool) (names, texts []stri
 }
 
 func (c *conversion) write() error {
-	c.recordDiagnostics()
+	c.manifest.Diagnostics = c.portableDiagnostics()
 	manifest, err := c.manifest.Encode()
 	if err != nil {
 		return err

@@ -72,11 +72,14 @@ func (c *conversion) describeTestFiles() {
 	}
 }
 
-func (c *conversion) recordDiagnostics() {
+// portableDiagnostics are those so far, with no absolute path.
+func (c *conversion) portableDiagnostics() []source.Diagnostic {
+	portable := []source.Diagnostic{}
 	for _, diagnostic := range c.result.Diagnostics {
 		diagnostic.File, diagnostic.Message = c.relative(diagnostic.File), c.withoutPaths(diagnostic.Message)
-		c.manifest.Diagnostics = append(c.manifest.Diagnostics, diagnostic)
+		portable = append(portable, diagnostic)
 	}
+	return portable
 }
 
 // assemblies names those of paths and all that they import, but for the package's own.

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"heddle/counts"
 	"heddle/source"
 )
 
@@ -54,7 +55,7 @@ func (l *Loader) Package(path string) *Checked {
 }
 
 func (l *Loader) check(v *variant) *Checked {
-	pkg := &source.Package{Fset: l.fset, Files: v.files, Unsupported: map[*ast.FuncDecl]source.Diagnostic{}}
+	pkg := &source.Package{Fset: l.fset, Files: v.files, Unsupported: map[*ast.FuncDecl]source.Diagnostic{}, LostInitialisers: map[string]bool{}}
 	checked := &Checked{Package: pkg}
 	needs := v.unit.Needs
 	if v.base != nil {
@@ -86,12 +87,24 @@ func (l *Loader) check(v *variant) *Checked {
 	if faults := l.prune(v, checked, problems); len(faults) > 0 {
 		return failed(faults)
 	}
+	if l.dataDir != "" && v.original != nil {
+		l.rewrite(v, pkg)
+	}
 	if v.withBodies && l.dataDir != "" {
 		if problems := l.readEmbeds(v.unit, pkg); len(problems) > 0 {
 			return failed(problems)
 		}
 	}
 	return checked
+}
+
+// rewrite makes the changes to v's own files that need their types.
+func (l *Loader) rewrite(v *variant, pkg *source.Package) {
+	own := pkg.Files[len(pkg.Files)-len(v.files):]
+	marked := v.unit.Path != "runtime" && counts.MarkUses(pkg, own)
+	if linked := v.withBodies && l.LinkerValues.Apply(pkg, own); marked || linked {
+		l.runChecker(v, pkg) // at worst, an import is no longer used
+	}
 }
 
 type importerFunc func(path string) (*types.Package, error)
@@ -115,6 +128,9 @@ func (l *Loader) runChecker(v *variant, pkg *source.Package) []types.Error {
 				if imported.Types.Path() == path {
 					return imported.Types, nil
 				}
+			}
+			if path == "runtime" && l.units[path] != nil && l.Package(path).Package != nil {
+				return l.Package(path).Types, nil // package counts adds it where a MemStats comes from another import
 			}
 			return nil, fmt.Errorf("the go command does not list it as an import of %s", v.unit.Path)
 		}),

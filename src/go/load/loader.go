@@ -12,6 +12,7 @@ import (
 	"sync"
 
 	"heddle/catalog"
+	"heddle/ldflags"
 	"heddle/overlay"
 	"heddle/source"
 )
@@ -23,6 +24,8 @@ var HostImports = []string{"internal/heddle/testmain", "testing"}
 type Loader struct {
 	// Instrumented has weave's version of each file that has one. Set it before Resolve.
 	Instrumented map[string]string
+	// LinkerValues become the initialisers of their variables.
+	LinkerValues ldflags.Values
 
 	catalog        *catalog.Catalog
 	dataDir        string // empty for a loader of Go as it stands, with no overlays

@@ -58,6 +58,10 @@ func (l *Loader) pruneFile(v *variant, checked *Checked, file *source.File, prob
 			emptied[function.Pos()] = diagnostic
 		default:
 			removed[d.Node] = true
+			if spec, ok := d.Node.(*ast.ValueSpec); ok && len(spec.Values) > 0 {
+				_, isConstant := checked.Info.Defs[spec.Names[0]].(*types.Const)
+				checked.LostInitialisers[d.Name] = !isConstant
+			}
 			if v.unit.UsesCgo && isPrivateDetail(d) {
 				continue
 			}

@@ -22,6 +22,8 @@ type Package struct {
 	Embeds map[*types.Var][]EmbeddedFile
 	// Unsupported gives the reason for each function whose body the loader had to drop.
 	Unsupported map[*ast.FuncDecl]Diagnostic
+	// LostInitialisers names the variables that the loader had to drop together with a value.
+	LostInitialisers map[string]bool
 }
 
 // A File is one Go source file. Its Name is unique in the package and its external tests.

@@ -2,5 +2,5 @@ namespace go;
 
 public static partial class internal_testenv_package
 {
-    public static partial void abandon(GoString reason) => throw GoProgram.Abandon(reason.ToString());
+    public static partial void markUnsupported(GoString reason) => TestGaps.MarkUnsupported(reason.ToString());
 }

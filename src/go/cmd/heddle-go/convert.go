@@ -8,6 +8,7 @@ import (
 
 	"heddle/catalog"
 	"heddle/convert"
+	"heddle/ldflags"
 	"heddle/load"
 	"heddle/toolchain"
 )
@@ -35,7 +36,12 @@ func runConvert(r *request, g *toolchain.Go) error {
 	if err := loader.Resolve(paths); err != nil {
 		return err
 	}
-	converter := &convert.Converter{Loader: loader, Native: native}
+	flags, err := ldflags.Parse(r.Ldflags)
+	if err != nil {
+		return err
+	}
+	loader.LinkerValues = ldflags.Merged(flags)
+	converter := &convert.Converter{Loader: loader, Native: native, LinkerFlags: flags}
 	workers := newWorkers()
 	for _, job := range r.Jobs {
 		workers.Go(func() error { return reply(converter.Package(job)) })

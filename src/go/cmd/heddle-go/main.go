@@ -23,6 +23,7 @@ type request struct {
 	toolchain.Options
 	DataDir     string        `json:"data_dir"`
 	Patterns    []string      `json:"patterns"`
+	Ldflags     []string      `json:"ldflags"`
 	Tests       bool          `json:"tests"`
 	Convertible bool          `json:"convertible"`
 	Jobs        []convert.Job `json:"jobs"`

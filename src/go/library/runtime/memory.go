@@ -16,8 +16,12 @@ type MemStats struct {
 	NumGC        uint32
 	NumForcedGC  uint32
 
-	Mallocs, Frees, HeapObjects uint64 `json:"-" heddle:"allocation-count: the CLR does not count objects"`
+	// These are the most objects that the bytes could make.
+	Mallocs, Frees, HeapObjects uint64 `json:"-"`
 }
+
+// CountIsUsed makes the calling test unsupported, and returns 0. The loader calls it wherever a count of objects is used.
+func CountIsUsed() uint
 
 func ReadMemStats(m *MemStats)
 func GC()

@@ -78,7 +78,9 @@ func (c *common) Cleanup(f func()) {
 
 func (c *common) Fail() {
 	c.allow("Fail")
-	c.markFailed()
+	if c.markFailed(); c.round != nil {
+		noteFailure(c.record)
+	}
 	if s := c.now(); s.ended && !s.unsupported {
 		blameCrashOn(c.record)
 		panic("Fail in goroutine after " + c.name + " has completed")
@@ -99,6 +101,9 @@ func (c *common) SkipNow() {
 
 // exit ends the calling goroutine, which has to be the test's own.
 func (c *common) exit(method string) {
+	if c.round != nil && !stops(c.record, method) {
+		return
+	}
 	if s := c.update(func(s *state) { s.stopped = true }); !isEntered(c.record) && !s.unsupported {
 		reason := method + " was called on " + c.name + " from a goroutine other than the one that runs it"
 		sendReason(c.record, "infrastructure-error", reason)

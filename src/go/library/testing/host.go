@@ -60,6 +60,12 @@ func markUnsupported(reason string)
 // abandonGoroutine does the same, and ends the goroutine.
 func abandonGoroutine(reason string)
 
+// noteFailure reports the line that fails the test.
+func noteFailure(r record)
+
+// stops reports whether FailNow or SkipNow is to end the test, and tells heddle if that leaves some of it unrun.
+func stops(r record, method string) bool
+
 // panicText is what an unrecovered panic would print. It is called by the deferred function that recovered value.
 func panicText(value any) string
 func printAllStacks()

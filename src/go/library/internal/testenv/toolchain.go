@@ -1,27 +1,20 @@
 //go:build heddle
 
-//heddle:remove tryGoBuild hasCgo goTool
-
 package testenv
 
-import "testing"
-
 // What the go command builds is not the converted code, so a pass that rests on it would prove nothing,
-// and a skip would hide that the Go side ran. Such a test is unsupported, and can be waived.
+// and a skip would hide that the Go side ran. Such a test is unsupported. It goes on, so that it can be waived.
 
-// abandon ends the calling goroutine, and marks its test as unsupported.
-func abandon(reason string)
+const usesToolchain = "go-toolchain: the test runs the go command, which builds Go and not the converted code"
+
+func markUnsupported(reason string)
 
 func HasGoBuild() bool {
-	abandon("go-toolchain: the test runs the go command, which builds Go and not the converted code")
-	return false
+	markUnsupported(usesToolchain)
+	return tryGoBuild() == nil
 }
 
-func MustHaveGoBuild(testing.TB) { HasGoBuild() }
-
-func GoTool() (string, error) {
-	HasGoBuild()
-	return "", nil
+func HasCGO() bool {
+	markUnsupported(usesToolchain)
+	return hasCgo()
 }
-
-func HasCGO() bool { return HasGoBuild() }
