@@ -1,4 +1,5 @@
-/* What surrounds every view: the title, the status line, messages and the key hints. */
+#include "ui/chrome.h"
+
 #include "base/text.h"
 #include "ui/feed.h"
 #include "ui/runs/runs.h"
@@ -62,7 +63,9 @@ static void draw_status(const struct app *app, struct rect row)
 	struct item subject = app->top->subject;
 
 	pen.x++;
-	if (app->top->activity)
+	if (app->held_count)
+		buffer_puts(&progress, "asking go where the package is");
+	else if (app->top->activity)
 		buffer_puts(&progress, app->top->activity);
 	else if (app->feed)
 		feed_describe(app->feed, &progress);
@@ -134,12 +137,28 @@ static void draw_message(const struct app *app, struct rect area)
 	draw_paragraph(text, app->message_role, app->message);
 }
 
-static void draw_frame(struct app *app, struct rect area)
+void chrome_lay_out(struct app *app)
+{
+	struct rect screen = frame_area();
+	/* Keys act on the layout, so there is one even where it cannot be shown. */
+	struct rect area = {.width = MAX(screen.width, SMALLEST_WIDTH),
+	                    .height = MAX(screen.height, SMALLEST_HEIGHT)};
+
+	app->behind = false;
+	outline_update(&app->outline);
+	if (app->top->ops->update)
+		app->top->ops->update(app->top);
+	rect_cut_top(&area, 1);
+	rect_cut_bottom(&area, 2);
+	app->top->ops->lay_out(app->top, area);
+}
+
+static void draw_frame(const struct app *app, struct rect area)
 {
 	draw_title(app, rect_cut_top(&area, 1));
 	struct rect hints = rect_cut_bottom(&area, 1), with_status = area;
 	struct rect status = rect_cut_bottom(&area, 1);
-	app->top->ops->draw(app->top, area);
+	app->top->ops->draw(app->top);
 	if (app->dialog)
 		prompt_draw(&app->prompt, pen_at(status, 0));
 	else
@@ -151,15 +170,14 @@ static void draw_frame(struct app *app, struct rect area)
 	draw_hints(app, hints);
 }
 
-void app_lay_out(struct app *app)
+void chrome_draw(const struct app *app)
 {
-	struct rect screen = frame_begin();
+	struct rect screen = frame_area();
 
-	app->behind = false;
-	outline_update(&app->outline);
-	/* Keys act on what the views last drew, so they draw even where it cannot be shown. */
-	draw_frame(app, (struct rect){.width = MAX(screen.width, SMALLEST_WIDTH),
-	                              .height = MAX(screen.height, SMALLEST_HEIGHT)});
+	frame_begin();
 	if (screen.width < SMALLEST_WIDTH || screen.height < SMALLEST_HEIGHT)
-		draw_paragraph(frame_begin(), ROLE_TEXT, "The window is too small for heddle.");
+		draw_paragraph(screen, ROLE_TEXT, "The window is too small for heddle.");
+	else
+		draw_frame(app, screen);
+	frame_end();
 }

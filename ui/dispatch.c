@@ -1,11 +1,15 @@
-/* Where input goes: to the dialog, the view on top, or the actions that hold in every view. */
+#include "ui/dispatch.h"
+
+#include "logs/go_folders.h"
 #include "ui/actions/actions.h"
+#include "ui/chrome.h"
 #include "ui/runs/runs.h"
+#include "ui/stepper/opening.h"
 #include "ui/views/views.h"
 
 #include <stdlib.h>
 
-void app_flush_dialog(struct app *app)
+void dispatch_typed_text(struct app *app)
 {
 	if (!app->dialog || !app->prompt_edited)
 		return;
@@ -23,7 +27,7 @@ static void feed_dialog(struct app *app, const struct input *input)
 	app->prompt_edited |= event == PROMPT_EDITED;
 	if (event != PROMPT_ACCEPTED && event != PROMPT_CANCELLED)
 		return;
-	app_flush_dialog(app);
+	dispatch_typed_text(app);
 	app->dialog = NULL;
 	replace_string(&app->message, NULL);
 
@@ -78,7 +82,7 @@ static void go_back(struct app *app, bool may_quit)
 	if (app->top->below)
 		app_pop(app);
 	else if (may_quit)
-		app_quit(app);
+		app->ops->quit(app);
 }
 
 static void act(struct app *app, enum action action)
@@ -139,10 +143,10 @@ static void act(struct app *app, enum action action)
 		break;
 	case ACTION_INTERRUPT:
 		if (!runs_cancel(app->runs))
-			app_quit(app);
+			app->ops->quit(app);
 		break;
 	case ACTION_QUIT:
-		app_quit(app);
+		app->ops->quit(app);
 		break;
 	default:
 		break;
@@ -169,13 +173,32 @@ static void feed_view(struct app *app, const struct input *input)
 	}
 }
 
-void app_input(struct app *app, const struct input *input)
+/* Saved results do not say where a package is here. Asking go is the first step of these. */
+static bool waits_for_folder(const struct app *app, const struct input *input)
+{
+	const struct package *package = item_package(app->top->subject);
+	enum action action =
+		input->kind == INPUT_KEY
+			? keymap_lookup(&app->config.keymap, app->top->sections, input->key)
+			: ACTION_NONE;
+	bool reads_source = action == ACTION_SOURCE || action == ACTION_EDIT ||
+	                    action == ACTION_OPEN || action == ACTION_WAIVE ||
+	                    input->kind == INPUT_CLICK;
+
+	return reads_source && package && !app->dialog && !app->top->exclusive &&
+	       go_folder_is_awaited(package);
+}
+
+/* False when it has to wait. */
+static bool deliver(struct app *app, const struct input *input)
 {
 	/* A key typed ahead must find the views as the user would have seen them. */
 	if (app->behind && !app->dialog)
-		app_lay_out(app);
+		chrome_lay_out(app);
 	uv_idle_stop(&app->search_idle);
 	app->touched = true;
+	if (waits_for_folder(app, input))
+		return false;
 	if (app->dialog) {
 		feed_dialog(app, input);
 	} else {
@@ -183,4 +206,42 @@ void app_input(struct app *app, const struct input *input)
 		feed_view(app, input);
 	}
 	app->behind = true;
+	return true;
+}
+
+void dispatch_drop_held(struct app *app)
+{
+	while (app->held_count)
+		free((char *)app->held[--app->held_count].text);
+	free(app->held);
+	app->held = NULL;
+}
+
+void dispatch_input(struct app *app, const struct input *input)
+{
+	if (app->held_count && input->kind == INPUT_KEY &&
+	    keymap_lookup(&app->config.keymap, 0, input->key) == ACTION_INTERRUPT) {
+		dispatch_drop_held(app);
+	} else if (app->held_count || !deliver(app, input)) {
+		struct input *held = ARRAY_PUSH(app->held, app->held_count);
+
+		*held = *input;
+		held->text = xstrdup(input->text);
+	}
+}
+
+void dispatch_held(struct app *app)
+{
+	struct input *inputs = app->held;
+	size_t count = app->held_count;
+
+	app->held = NULL;
+	app->held_count = 0;
+	app->behind = true;
+	for (size_t i = 0; i < count; i++) {
+		if (terminal_is_ours())
+			dispatch_input(app, &inputs[i]);
+		free((char *)inputs[i].text);
+	}
+	free(inputs);
 }

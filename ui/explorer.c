@@ -1,4 +1,8 @@
-#include "ui/app.h"
+#include "ui/explorer.h"
+
+#include "logs/go_folders.h"
+#include "ui/chrome.h"
+#include "ui/dispatch.h"
 #include "ui/feed.h"
 #include "ui/runs/runs.h"
 #include "ui/views/views.h"
@@ -6,7 +10,6 @@
 #include <stdlib.h>
 
 enum {
-	FRAME_MS = 50,
 	CLOCK_MS = 200, /* how often times tick while something runs */
 };
 
@@ -24,78 +27,14 @@ static void paint(void *context)
 	if (app->quitting || !terminal_is_ours())
 		return;
 	uv_timer_stop(&app->frame_timer);
-	app_flush_dialog(app);
-	app_lay_out(app);
-	frame_end();
+	dispatch_typed_text(app);
+	chrome_lay_out(app);
+	chrome_draw(app);
 	if (runs_are_busy(app->runs) && !uv_is_active((uv_handle_t *)&app->frame_timer))
 		uv_timer_start(&app->frame_timer, on_frame_due, CLOCK_MS, 0);
 }
 
-void app_changed(struct app *app)
-{
-	uv_timer_t *timer = &app->frame_timer;
-
-	if (!app->quitting &&
-	    (!uv_is_active((uv_handle_t *)timer) || uv_timer_get_due_in(timer) > FRAME_MS))
-		uv_timer_start(timer, on_frame_due, FRAME_MS, 0);
-}
-
-void app_say(struct app *app, enum role role, const char *format, ...)
-{
-	va_list arguments;
-
-	va_start(arguments, format);
-	char *message = xvasprintf(format, arguments);
-	va_end(arguments);
-	free(app->message);
-	app->message = message;
-	app->message_role = role;
-	app_changed(app);
-}
-
-void app_complain(struct app *app, struct error *err)
-{
-	app_say(app, ROLE_FAIL, "%s", err->message);
-	error_clear(err);
-}
-
-void app_ask(struct app *app, const struct dialog *dialog, const char *text)
-{
-	app->dialog = dialog;
-	prompt_start(&app->prompt, dialog->label, text);
-}
-
-void *app_push(struct app *app, const struct view_ops *ops, size_t size)
-{
-	struct view *view = xcalloc(1, size);
-
-	*view = (struct view){.ops = ops, .app = app, .below = app->top};
-	if (app->top)
-		view->subject = app->top->subject;
-	app->top = view;
-	return view;
-}
-
-void app_pop(struct app *app)
-{
-	struct view *view = app->top;
-
-	app->top = view->below;
-	if (view->ops->close)
-		view->ops->close(view);
-	free(view);
-}
-
-const char *app_key(const struct app *app, enum action action)
-{
-	static struct buffer name;
-
-	buffer_truncate(&name, 0);
-	keymap_describe(&app->config.keymap, action, 1, &name);
-	return buffer_text(&name);
-}
-
-void app_quit(struct app *app)
+static void quit(struct app *app)
 {
 	if (app->quitting)
 		return;
@@ -106,13 +45,15 @@ void app_quit(struct app *app)
 	if (app->feed)
 		feed_close(app->feed);
 	runs_close(app->runs);
+	go_folders_cancel();
+	dispatch_drop_held(app);
 	uv_close((uv_handle_t *)&app->frame_timer, NULL);
 	uv_close((uv_handle_t *)&app->search_idle, NULL);
 }
 
 static void on_input(void *context, const struct input *input)
 {
-	app_input(context, input);
+	dispatch_input(context, input);
 }
 
 static void on_ended(void *context, int signal)
@@ -120,7 +61,17 @@ static void on_ended(void *context, int signal)
 	struct app *app = context;
 
 	app->fatal_signal = signal;
-	app_quit(app);
+	quit(app);
+}
+
+static void on_folders_named(void *context)
+{
+	struct app *app = context;
+
+	for (size_t i = 0; i < app->model->package_count; i++)
+		package_touch(app->model->packages[i]);
+	dispatch_held(app);
+	app_changed(app);
 }
 
 static void begin(struct app *app)
@@ -130,6 +81,7 @@ static void begin(struct app *app)
 	uv_timer_init(&app->loop, &app->frame_timer);
 	uv_idle_init(&app->loop, &app->search_idle);
 	app->frame_timer.data = app->search_idle.data = app;
+	go_folders_defer(&app->loop, on_folders_named, app);
 	tree_view_open(app);
 	app->runs = runs_new(app);
 	if (app->feed)
@@ -149,8 +101,12 @@ static void free_app(struct app *app)
 
 bool explorer_run(const struct explorer_options *options, struct model *model, struct error *err)
 {
-	struct app app = {
-		.options = options, .model = model, .outline.model = model, .failure = err};
+	static const struct app_ops ops = {on_frame_due, tree_view_greet, quit};
+	struct app app = {.ops = &ops,
+	                  .options = options,
+	                  .model = model,
+	                  .outline.model = model,
+	                  .failure = err};
 	const struct terminal_listener listener = {on_input, paint, on_ended, &app};
 
 	if (!terminal_check(options->saved ? "heddle report" : "--batch", err) ||

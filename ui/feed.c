@@ -2,7 +2,6 @@
 
 #include "base/text.h"
 #include "results/saved.h"
-#include "ui/views/views.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -107,13 +106,13 @@ static void end_feed(struct feed *feed)
 
 	if (feed->failure.message && app->model->package_count == 0) {
 		error_set(app->failure, "%s", feed->failure.message);
-		app_quit(app);
+		app->ops->quit(app);
 		return;
 	}
 	if (feed->failure.message)
 		strlist_add(&app->model->problems, feed->failure.message);
 	feed_close(feed);
-	tree_view_greet(app);
+	app->ops->results_arrived(app);
 	if (app->model->problems.count)
 		app_say(app, ROLE_FAIL, "These results are incomplete: %s",
 		        app->model->problems.items[0]);
@@ -130,7 +129,7 @@ static bool check_packages(struct feed *feed, const char *source_name)
 		if (*path == '-') {
 			error_set(app->failure, "%s: \"%s\" is not an import path", source_name,
 			          path);
-			app_quit(app);
+			app->ops->quit(app);
 			return false;
 		}
 	}

@@ -2,7 +2,7 @@
 #ifndef HEDDLE_UI_FEED_H
 #define HEDDLE_UI_FEED_H
 
-#include "ui/app.h"
+#include "ui/app/app.h"
 
 /* Opens every file, so that a wrong name is reported before the screen is taken. */
 struct feed *feed_open(struct app *app, const struct strlist *paths, struct error *err);

@@ -1,10 +1,10 @@
 libheddle_a_SOURCES += \
 	ui/actions/actions.c ui/actions/actions.h \
-	ui/actions/log_actions.c \
 	ui/actions/waiving.c \
-	ui/app.h \
-	ui/chrome.c \
-	ui/dispatch.c \
+	ui/app/app.c ui/app/app.h \
+	ui/app/options.h \
+	ui/chrome.c ui/chrome.h \
+	ui/dispatch.c ui/dispatch.h \
 	ui/explorer.c ui/explorer.h \
 	ui/feed.c ui/feed.h \
 	ui/logs/alignment.c ui/logs/alignment.h \
@@ -14,6 +14,7 @@ libheddle_a_SOURCES += \
 	ui/logs/notes.c ui/logs/notes.h \
 	ui/logs/pager.c ui/logs/pager.h \
 	ui/logs/pager_draw.c \
+	ui/logs/pager_layout.c \
 	ui/logs/pager_rows.c \
 	ui/logs/pager_search.c \
 	ui/runs/modes.c \
@@ -24,6 +25,7 @@ libheddle_a_SOURCES += \
 	ui/source/listing.c ui/source/listing.h \
 	ui/stepper/chooser.c \
 	ui/stepper/lanes.c \
+	ui/stepper/opening.h \
 	ui/stepper/panels.c \
 	ui/stepper/stepper.c ui/stepper/stepper.h \
 	ui/stepper/stepper_keys.c \
@@ -43,6 +45,7 @@ libheddle_a_SOURCES += \
 	ui/tree/row.c ui/tree/row.h \
 	ui/views/causes_view.c \
 	ui/views/help_view.c \
+	ui/views/log_pane.c ui/views/log_pane.h \
 	ui/views/pty_view.c \
 	ui/views/source_view.c \
 	ui/views/tree_view.c \

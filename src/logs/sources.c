@@ -3,6 +3,7 @@
 #include "backend/go2cs/positions.h"
 #include "base/files.h"
 #include "base/text.h"
+#include "logs/go_folders.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -24,35 +25,9 @@ static char *find_in(const char *folder, const char *name)
 	return folder ? if_present(path_join(folder, name)) : NULL;
 }
 
-/* Saved results name a package but not its folder here, so the go command is asked, once. */
-static const char *folder_of(const struct package *package)
-{
-	static struct map asked;
-	char *folder = map_get(&asked, package->path);
-
-	if (package->dir && folder_exists(package->dir))
-		return package->dir;
-	if (folder)
-		return *folder ? folder : NULL;
-
-	struct buffer command = {0};
-	size_t capacity = 0;
-	buffer_puts(&command, "GOPROXY=off go list -find -f '{{.Dir}}' </dev/null 2>/dev/null -- ");
-	text_append_shell_word(&command, package->path);
-	FILE *reply = popen(command.data, "re");
-	if (!reply || getline(&folder, &capacity, reply) < 0)
-		replace_string(&folder, "");
-	if (reply)
-		pclose(reply);
-	buffer_free(&command);
-	folder[strcspn(folder, "\n")] = '\0';
-	map_put(&asked, package->path, folder);
-	return *folder ? folder : NULL;
-}
-
 char *source_find(const struct package *package, const char *name)
 {
-	const char *folder = folder_of(package), *base = path_base(name);
+	const char *folder = go_folder_of(package), *base = path_base(name);
 	char *path = name[0] == '/' ? if_present(xstrdup(name)) : find_in(folder, name);
 
 	if (!path)
@@ -122,7 +97,7 @@ bool source_find_test(const struct test *test, struct location *location)
 	char *function = xstrndup(test->name, strcspn(test->name, "/"));
 
 	*location = (struct location){0};
-	search_files(folder_of(test->package), "_test.go", function, location);
+	search_files(go_folder_of(test->package), "_test.go", function, location);
 	free(function);
 	return location->file != NULL;
 }
@@ -209,7 +184,7 @@ static char *find_mapped_go(const struct package *near, const char *cs_file, con
 	if (!path && strchr(name, '/')) {
 		struct package holder = {.path = path_parent(name)};
 
-		path = find_in(folder_of(&holder), path_base(name));
+		path = find_in(go_folder_of(&holder), path_base(name));
 		free(holder.path);
 	}
 	if (!path) {

@@ -1,93 +1,92 @@
-/* An inquiry is a heddle --batch of its own, whose results are read from a pipe. */
+/* An inquiry is a session of its own, with a model that holds only its answer. */
 #include "run/inquiry.h"
 
 #include "base/text.h"
-#include "process/child.h"
+#include "run/selection.h"
 #include "run/session.h"
+#include "run/weaving.h"
 #include "weave/seed_file.h"
-#include "weave/supervise.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
 struct inquiry {
-	struct children children;
-	struct child *child;
-	char *test;
+	struct settings settings;
+	struct model *model;
+	struct session *session;
+	char *test, *pattern, *seed, *question;
 	enum side side;
-	struct buffer results, complaint;
 	inquiry_done *done; /* NULL once cancelled */
 	void *context;
+	uv_timer_t ending;
 };
 
-static void read_results(void *context, const char *bytes, size_t length)
+static void explain(const struct test *test, enum side side, struct error *err)
 {
-	buffer_append(&((struct inquiry *)context)->results, bytes, length);
+	const struct weave_result *weave = &test_peek_detail(test, side)->weave;
+	struct buffer log = {0};
+
+	log_excerpt(test->package->model->logs, &test->results[side].log, SIZE_MAX, &log);
+	const char *said = strstr(buffer_text(&log), "weave: ");
+	if (text_equal(weave->outcome, "exhausted"))
+		error_set(err, "every schedule from here passes (%" PRIu64 " explored)",
+		          weave->schedules);
+	else if (said)
+		error_set(err, "%.*s", (int)strcspn(said, "\n"), said);
+	buffer_free(&log);
 }
 
-static void read_complaint(void *context, const char *bytes, size_t length)
+static struct trace *find_answer(const struct inquiry *inquiry, struct error *err)
 {
-	buffer_append(&((struct inquiry *)context)->complaint, bytes, length);
-}
+	const struct package *package =
+		inquiry->model->package_count ? inquiry->model->packages[0] : NULL;
+	const struct test *test =
+		package ? test_find(package, inquiry->test, strlen(inquiry->test)) : NULL;
 
-static const cJSON *find_result(const struct inquiry *inquiry, const cJSON *package)
-{
-	const cJSON *tests = json_member(package, "tests"), *test;
-
-	cJSON_ArrayForEach (test, tests)
-		if (text_equal(json_string(test, "name"), inquiry->test))
-			return json_member(test, side_name(inquiry->side));
+	if (test && test_peek_detail(test, inquiry->side)->weave.trace.first_span)
+		return trace_of_result(test, inquiry->side, err);
+	if (test)
+		explain(test, inquiry->side, err);
+	if (!err->message && package && package->diagnostic_count)
+		error_set(err, "%s", package->diagnostics[0].message);
+	if (!err->message)
+		error_set(err, "%s did not reach the seed's model", inquiry->test);
 	return NULL;
 }
 
-static void explain(struct inquiry *inquiry, const cJSON *package, const cJSON *result,
-                    struct error *err)
+static void free_inquiry(uv_handle_t *ending)
 {
-	const cJSON *weave = json_member(result, "weave");
-	const char *said = strstr(json_text(result, "output"), "weave: ");
-	const char *diagnostic =
-		json_string(cJSON_GetArrayItem(json_member(package, "diagnostics"), 0), "message");
+	struct inquiry *inquiry = ending->data;
 
-	if (text_equal(json_string(weave, "outcome"), "exhausted"))
-		error_set(err, "every schedule from here passes (%d explored)",
-		          json_int(weave, "schedules"));
-	else if (said)
-		error_set(err, "%.*s", (int)strcspn(said, "\n"), said);
-	else if (diagnostic)
-		error_set(err, "%s", diagnostic);
-	else if (package)
-		error_set(err, "%s did not reach the seed's model", inquiry->test);
-	else
-		error_set(err, "%s",
-		          inquiry->complaint.data ? text_trim(inquiry->complaint.data)
-		                                  : "heddle ended without an answer");
+	model_free(inquiry->model);
+	strlist_free(&inquiry->settings.patterns);
+	free(inquiry->test);
+	free(inquiry->pattern);
+	free(inquiry->seed);
+	free(inquiry->question);
+	free(inquiry);
 }
 
-static void answered(void *context, const struct child_exit *exit)
+static void close_ending(uv_timer_t *ending)
+{
+	uv_close((uv_handle_t *)ending, free_inquiry);
+}
+
+static void on_finished(void *context, const char *failure)
 {
 	struct inquiry *inquiry = context;
 	struct error err = {0};
 
-	if (exit->failure)
-		buffer_puts(&inquiry->complaint, exit->failure);
 	if (inquiry->done) {
-		cJSON *root = json_parse_object(buffer_text(&inquiry->results),
-		                                inquiry->results.length, NULL);
-		const cJSON *package = cJSON_GetArrayItem(json_member(root, "packages"), 0);
-		const cJSON *result = find_result(inquiry, package);
-		const cJSON *json = json_member(json_member(result, "weave"), "trace");
-		struct trace *trace = json ? trace_from_json(json, &err) : NULL;
+		struct trace *trace = failure ? NULL : find_answer(inquiry, &err);
 
-		if (!json)
-			explain(inquiry, package, result, &err);
-		cJSON_Delete(root);
-		inquiry->done(inquiry->context, trace, err.message);
+		inquiry->done(inquiry->context, trace, failure ? failure : err.message);
 	}
 	error_clear(&err);
-	buffer_free(&inquiry->results);
-	buffer_free(&inquiry->complaint);
-	free(inquiry->test);
-	free(inquiry);
+	session_close(inquiry->session);
+	/* The session is freed as this turn of the loop ends, and needs its model until then. */
+	uv_timer_start(&inquiry->ending, close_ending, 1, 0);
 }
 
 static char *spell_question(const struct inquiry_request *request)
@@ -106,47 +105,60 @@ static char *spell_question(const struct inquiry_request *request)
 	return NULL;
 }
 
+static void narrow_settings(struct inquiry *inquiry, const struct package *package)
+{
+	struct settings *settings = &inquiry->settings;
+	struct strlist patterns = {0};
+
+	if (text_equal(package->path, FILES_PACKAGE))
+		strlist_extend(&patterns, &settings->patterns);
+	else
+		strlist_add(&patterns, package->path);
+	settings->patterns = patterns;
+	settings->sides |= SIDE_BIT(inquiry->side);
+	settings->run = inquiry->pattern;
+	settings->bench = NULL;
+	settings->weave = true;
+	settings->replay = inquiry->seed;
+	settings->weave_question = inquiry->question;
+}
+
 struct inquiry *inquiry_start(uv_loop_t *loop, const struct settings *settings,
                               const struct inquiry_request *request, inquiry_done *done,
-                              void *context)
+                              void *context, struct error *err)
 {
 	struct inquiry *inquiry = xmalloc(sizeof(*inquiry));
-	struct target target = {request->test->package, (struct test *)request->test};
-	struct strlist exec = {0}, argv = {0}, environment = {0};
-	struct settings plain = *settings;
-	char *question = spell_question(request);
+	struct test *test = (struct test *)request->test;
 
-	*inquiry = (struct inquiry){.children = {.loop = loop},
-	                            .test = xstrdup(request->test->name),
+	*inquiry = (struct inquiry){.settings = *settings,
+	                            .model = model_new(),
+	                            .test = xstrdup(test->name),
+	                            .pattern = selection_pattern(&test, 1, false),
+	                            .seed = xstrdup(request->seed),
+	                            .question = spell_question(request),
 	                            .side = request->side,
 	                            .done = done,
 	                            .context = context};
-	plain.replay = NULL;
-	session_terminal_command(&plain, &target, request->side, &exec);
-	strlist_add_all(&argv, exec.items[0], "--batch", "--json", "-", "--replay", request->seed,
-	                NULL);
-	for (size_t i = 2; i < exec.count; i++)
-		strlist_add(&argv, exec.items[i]);
-	environment_copy(&environment);
-	environment_set(&environment, WEAVE_QUESTION_VARIABLE, question);
-	inquiry->child = child_spawn(
-		&inquiry->children,
-		&(struct child_spec){.argv = argv.items,
-	                             .environment = environment.items,
-	                             .readers = {[1] = read_results, [2] = read_complaint},
-	                             .done = answered,
-	                             .context = inquiry});
-	strlist_free(&environment);
-	strlist_free(&argv);
-	strlist_free(&exec);
-	free(question);
+	narrow_settings(inquiry, test->package);
+	uv_timer_init(loop, &inquiry->ending);
+	inquiry->ending.data = inquiry;
+	if (!weaving_settle(&inquiry->settings, err)) {
+		close_ending(&inquiry->ending);
+		return NULL;
+	}
+	inquiry->session = session_new(
+		loop, &inquiry->settings, inquiry->model,
+		&(struct session_listener){.finished = on_finished, .context = inquiry});
+	session_start(inquiry->session, &(struct request){.goal = GOAL_TEST,
+	                                                  .sides = SIDE_BIT(request->side),
+	                                                  .partial = true});
 	return inquiry;
 }
 
 void inquiry_cancel(struct inquiry *inquiry)
 {
 	inquiry->done = NULL;
-	child_end(inquiry->child);
+	session_cancel(inquiry->session);
 }
 
 struct trace *trace_of_result(const struct test *test, enum side side, struct error *err)

@@ -36,10 +36,13 @@ typedef void inquiry_done(void *context, struct trace *trace, const char *failur
 
 struct inquiry;
 
-/* done is called once, from the loop, unless the inquiry is cancelled. Then it is freed. */
+/*
+ * done is called once, from the loop, unless the inquiry is cancelled. Then it is freed. What the
+ * settings point to must last until then. NULL when the seed or the settings cannot be used.
+ */
 struct inquiry *inquiry_start(uv_loop_t *loop, const struct settings *settings,
                               const struct inquiry_request *request, inquiry_done *done,
-                              void *context);
+                              void *context, struct error *err);
 void inquiry_cancel(struct inquiry *inquiry);
 
 /* The trace that came with the test's result, or NULL. The caller frees it. */

@@ -26,6 +26,7 @@ struct settings {
 	bool weave_eager_timers;
 	bool weave_keep;
 	const char *replay;
+	const char *weave_question; /* about the replayed seed, for examine_question */
 
 	const char *tags;
 	const char *goos;

@@ -102,6 +102,8 @@ bool weaving_start(struct weaving *weaving, struct side_run *side, struct strlis
 	environment_set(environment, WEAVE_ORIGIN_VARIABLE, NULL);
 	environment_set(environment, WEAVE_PACKAGE_VARIABLE, side->owner->package->dir);
 	environment_set(environment, "WEAVE_REPLAY", settings->replay);
+	if (settings->weave_question)
+		environment_set(environment, WEAVE_QUESTION_VARIABLE, settings->weave_question);
 	set_owned(environment, "WEAVE_JOBS",
 	          xasprintf("%u", settings->jobs ? (unsigned)settings->jobs
 	                                         : uv_available_parallelism()));

@@ -184,6 +184,26 @@ see got 3, want 4
 ok open shows saved results, at the first failure
 END
 
+mkdir "$WORK/slow"
+cat >"$WORK/slow/go" <<END
+#!/bin/sh
+until test -e "$GATES/list"; do sleep 0.05; done
+exec "$(command -v go)" "\$@"
+END
+chmod +x "$WORK/slow/go"
+go test -json ./faulty >"$WORK/stream"
+PATH=$WORK/slow:$PATH explore 80x24 open "$WORK/stream" <<'END'
+see ^›.*TestWrong
+press s
+see asking go where the package is
+press Ctrl-C j
+see ^›.*TestNoisy
+press k s g
+sh touch "$GATES/list"
+see Go faulty_test.go:1 
+ok keys are answered while go looks for a saved package's folder, and those that need it wait in order
+END
+
 explore 80x24 open go.mod <<'END'
 exits 2
 restored

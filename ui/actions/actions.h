@@ -2,7 +2,7 @@
 #ifndef HEDDLE_UI_ACTIONS_H
 #define HEDDLE_UI_ACTIONS_H
 
-#include "ui/app.h"
+#include "ui/app/app.h"
 
 /* actions.c */
 /* Where the top view's subject failed or is declared. Says so when that is nowhere. */
@@ -14,11 +14,5 @@ void show_command(struct app *app, const struct items *selection);
 
 /* waiving.c */
 void draft_waiver(struct app *app);
-
-/* log_actions.c: the actions of the log pane, wherever it is shown */
-bool log_handle(struct app *app, enum action action);
-void log_mouse(struct app *app, const struct input *input);
-bool log_locate(struct app *app, struct location *location);
-void log_draw(struct app *app, struct item item, struct rect area, bool focused);
 
 #endif

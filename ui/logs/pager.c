@@ -152,7 +152,10 @@ void pager_free(struct pager *pager)
 	for (enum side side = 0; side < SIDE_COUNT; side++) {
 		document_free(&pager->logs[side]);
 		line_free(&pager->lines[side]);
+		for (size_t i = 0; i < pager->page_capacity; i++)
+			line_free(&pager->page[i].lines[side]);
 	}
+	free(pager->page);
 	pattern_free(pager->search);
 	free(pager->alignment.rows);
 }
@@ -240,7 +243,7 @@ static bool link_under(struct pager *pager, int x, struct location *location)
 	enum side side;
 	const struct line *line = pager_cursor_line(pager, &side);
 	const char *text = buffer_text(&line->text);
-	long column = (long)pager_visible_columns(pager, &pager->cursor, side).start + x -
+	long column = (long)pager_visible_columns(pager, &pager->cursor, line, side).start + x -
 	              pager_text_area(pager, &pager->cursor, side).x;
 
 	if (column < 0 || column >= line->columns)

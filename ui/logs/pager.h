@@ -19,6 +19,13 @@ struct place {
 	int part;                     /* which row of a wrapped line */
 };
 
+/* A line on the screen, which may begin above the window or end below it. */
+struct page_line {
+	struct place place; /* of its first row on show */
+	int parts;
+	struct line lines[SIDE_COUNT];
+};
+
 struct pager {
 	struct item item;
 	uint64_t changes; /* the model's, when the documents were set */
@@ -36,8 +43,10 @@ struct pager {
 	struct place probe;  /* how far the search has got */
 	int probe_direction; /* 0 when none is under way */
 
-	struct rect area, columns[SIDE_COUNT]; /* a hidden side has no width */
-	struct line lines[SIDE_COUNT];         /* of the place last loaded */
+	struct rect bar, area, columns[SIDE_COUNT]; /* a hidden side has no width */
+	struct line lines[SIDE_COUNT];              /* of the place last loaded */
+	struct page_line *page;
+	size_t page_length, page_capacity;
 };
 
 enum search_result {
@@ -76,9 +85,13 @@ int pager_load(struct pager *pager, const struct place *place);
 /* Where a side's line is drawn, and which of its columns belong on the place's row. */
 struct rect pager_text_area(const struct pager *pager, const struct place *place, enum side side);
 struct range pager_visible_columns(const struct pager *pager, const struct place *place,
-                                   enum side side);
+                                   const struct line *line, enum side side);
+
+/* pager_layout.c */
+void pager_lay_out(struct pager *pager, struct rect area);
+bool pager_differs_at(const struct pager *pager, const struct place *place);
 
 /* pager_draw.c */
-void pager_draw(struct pager *pager, struct rect area, bool focused);
+void pager_draw(const struct pager *pager, bool focused);
 
 #endif

@@ -168,9 +168,8 @@ int pager_load(struct pager *pager, const struct place *place)
 }
 
 struct range pager_visible_columns(const struct pager *pager, const struct place *place,
-                                   enum side side)
+                                   const struct line *line, enum side side)
 {
-	const struct line *line = &pager->lines[side];
 	int width = pager_text_area(pager, place, side).width, start = 0;
 
 	if (!wraps(pager, place))

@@ -38,7 +38,7 @@ static void reveal_match(struct pager *pager)
 		column++;
 	pager->shift = pager->wrap || column < width * 3 / 4 ? 0 : column - width / 2;
 	while (pager->wrap && column < line->columns &&
-	       (int)pager_visible_columns(pager, &pager->cursor, side).end <= column)
+	       (int)pager_visible_columns(pager, &pager->cursor, line, side).end <= column)
 		pager->cursor.part++;
 	pager->cursor_y = pager->area.height / 2;
 }

@@ -64,7 +64,8 @@ static void respell_options(struct runs *runs)
 	const struct settings *typed = runs->app->options->settings;
 	struct strlist *words = &runs->settings.repeatable;
 
-	strlist_free(words);
+	*ARRAY_PUSH(runs->old_words, runs->old_word_count) = *words;
+	*words = (struct strlist){0};
 	for (size_t i = 0; i < typed->repeatable.count; i++)
 		if (runs->settings.weave || !text_equal(typed->repeatable.items[i], "--weave"))
 			strlist_add(words, typed->repeatable.items[i]);

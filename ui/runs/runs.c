@@ -1,7 +1,6 @@
 #include "results/history.h"
 #include "run/watch.h"
 #include "ui/runs/state.h"
-#include "ui/views/views.h"
 
 #include <stdlib.h>
 
@@ -81,7 +80,7 @@ static void on_finished(void *context, const char *failure)
 		return;
 	if (failure && app->model->package_count == 0) {
 		error_set(app->failure, "%s", failure);
-		app_quit(app);
+		app->ops->quit(app);
 		return;
 	}
 	outline_update(&app->outline);
@@ -94,7 +93,7 @@ static void on_finished(void *context, const char *failure)
 	if (failure)
 		app_say(app, ROLE_FAIL, "%s", failure);
 	if (!runs->next.placed)
-		tree_view_greet(app);
+		app->ops->results_arrived(app);
 	runs_arm_watch(runs);
 	start_next(runs);
 	app_changed(app);
@@ -192,6 +191,9 @@ void runs_free(struct runs *runs)
 	drop(&runs->current);
 	drop(&runs->next);
 	strlist_free(&runs->settings.repeatable);
+	for (size_t i = 0; i < runs->old_word_count; i++)
+		strlist_free(&runs->old_words[i]);
+	free(runs->old_words);
 	free(runs->cs_missing);
 	free(runs);
 }

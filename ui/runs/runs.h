@@ -3,7 +3,7 @@
 #define HEDDLE_UI_RUNS_H
 
 #include "run/session.h"
-#include "ui/app.h"
+#include "ui/app/app.h"
 
 /* Begins to discover packages, unless the explorer is showing saved results. */
 struct runs *runs_new(struct app *app);

@@ -15,6 +15,8 @@ struct order {
 struct runs {
 	struct app *app;
 	struct settings settings;
+	struct strlist *old_words; /* of earlier settings, which an inquiry may still be using */
+	size_t old_word_count;
 	struct session *session; /* NULL until saved results are first run again */
 	struct watch *watch;
 	unsigned sides;

@@ -127,20 +127,25 @@ static void draw_rows(const struct listing *listing, struct rect area, bool focu
 	line_free(&line);
 }
 
-void listing_draw(struct listing *listing, struct rect area, const char *title, bool focused)
+void listing_lay_out(struct listing *listing, struct rect area, const struct listing *beside)
 {
-	struct pen bar = pen_on(rect_cut_top(&area, 1), 0, focused ? ROLE_CURSOR : ROLE_BAR);
-
-	pen_printf(&bar, ROLE_STRONG, " %s ", title);
+	listing->bar = rect_cut_top(&area, 1);
 	if (listing->scroll.top == CENTRE)
 		listing->scroll.top = listing->scroll.cursor - area.height / 2;
 	scroll_fit(&listing->scroll, area, (long)listing->row_count);
-	if (listing->beside)
-		listing->scroll.top = listing->scroll.cursor - (listing->beside->scroll.cursor -
-		                                                listing->beside->scroll.top);
+	if (beside)
+		listing->scroll.top =
+			listing->scroll.cursor - (beside->scroll.cursor - beside->scroll.top);
+}
+
+void listing_draw(const struct listing *listing, const char *title, bool focused)
+{
+	struct pen bar = pen_on(listing->bar, 0, focused ? ROLE_CURSOR : ROLE_BAR);
+
+	pen_printf(&bar, ROLE_STRONG, " %s ", title);
 	if (listing->path)
 		pen_printf(&bar, ROLE_TEXT, "%s:%d", path_base(listing->path),
 		           listing_line(listing));
 	if (listing->row_count)
-		draw_rows(listing, area, focused);
+		draw_rows(listing, listing->scroll.area, focused);
 }

@@ -19,10 +19,10 @@ struct listing {
 	struct buffer text;
 	struct listing_row *rows; /* #line directives have none */
 	size_t row_count;
+	struct rect bar;
 	struct scroll scroll;
-	int shift;                    /* columns scrolled off to the left */
-	const struct listing *beside; /* drawn before it; the two cursors are kept level */
-	int marked_line;              /* or 0 */
+	int shift;       /* columns scrolled off to the left */
+	int marked_line; /* or 0 */
 };
 
 /* Reads the file, unless it is the one on show and unchanged. NULL is no file. */
@@ -31,7 +31,9 @@ void listing_free(struct listing *listing);
 /* Puts the cursor on the line, in the middle of the next window drawn. */
 void listing_go_to(struct listing *listing, int line);
 int listing_line(const struct listing *listing);
+/* Its cursor is kept level with that of `beside`, which is already laid out, or NULL. */
+void listing_lay_out(struct listing *listing, struct rect area, const struct listing *beside);
 /* A bar with the title and the file's name, then the lines. */
-void listing_draw(struct listing *listing, struct rect area, const char *title, bool focused);
+void listing_draw(const struct listing *listing, const char *title, bool focused);
 
 #endif

@@ -13,6 +13,7 @@ struct chooser {
 	struct stepper *stepper;
 	struct alternative *alternatives;
 	size_t count;
+	struct rect bar;
 	struct scroll scroll;
 };
 
@@ -30,19 +31,27 @@ static void draw_alternative(const struct chooser *chooser, struct alternative a
 	pen_printf(&pen, ROLE_FAINT, "  %s", trace->goroutines[alternative.goroutine].name);
 }
 
-static void draw_chooser(struct view *view, struct rect area)
+static void lay_out(struct view *view, struct rect area)
 {
 	struct chooser *chooser = (struct chooser *)view;
-	struct scroll *scroll = &chooser->scroll;
 	struct rect list = rect_cut_bottom(&area, MIN((int)chooser->count + 1, area.height / 3));
-	struct pen bar = pen_on(rect_cut_top(&list, 1), 0, ROLE_BAR);
 
-	view->below->ops->draw(view->below, area);
+	chooser->bar = rect_cut_top(&list, 1);
+	scroll_fit(&chooser->scroll, list, (long)chooser->count);
+	view->below->ops->update(view->below);
+	view->below->ops->lay_out(view->below, area);
+}
+
+static void draw_chooser(const struct view *view)
+{
+	const struct chooser *chooser = (const struct chooser *)view;
+	const struct scroll *scroll = &chooser->scroll;
+	struct pen bar = pen_on(chooser->bar, 0, ROLE_BAR);
+
+	view->below->ops->draw(view->below);
 	pen_printf(&bar, ROLE_STRONG, " What if step %d were", chooser->stepper->step + 1);
-	scroll_fit(scroll, list, (long)chooser->count);
-	for (long i = scroll->top; i < MIN(scroll->count, scroll->top + list.height); i++) {
-		struct pen pen = pen_on(list, (int)(i - scroll->top),
-		                        i == scroll->cursor ? ROLE_CURSOR : ROLE_TEXT);
+	for (long i = scroll->top; i < scroll_end(scroll); i++) {
+		struct pen pen = scroll_pen(scroll, i, true);
 
 		pen_text(&pen, ROLE_ACCENT,
 		         symbol(i == scroll->cursor ? SYMBOL_CURSOR : SYMBOL_NONE));
@@ -99,7 +108,8 @@ static void list_alternatives(struct chooser *chooser, const struct trace *trace
 
 void chooser_open(struct stepper *stepper)
 {
-	static const struct view_ops ops = {.draw = draw_chooser,
+	static const struct view_ops ops = {.lay_out = lay_out,
+	                                    .draw = draw_chooser,
 	                                    .handle = handle_choice,
 	                                    .mouse = click_choice,
 	                                    .close = close_chooser};

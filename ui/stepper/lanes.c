@@ -131,15 +131,30 @@ static void choose_busy_lanes(const struct stepper *stepper, const struct schedu
 	}
 }
 
-static struct lanes choose_lanes(const struct stepper *stepper, struct schedule *schedule)
+static int number_digits(const struct stepper *stepper)
 {
-	struct lanes lanes = {.digits = MAX(2, snprintf(NULL, 0, "%d", last_step(stepper) + 1))};
-	int goroutines = (int)schedule->trace->goroutine_count;
-	int width = schedule->area.width - lanes.digits - 3;
-	int spare = MAX(0, width - MIN(LAST_LANE, width / 2));
-	int room = MIN(MOST_LANES, 1 + spare / NARROWEST_LANE);
+	return MAX(2, snprintf(NULL, 0, "%d", last_step(stepper) + 1));
+}
 
-	schedule->first_lane = MAX(0, MIN(schedule->first_lane, goroutines - room));
+/* The columns that the lanes before the last can share. */
+static int spare_width(const struct stepper *stepper, const struct schedule *schedule)
+{
+	int width = schedule->area.width - number_digits(stepper) - 3;
+
+	return MAX(0, width - MIN(LAST_LANE, width / 2));
+}
+
+static int room_for_lanes(const struct stepper *stepper, const struct schedule *schedule)
+{
+	return MIN(MOST_LANES, 1 + spare_width(stepper, schedule) / NARROWEST_LANE);
+}
+
+static struct lanes choose_lanes(const struct stepper *stepper, const struct schedule *schedule)
+{
+	struct lanes lanes = {.digits = number_digits(stepper)};
+	int goroutines = (int)schedule->trace->goroutine_count;
+	int room = room_for_lanes(stepper, schedule);
+
 	if (stepper->folded && goroutines > room)
 		choose_busy_lanes(stepper, schedule, &lanes, room);
 	else
@@ -147,7 +162,7 @@ static struct lanes choose_lanes(const struct stepper *stepper, struct schedule 
 		     goroutine < goroutines && lanes.count < room; goroutine++)
 			add_lane(&lanes, goroutine, room);
 	lanes.x = schedule->area.x + lanes.digits + 3;
-	lanes.width = MIN(WIDEST_LANE, spare / MAX(1, lanes.count - 1));
+	lanes.width = MIN(WIDEST_LANE, spare_width(stepper, schedule) / MAX(1, lanes.count - 1));
 	return lanes;
 }
 
@@ -293,13 +308,12 @@ static void draw_text(struct rect area, const struct lanes *lanes, const char *t
 	}
 }
 
-static void draw_schedule(const struct stepper *stepper, struct schedule *schedule,
-                          struct rect heading)
+static void draw_schedule(const struct stepper *stepper, const struct schedule *schedule)
 {
 	const struct trace *trace = schedule->trace;
 	struct lanes lanes = choose_lanes(stepper, schedule);
 
-	draw_heading(trace, &lanes, heading,
+	draw_heading(trace, &lanes, schedule->heading,
 	             stepper->count == 2 && trace == stepper_trace(stepper));
 	if (stepper->top == 0)
 		draw_text(schedule->area, &lanes, trace->prologue, 0);
@@ -313,16 +327,28 @@ static void draw_schedule(const struct stepper *stepper, struct schedule *schedu
 	}
 }
 
-void lanes_draw(struct stepper *stepper, struct rect area)
+void lanes_lay_out(struct stepper *stepper, struct rect area)
 {
 	if (area.height > HEADING_ROWS)
 		follow_cursor(stepper, area.height - HEADING_ROWS);
 	for (int i = 0; i < stepper->count; i++) {
 		struct schedule *schedule = &stepper->schedules[i];
 
-		if (i > 0)
-			draw_rule(rect_cut_left(&area, 1));
+		rect_cut_left(&area, i > 0);
 		schedule->area = rect_cut_left(&area, area.width / (stepper->count - i));
-		draw_schedule(stepper, schedule, rect_cut_top(&schedule->area, HEADING_ROWS));
+		schedule->heading = rect_cut_top(&schedule->area, HEADING_ROWS);
+		int hidden =
+			(int)schedule->trace->goroutine_count - room_for_lanes(stepper, schedule);
+		schedule->first_lane = MAX(0, MIN(schedule->first_lane, hidden));
 	}
+}
+
+void lanes_draw(const struct stepper *stepper)
+{
+	struct rect area = stepper->panels[PANEL_LANES];
+
+	if (stepper->count == 2)
+		draw_rule((struct rect){stepper->schedules[1].area.x - 1, area.y, 1, area.height});
+	for (int i = 0; i < stepper->count; i++)
+		draw_schedule(stepper, &stepper->schedules[i]);
 }

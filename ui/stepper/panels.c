@@ -85,25 +85,43 @@ static void draw_difference(const struct stepper *stepper, struct pen pen)
 		           symbol(SYMBOL_DIFFER), stepper->difference + 1);
 }
 
-void panels_draw_outcome(const struct stepper *stepper, struct rect *area)
+static int count_racing_steps(const struct trace *trace)
+{
+	int count = 0;
+
+	while (trace->outcome == OUTCOME_RACE && count < 2 && trace->race[count] != TRACE_NONE)
+		count++;
+	return count;
+}
+
+int panels_outcome_height(const struct stepper *stepper, int height)
 {
 	const struct trace *trace = stepper_trace(stepper);
-	struct rect headline = rect_cut_top(area, 1);
-	size_t room = MAX(2, area->height / 5);
+
+	if (stepper->count == 2)
+		return 2;
+	return 1 + MIN((int)trace->cycle_count, MAX(2, (height - 1) / 5)) +
+	       count_racing_steps(trace);
+}
+
+void panels_draw_outcome(const struct stepper *stepper)
+{
+	const struct trace *trace = stepper_trace(stepper);
+	struct rect area = stepper->outcome, headline = rect_cut_top(&area, 1);
 
 	for (int i = 0; i < stepper->count; i++)
 		draw_headline(
 			&stepper->schedules[i],
 			pen_at(rect_cut_left(&headline, headline.width / (stepper->count - i)), 0));
 	if (stepper->count == 2) {
-		draw_difference(stepper, pen_at(rect_cut_top(area, 1), 0));
+		draw_difference(stepper, pen_at(area, 0));
 		return;
 	}
-	for (size_t i = 0; i < MIN(trace->cycle_count, room); i++)
-		draw_wait(&stepper->schedules[0], i, pen_at(rect_cut_top(area, 1), 0));
-	for (int i = 0; trace->outcome == OUTCOME_RACE && i < 2 && trace->race[i] != TRACE_NONE;
-	     i++)
-		draw_access(trace, trace->race[i], pen_at(rect_cut_top(area, 1), 0));
+	struct rect accesses = rect_cut_bottom(&area, count_racing_steps(trace));
+	for (int i = 0; i < area.height; i++)
+		draw_wait(&stepper->schedules[0], i, pen_at(area, i));
+	for (int i = 0; i < accesses.height; i++)
+		draw_access(trace, trace->race[i], pen_at(accesses, i));
 }
 
 static int state_step(const struct stepper *stepper)
@@ -111,23 +129,16 @@ static int state_step(const struct stepper *stepper)
 	return MIN(stepper->step, (int)stepper_trace(stepper)->step_count);
 }
 
-/* Draws a panel's bar and fits its list below. Returns the pen, for more on the bar. */
-static struct pen begin_panel(struct scroll *scroll, struct rect area, size_t count,
-                              const char *title, bool focused)
+/* Returns the pen, for more on the bar. */
+static struct pen draw_bar(const struct scroll *scroll, struct rect panel, const char *title,
+                           bool focused)
 {
-	struct pen bar = pen_on(rect_cut_top(&area, 1), 0, focused ? ROLE_CURSOR : ROLE_BAR);
+	struct pen bar = pen_on(panel, 0, focused ? ROLE_CURSOR : ROLE_BAR);
 
-	scroll_fit(scroll, area, (long)count);
 	pen_printf(&bar, ROLE_STRONG, " %s", title);
-	if (scroll->count > area.height)
+	if (scroll->count > scroll->area.height)
 		pen_printf(&bar, ROLE_TEXT, " %ld/%ld", scroll->cursor + 1, scroll->count);
 	return bar;
-}
-
-static struct pen row_pen(const struct scroll *scroll, long index, bool focused)
-{
-	return pen_on(scroll->area, (int)(index - scroll->top),
-	              focused && index == scroll->cursor ? ROLE_CURSOR : ROLE_TEXT);
 }
 
 static void draw_status(const struct trace_status *status, struct pen *pen)
@@ -172,12 +183,12 @@ static void draw_goroutine(const struct trace *trace, int goroutine, int step, s
 	draw_origin(&trace->goroutines[goroutine], pen);
 }
 
-void panels_draw_goroutines(struct stepper *stepper, struct rect area)
+void panels_draw_goroutines(const struct stepper *stepper)
 {
 	const struct trace *trace = stepper_trace(stepper);
-	struct scroll *scroll = &stepper->goroutines;
+	const struct scroll *scroll = &stepper->goroutines;
 	bool focused = stepper->focus == PANEL_GOROUTINES;
-	struct pen bar = begin_panel(scroll, area, trace->goroutine_count, "Goroutines", focused);
+	struct pen bar = draw_bar(scroll, stepper->panels[PANEL_GOROUTINES], "Goroutines", focused);
 	int step = state_step(stepper);
 	char *when = step < (int)trace->step_count
 	                     ? xasprintf("at step %d of %zu ", step + 1, trace->step_count)
@@ -185,8 +196,8 @@ void panels_draw_goroutines(struct stepper *stepper, struct rect area)
 
 	pen_right(&bar, ROLE_TEXT, when);
 	free(when);
-	for (long i = scroll->top; i < MIN(scroll->count, scroll->top + scroll->area.height); i++)
-		draw_goroutine(trace, (int)i, step, row_pen(scroll, i, focused));
+	for (long i = scroll->top; i < scroll_end(scroll); i++)
+		draw_goroutine(trace, (int)i, step, scroll_pen(scroll, i, focused));
 }
 
 static void draw_value(const struct schedule *schedule, int object, int step, struct pen pen,
@@ -221,13 +232,13 @@ static void draw_clock(const struct trace *trace, int step, struct pen *bar)
 	free(text);
 }
 
-void panels_draw_values(struct stepper *stepper, struct rect area)
+void panels_draw_values(const struct stepper *stepper)
 {
 	const struct trace *trace = stepper_trace(stepper);
-	struct scroll *scroll = &stepper->values;
+	const struct scroll *scroll = &stepper->values;
 	bool focused = stepper->focus == PANEL_VALUES;
-	struct pen bar = begin_panel(scroll, area, trace->object_count, "Values", focused);
-	long end = MIN(scroll->count, scroll->top + scroll->area.height);
+	struct pen bar = draw_bar(scroll, stepper->panels[PANEL_VALUES], "Values", focused);
+	long end = scroll_end(scroll);
 	int step = state_step(stepper), name_width = 0;
 
 	draw_clock(trace, step, &bar);
@@ -238,5 +249,5 @@ void panels_draw_values(struct stepper *stepper, struct rect area)
 		                LONGEST_NAME));
 	for (long i = scroll->top; i < end; i++)
 		draw_value(&stepper->schedules[stepper->active], (int)i, step,
-		           row_pen(scroll, i, focused), name_width);
+		           scroll_pen(scroll, i, focused), name_width);
 }

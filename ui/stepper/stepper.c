@@ -2,9 +2,10 @@
 
 #include "base/text.h"
 #include "ui/runs/runs.h"
-#include "ui/views/views.h"
+#include "ui/stepper/opening.h"
 
 #include <stdlib.h>
+#include <string.h>
 #include <sys/param.h>
 
 enum {
@@ -98,10 +99,23 @@ static void aim_panels(struct stepper *stepper)
 	free(path);
 }
 
-static void divide(const struct stepper *stepper, struct rect area, struct rect panels[PANEL_COUNT])
+static void update(struct view *view)
+{
+	struct stepper *stepper = (struct stepper *)view;
+
+	if (!stepper->count)
+		return;
+	view->seed = stepper_trace(stepper)->seed;
+	aim_panels(stepper);
+}
+
+static void divide(struct stepper *stepper, struct rect area)
 {
 	const struct trace *trace = stepper_trace(stepper);
+	struct rect *panels = stepper->panels;
 
+	memset(stepper->panels, 0, sizeof(stepper->panels));
+	memset(stepper->rules, 0, sizeof(stepper->rules));
 	if (stepper->zoomed) {
 		panels[stepper->focus] = area;
 		return;
@@ -109,10 +123,10 @@ static void divide(const struct stepper *stepper, struct rect area, struct rect 
 	panels[PANEL_LANES] = rect_cut_top(
 		&area, MIN(area.height * 3 / 5, (int)trace->step_count + SPARE_LANE_ROWS));
 	panels[PANEL_SOURCE] = rect_cut_left(&area, area.width * 9 / 20);
-	draw_rule(rect_cut_left(&area, 1));
+	stepper->rules[0] = rect_cut_left(&area, 1);
 	if (area.x + area.width >= ROOM_FOR_THREE_PANELS) {
 		panels[PANEL_GOROUTINES] = rect_cut_left(&area, area.width * 3 / 5);
-		draw_rule(rect_cut_left(&area, 1));
+		stepper->rules[1] = rect_cut_left(&area, 1);
 	} else {
 		int most = area.height - 1 - MIN((int)trace->object_count, area.height / 3);
 
@@ -122,22 +136,41 @@ static void divide(const struct stepper *stepper, struct rect area, struct rect 
 	panels[PANEL_VALUES] = area;
 }
 
-static void draw(struct view *view, struct rect area)
+static void fit_list(struct scroll *scroll, struct rect panel, size_t count)
+{
+	rect_cut_top(&panel, 1);
+	scroll_fit(scroll, panel, (long)count);
+}
+
+static void lay_out(struct view *view, struct rect area)
 {
 	struct stepper *stepper = (struct stepper *)view;
-	struct rect panels[PANEL_COUNT] = {0};
+	const struct rect *panels = stepper->panels;
 
 	if (!stepper->count)
 		return;
-	view->seed = stepper_trace(stepper)->seed;
-	panels_draw_outcome(stepper, &area);
-	divide(stepper, area, panels);
-	aim_panels(stepper);
-	lanes_draw(stepper, panels[PANEL_LANES]);
-	panels_draw_goroutines(stepper, panels[PANEL_GOROUTINES]);
-	panels_draw_values(stepper, panels[PANEL_VALUES]);
-	listing_draw(&stepper->source, panels[PANEL_SOURCE],
-	             stepper->source.path ? "Source" : "No source here",
+	stepper->outcome = rect_cut_top(&area, panels_outcome_height(stepper, area.height));
+	divide(stepper, area);
+	lanes_lay_out(stepper, panels[PANEL_LANES]);
+	fit_list(&stepper->goroutines, panels[PANEL_GOROUTINES],
+	         stepper_trace(stepper)->goroutine_count);
+	fit_list(&stepper->values, panels[PANEL_VALUES], stepper_trace(stepper)->object_count);
+	listing_lay_out(&stepper->source, panels[PANEL_SOURCE], NULL);
+}
+
+static void draw(const struct view *view)
+{
+	const struct stepper *stepper = (const struct stepper *)view;
+
+	if (!stepper->count)
+		return;
+	for (size_t i = 0; i < COUNT_OF(stepper->rules); i++)
+		draw_rule(stepper->rules[i]);
+	panels_draw_outcome(stepper);
+	lanes_draw(stepper);
+	panels_draw_goroutines(stepper);
+	panels_draw_values(stepper);
+	listing_draw(&stepper->source, stepper->source.path ? "Source" : "No source here",
 	             stepper->focus == PANEL_SOURCE);
 }
 
@@ -165,7 +198,9 @@ static void close_view(struct view *view)
 
 struct stepper *stepper_push(struct app *app, struct item subject)
 {
-	static const struct view_ops ops = {.draw = draw,
+	static const struct view_ops ops = {.update = update,
+	                                    .lay_out = lay_out,
+	                                    .draw = draw,
 	                                    .handle = stepper_handle,
 	                                    .mouse = stepper_mouse,
 	                                    .locate = locate,

@@ -3,7 +3,7 @@
 #define HEDDLE_UI_STEPPER_H
 
 #include "run/inquiry.h"
-#include "ui/app.h"
+#include "ui/app/app.h"
 #include "ui/source/listing.h"
 
 struct schedule {
@@ -13,7 +13,7 @@ struct schedule {
 	int *last_changed;    /* for each step, the object that changed last, up to and at it */
 	struct strlist names; /* of its objects, no two alike */
 	int first_lane;
-	struct rect area; /* of its steps, as last drawn */
+	struct rect heading, area; /* the second is of its steps */
 };
 
 enum panel {
@@ -37,6 +37,7 @@ struct stepper {
 
 	enum panel focus;
 	bool zoomed;
+	struct rect outcome, panels[PANEL_COUNT], rules[2];
 	struct scroll goroutines, values;
 	struct listing source;
 
@@ -56,15 +57,17 @@ bool stepper_handle(struct view *view, enum action action);
 void stepper_mouse(struct view *view, const struct input *input);
 
 /* lanes.c */
-void lanes_draw(struct stepper *stepper, struct rect area);
+void lanes_lay_out(struct stepper *stepper, struct rect area);
+void lanes_draw(const struct stepper *stepper);
 /* The step drawn at a row of the screen, or TRACE_NONE. */
 int lanes_step_at(const struct stepper *stepper, int y);
 
 /* panels.c */
-/* Cuts what it needs for the outcome off the top of the area. */
-void panels_draw_outcome(const struct stepper *stepper, struct rect *area);
-void panels_draw_goroutines(struct stepper *stepper, struct rect area);
-void panels_draw_values(struct stepper *stepper, struct rect area);
+/* The rows that the outcome takes, out of those that there are. */
+int panels_outcome_height(const struct stepper *stepper, int height);
+void panels_draw_outcome(const struct stepper *stepper);
+void panels_draw_goroutines(const struct stepper *stepper);
+void panels_draw_values(const struct stepper *stepper);
 /* Such as "write count = 1". */
 void describe_step(const struct trace_step *step, struct buffer *out);
 enum role outcome_role(enum outcome outcome);

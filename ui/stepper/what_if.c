@@ -65,6 +65,7 @@ bool what_if_cancel(struct stepper *stepper)
 void what_if_ask(struct stepper *stepper, struct inquiry_request request)
 {
 	struct app *app = stepper->view.app;
+	struct error err = {0};
 
 	if (request.side == SIDE_CS && runs_cs_missing(app->runs)) {
 		app_say(app, ROLE_WARNING, "%s", runs_cs_missing(app->runs));
@@ -75,6 +76,9 @@ void what_if_ask(struct stepper *stepper, struct inquiry_request request)
 	stepper->asked = request;
 	stepper->view.activity = request.side == SIDE_CS ? "running the test again in C#"
 	                                                 : "running the test again in Go";
-	stepper->inquiry =
-		inquiry_start(&app->loop, runs_settings(app->runs), &request, on_answer, stepper);
+	stepper->inquiry = inquiry_start(&app->loop, runs_settings(app->runs), &request, on_answer,
+	                                 stepper, &err);
+	if (!stepper->inquiry)
+		on_answer(stepper, NULL, err.message);
+	error_clear(&err);
 }

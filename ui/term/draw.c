@@ -296,11 +296,15 @@ const char *format_seconds(double seconds)
 	return text;
 }
 
-struct rect frame_begin(void)
+struct rect frame_area(void)
+{
+	return (struct rect){.width = COLS, .height = LINES};
+}
+
+void frame_begin(void)
 {
 	erase();
 	cursor.shown = false;
-	return (struct rect){.width = COLS, .height = LINES};
 }
 
 void frame_show_cursor(int x, int y)

@@ -55,8 +55,10 @@ int text_columns(const char *text);
 /* Such as 12ms, 3.4s or 2m05s, in a buffer that the next call reuses. */
 const char *format_seconds(double seconds);
 
-/* Clears the frame and returns the whole screen. */
-struct rect frame_begin(void);
+/* The whole screen. */
+struct rect frame_area(void);
+/* Clears the frame. */
+void frame_begin(void);
 /* The terminal's own cursor is hidden unless this is called. */
 void frame_show_cursor(int x, int y);
 void frame_end(void);

@@ -23,6 +23,17 @@ void scroll_fit(struct scroll *scroll, struct rect area, long count)
 	scroll->top = clamp(scroll->top, count - area.height);
 }
 
+long scroll_end(const struct scroll *scroll)
+{
+	return MIN(scroll->count, scroll->top + scroll->area.height);
+}
+
+struct pen scroll_pen(const struct scroll *scroll, long row, bool focused)
+{
+	return pen_on(scroll->area, (int)(row - scroll->top),
+	              focused && row == scroll->cursor ? ROLE_CURSOR : ROLE_TEXT);
+}
+
 void scroll_jump(struct scroll *scroll, long row)
 {
 	scroll->cursor = row;

@@ -9,11 +9,15 @@
 struct scroll {
 	long cursor, top, count;
 	bool jumped;
-	struct rect area; /* where it was last drawn */
+	struct rect area; /* as last laid out */
 };
 
-/* Call before drawing: brings the cursor into the window. */
+/* Brings the cursor into the window. */
 void scroll_fit(struct scroll *scroll, struct rect area, long count);
+/* The row after the last in the window. */
+long scroll_end(const struct scroll *scroll);
+/* A pen on a row in the window. The cursor's row is filled, if the list has the focus. */
+struct pen scroll_pen(const struct scroll *scroll, long row, bool focused);
 /* Moves the cursor, and centres it unless it is already in the window. */
 void scroll_jump(struct scroll *scroll, long row);
 /* These are false for what is not theirs. */

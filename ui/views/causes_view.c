@@ -1,17 +1,19 @@
 /* The failures of every package, one row for each cause. */
 #include "base/text.h"
-#include "ui/actions/actions.h"
 #include "ui/logs/causes.h"
 #include "ui/runs/runs.h"
+#include "ui/views/log_pane.h"
 #include "ui/views/views.h"
 
 #include <stdlib.h>
+#include <sys/param.h>
 
 struct causes_view {
 	struct view view;
 	struct causes causes;
 	uint64_t changes; /* the model's, when they were collected */
 	long open;        /* the cause whose members are listed, or -1 */
+	struct rect bar;
 	struct scroll scroll;
 };
 
@@ -84,28 +86,45 @@ static void refresh(struct causes_view *view)
 	causes_collect(&view->causes, app->model);
 }
 
-static void draw(struct view *base, struct rect area)
+static void update(struct view *base)
 {
 	struct causes_view *view = (struct causes_view *)base;
-	struct rect list = rect_cut_top(&area, area.height / 2);
-	struct pen bar = pen_on(rect_cut_top(&list, 1), 0, ROLE_BAR);
 	struct scroll *scroll = &view->scroll;
 
 	refresh(view);
+	scroll->count = (long)view->causes.count + listed_members(view);
+	scroll->cursor = MAX(0, MIN(scroll->cursor, scroll->count - 1));
+	base->subject = item_of_row(row_at(view, scroll->cursor));
+}
+
+static void lay_out(struct view *base, struct rect area)
+{
+	struct causes_view *view = (struct causes_view *)base;
+	struct rect list = rect_cut_top(&area, area.height / 2);
+
+	view->bar = rect_cut_top(&list, 1);
+	scroll_fit(&view->scroll, list, view->scroll.count);
+	log_lay_out(base->app, base->subject, area);
+}
+
+static void draw(const struct view *base)
+{
+	const struct causes_view *view = (const struct causes_view *)base;
+	const struct scroll *scroll = &view->scroll;
+	struct pen bar = pen_on(view->bar, 0, ROLE_BAR);
+
 	pen_printf(&bar, ROLE_STRONG, " %zu cause%s of failure", view->causes.count,
 	           text_plural(view->causes.count));
-	scroll_fit(scroll, list, (long)view->causes.count + listed_members(view));
-	for (long y = 0; y < list.height && scroll->top + y < scroll->count; y++) {
-		bool current = scroll->top + y == scroll->cursor;
-		struct pen pen = pen_on(list, (int)y, current ? ROLE_CURSOR : ROLE_TEXT);
-		struct cause_row row = row_at(view, scroll->top + y);
+	for (long i = scroll->top; i < scroll_end(scroll); i++) {
+		struct pen pen = scroll_pen(scroll, i, true);
+		struct cause_row row = row_at(view, i);
 
-		pen_printf(&pen, ROLE_ACCENT, "%s ", symbol(current ? SYMBOL_CURSOR : SYMBOL_NONE));
+		pen_printf(&pen, ROLE_ACCENT, "%s ",
+		           symbol(i == scroll->cursor ? SYMBOL_CURSOR : SYMBOL_NONE));
 		if (row.cause)
 			draw_row(pen, row, row.index == view->open);
 	}
-	base->subject = item_of_row(row_at(view, scroll->cursor));
-	log_draw(base->app, base->subject, area, false);
+	pager_draw(&base->app->pager, false);
 }
 
 static void set_open(struct causes_view *view, long index, bool open)
@@ -170,7 +189,9 @@ static void close_view(struct view *base)
 
 void causes_view_open(struct app *app)
 {
-	static const struct view_ops ops = {.draw = draw,
+	static const struct view_ops ops = {.update = update,
+	                                    .lay_out = lay_out,
+	                                    .draw = draw,
 	                                    .handle = handle,
 	                                    .mouse = mouse,
 	                                    .select = select_members,

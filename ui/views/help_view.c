@@ -20,7 +20,8 @@ struct help_view {
 	struct entry *entries;
 	size_t count;
 	long top;
-	int height, columns;
+	struct rect bar, area;
+	int columns;
 };
 
 static const struct {
@@ -89,17 +90,25 @@ static void draw_entry(struct pen pen, const struct entry *entry)
 	}
 }
 
-static void draw(struct view *view, struct rect area)
+static void lay_out(struct view *view, struct rect area)
 {
 	struct help_view *help = (struct help_view *)view;
-	struct pen bar = pen_on(rect_cut_top(&area, 1), 0, ROLE_BAR);
+
+	help->bar = rect_cut_top(&area, 1);
+	help->area = area;
+	help->columns = MAX(1, area.width / COLUMN_WIDTH);
+	help->top = MAX(0, MIN(help->top, (long)help->count - area.height * help->columns));
+}
+
+static void draw(const struct view *view)
+{
+	const struct help_view *help = (const struct help_view *)view;
+	struct pen bar = pen_on(help->bar, 0, ROLE_BAR);
+	struct rect area = help->area;
 	long count = (long)help->count;
 
-	help->height = area.height;
-	help->columns = MAX(1, area.width / COLUMN_WIDTH);
-	help->top = MAX(0, MIN(help->top, count - help->height * help->columns));
 	pen_text(&bar, ROLE_STRONG, " Keys");
-	if (help->top + help->height * help->columns < count)
+	if (help->top + help->area.height * help->columns < count)
 		pen_right(&bar, ROLE_TEXT, "more below ");
 	long index = help->top;
 	for (int column = help->columns; column > 0; column--) {
@@ -113,7 +122,7 @@ static void draw(struct view *view, struct rect area)
 static bool handle(struct view *view, enum action action)
 {
 	struct help_view *help = (struct help_view *)view;
-	long rows = scroll_distance(action, help->height * help->columns);
+	long rows = scroll_distance(action, help->area.height * help->columns);
 
 	if (action == ACTION_HELP)
 		app_pop(view->app);
@@ -142,8 +151,11 @@ static void close_view(struct view *view)
 
 void help_view_open(struct app *app)
 {
-	static const struct view_ops ops = {
-		.draw = draw, .handle = handle, .mouse = mouse, .close = close_view};
+	static const struct view_ops ops = {.lay_out = lay_out,
+	                                    .draw = draw,
+	                                    .handle = handle,
+	                                    .mouse = mouse,
+	                                    .close = close_view};
 	static const struct hint hints[] = {
 		{ACTION_DOWN, "down"}, {ACTION_UP, "up"}, {ACTION_PAGE_DOWN, "page"}, {0}};
 	struct help_view *help = app_push(app, &ops, sizeof(*help));

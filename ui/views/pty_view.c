@@ -9,10 +9,10 @@
 struct pty_view {
 	struct view view;
 	enum side side;
-	struct pty *pty; /* NULL until the first frame has given the size */
+	struct pty *pty; /* NULL until the first layout has given the size */
 	VTerm *emulator;
 	struct escape_filter filter;
-	int columns, rows;
+	struct rect bar, area;
 	bool ended;
 	int status;
 };
@@ -67,12 +67,12 @@ static void start(struct pty_view *pane)
 	struct strlist argv = {0};
 	struct error err = {0};
 
-	pane->emulator = vterm_new(pane->rows, pane->columns);
+	pane->emulator = vterm_new(pane->area.height, pane->area.width);
 	vterm_set_utf8(pane->emulator, 1);
 	vterm_output_set_callback(pane->emulator, on_reply, pane);
 	vterm_screen_reset(vterm_obtain_screen(pane->emulator), 1);
 	session_terminal_command(runs_settings(app->runs), &target, pane->side, &argv);
-	pane->pty = pty_start(&app->loop, &argv, pane->columns, pane->rows,
+	pane->pty = pty_start(&app->loop, &argv, pane->area.width, pane->area.height,
 	                      &(struct pty_listener){on_output, on_exited, pane}, &err);
 	if (!pane->pty) {
 		on_exited(pane, 127);
@@ -81,19 +81,21 @@ static void start(struct pty_view *pane)
 	strlist_free(&argv);
 }
 
-static void fit(struct pty_view *pane, struct rect area)
+static void lay_out(struct view *view, struct rect area)
 {
-	if (area.width == pane->columns && area.height == pane->rows)
+	struct pty_view *pane = (struct pty_view *)view;
+
+	pane->bar = rect_cut_top(&area, 1);
+	if (area.width == pane->area.width && area.height == pane->area.height)
 		return;
-	pane->columns = area.width;
-	pane->rows = area.height;
+	pane->area = area;
 	if (!pane->emulator) {
 		start(pane);
 		return;
 	}
-	emulator_resize(pane->emulator, pane->rows, pane->columns);
+	emulator_resize(pane->emulator, pane->area.height, pane->area.width);
 	if (pane->pty)
-		pty_resize(pane->pty, pane->columns, pane->rows);
+		pty_resize(pane->pty, pane->area.width, pane->area.height);
 }
 
 static struct cell read_cell(VTermScreen *screen, VTermPos position)
@@ -111,13 +113,13 @@ static struct cell read_cell(VTermScreen *screen, VTermPos position)
 	return cell;
 }
 
-static void draw(struct view *view, struct rect area)
+static void draw(const struct view *view)
 {
-	struct pty_view *pane = (struct pty_view *)view;
-	struct pen bar = pen_on(rect_cut_top(&area, 1), 0, pane->ended ? ROLE_BAR : ROLE_CURSOR);
+	const struct pty_view *pane = (const struct pty_view *)view;
+	struct rect area = pane->area;
+	struct pen bar = pen_on(pane->bar, 0, pane->ended ? ROLE_BAR : ROLE_CURSOR);
 	VTermPos at;
 
-	fit(pane, area);
 	pen_printf(&bar, ROLE_STRONG, " %s on a terminal", side_label(pane->side));
 	if (pane->ended)
 		pen_printf(&bar, ROLE_TEXT, ": ended with status %d", pane->status);
@@ -180,7 +182,7 @@ static void close_view(struct view *view)
 void pty_view_open(struct app *app)
 {
 	static const struct view_ops ops = {
-		.draw = draw, .intercept = intercept, .close = close_view};
+		.lay_out = lay_out, .draw = draw, .intercept = intercept, .close = close_view};
 
 	if (!item_package(app->top->subject)) {
 		app_say(app, ROLE_WARNING, "Choose a package or a test first.");

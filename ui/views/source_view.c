@@ -1,6 +1,7 @@
 /* A line of Go beside the C# that it became. Moving in either moves the other. */
 #include "base/text.h"
 #include "logs/failure.h"
+#include "logs/go_folders.h"
 #include "ui/source/listing.h"
 #include "ui/views/views.h"
 
@@ -18,6 +19,8 @@ struct source_view {
 	struct listing listings[SIDE_COUNT];
 	enum side side;
 	bool zoomed;
+	struct rect headline, rule;
+	size_t folders_known;      /* when the files were paired */
 	char *message;             /* of the failure, or NULL */
 	struct location companion; /* hand-written C# that the test called, unless this is it */
 };
@@ -40,45 +43,89 @@ static void bring_other_side(struct source_view *source)
 		listing_go_to(&source->listings[!source->side], line);
 }
 
-static void draw_message(const struct source_view *source, struct rect *area)
+static void pair_files(struct source_view *source, const struct location *location)
 {
-	struct standing standing = item_standing(source->view.subject);
-	struct pen pen = pen_at(rect_cut_top(area, 1), 0);
-
-	pen_printf(&pen, standing.role, " %s ", symbol(standing.symbol));
-	pen_fit(&pen, ROLE_TEXT, source->message);
+	source->side = source_map_open(&source->map, item_package(source->view.subject), location);
+	source->folders_known = go_folders_known();
+	for (enum side side = 0; side < SIDE_COUNT; side++)
+		listing_load(&source->listings[side], source->map.files[side]);
+	listing_go_to(&source->listings[source->side], location->line);
+	bring_other_side(source);
+	for (enum side side = 0; side < SIDE_COUNT; side++)
+		source->listings[side].marked_line = listing_line(&source->listings[side]);
 }
 
-static void draw(struct view *view, struct rect area)
+static bool locate(struct view *view, struct location *location)
+{
+	const struct source_view *source = (struct source_view *)view;
+
+	*location = (struct location){xstrdup(source->map.files[source->side]),
+	                              listing_line(&source->listings[source->side])};
+	return true;
+}
+
+static void update(struct view *view)
+{
+	struct source_view *source = (struct source_view *)view;
+	struct location here;
+
+	/* The counterpart may be in a package whose folder go has only now named. */
+	if (!source->map.files[!source->side] && source->folders_known != go_folders_known()) {
+		locate(view, &here);
+		source_map_free(&source->map);
+		pair_files(source, &here);
+		free(here.file);
+	}
+	for (enum side side = 0; side < SIDE_COUNT; side++)
+		listing_load(&source->listings[side], source->map.files[side]);
+}
+
+static void lay_out(struct view *view, struct rect area)
 {
 	struct source_view *source = (struct source_view *)view;
 	struct rect areas[SIDE_COUNT] = {0};
 
-	if (source->message && item_is_culprit(view->subject))
-		draw_message(source, &area);
+	source->headline = rect_cut_top(&area, source->message && item_is_culprit(view->subject));
+	source->rule = (struct rect){0};
 	if (source->zoomed || !source->map.files[!source->side]) {
 		areas[source->side] = area;
 	} else if (area.width >= ROOM_FOR_TWO) {
 		areas[SIDE_GO] = rect_cut_left(&area, area.width * 9 / 20);
-		draw_rule(rect_cut_left(&area, 1));
+		source->rule = rect_cut_left(&area, 1);
 		areas[SIDE_CS] = area;
 	} else {
 		areas[SIDE_GO] = rect_cut_top(
 			&area, MIN(area.height / 2, (int)source->listings[SIDE_GO].row_count + 2));
 		areas[SIDE_CS] = area;
 	}
-	bool level = areas[SIDE_GO].y == areas[SIDE_CS].y;
-	for (int turn = 0; turn < SIDE_COUNT; turn++) {
-		enum side side = turn ? !source->side : source->side;
+	struct listing *own = &source->listings[source->side],
+		       *other = &source->listings[!source->side];
+	listing_lay_out(own, areas[source->side], NULL);
+	if (areas[!source->side].height)
+		listing_lay_out(other, areas[!source->side], source->rule.width ? own : NULL);
+	else
+		other->bar = other->scroll.area = (struct rect){0};
+}
+
+static void draw(const struct view *view)
+{
+	const struct source_view *source = (const struct source_view *)view;
+
+	if (source->headline.height) {
+		struct standing standing = item_standing(view->subject);
+		struct pen pen = pen_at(source->headline, 0);
+
+		pen_printf(&pen, standing.role, " %s ", symbol(standing.symbol));
+		pen_fit(&pen, ROLE_TEXT, source->message);
+	}
+	draw_rule(source->rule);
+	for (enum side side = 0; side < SIDE_COUNT; side++) {
 		const char *file = source->map.files[side];
 		bool named = file && text_ends_with(file, side == SIDE_GO ? ".go" : ".cs");
 
-		listing_load(&source->listings[side], file);
-		source->listings[side].scroll.area = (struct rect){0};
-		source->listings[side].beside = turn && level ? &source->listings[!side] : NULL;
-		if (areas[side].height)
-			listing_draw(&source->listings[side], areas[side],
-			             named ? side_label(side) : "", side == source->side);
+		if (source->listings[side].bar.height)
+			listing_draw(&source->listings[side], named ? side_label(side) : "",
+			             side == source->side);
 	}
 }
 
@@ -127,15 +174,6 @@ static void mouse(struct view *view, const struct input *input)
 	}
 }
 
-static bool locate(struct view *view, struct location *location)
-{
-	const struct source_view *source = (struct source_view *)view;
-
-	*location = (struct location){xstrdup(source->map.files[source->side]),
-	                              listing_line(&source->listings[source->side])};
-	return true;
-}
-
 static void close_view(struct view *view)
 {
 	struct source_view *source = (struct source_view *)view;
@@ -164,7 +202,9 @@ static void find_companion(struct source_view *source)
 
 void source_view_open(struct app *app, const struct location *location)
 {
-	static const struct view_ops ops = {.draw = draw,
+	static const struct view_ops ops = {.update = update,
+	                                    .lay_out = lay_out,
+	                                    .draw = draw,
 	                                    .handle = handle,
 	                                    .mouse = mouse,
 	                                    .locate = locate,
@@ -173,15 +213,9 @@ void source_view_open(struct app *app, const struct location *location)
 	struct item subject = source->view.subject;
 
 	source->view.sections = SECTION_BIT(SECTION_LOG);
-	source->side = source_map_open(&source->map, item_package(subject), location);
+	pair_files(source, location);
 	find_companion(source);
 	source->view.hints = source->companion.file ? hints : hints + 1;
 	if (item_is_culprit(subject))
 		source->message = failure_message(item_package(subject), subject.test);
-	for (enum side side = 0; side < SIDE_COUNT; side++)
-		listing_load(&source->listings[side], source->map.files[side]);
-	listing_go_to(&source->listings[source->side], location->line);
-	bring_other_side(source);
-	for (enum side side = 0; side < SIDE_COUNT; side++)
-		source->listings[side].marked_line = listing_line(&source->listings[side]);
 }

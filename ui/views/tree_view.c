@@ -1,8 +1,9 @@
 /* The first view: the tree, and the logs of the row under its cursor. */
 #include "base/text.h"
-#include "ui/actions/actions.h"
 #include "ui/runs/runs.h"
+#include "ui/stepper/opening.h"
 #include "ui/tree/row.h"
+#include "ui/views/log_pane.h"
 #include "ui/views/views.h"
 
 #include <stdlib.h>
@@ -17,8 +18,8 @@ enum {
 struct tree_view {
 	struct view view;
 	bool in_log;
-	bool zoomed; /* only the pane with the focus is shown */
-	struct rect log_area;
+	bool zoomed;                     /* only the pane with the focus is shown */
+	struct rect bar, rule, log_area; /* what is hidden has no height */
 };
 
 static const struct hint tree_hints[] = {{ACTION_RUN, "run"},
@@ -107,54 +108,77 @@ static void draw_emptiness(const struct app *app, struct rect area)
 		pen_text(&pen, ROLE_FAINT, "  No packages.");
 }
 
-static void draw_tree(struct tree_view *tree, struct rect area)
+static void draw_tree(const struct tree_view *tree)
 {
-	struct outline *outline = &tree->view.app->outline;
-	struct scroll *scroll = &outline->scroll;
-	struct rect bar = rect_cut_top(&area, 1);
+	const struct outline *outline = &tree->view.app->outline;
+	const struct scroll *scroll = &outline->scroll;
+	enum role ground = tree->in_log ? ROLE_BAR : ROLE_CURSOR;
 
-	scroll_fit(scroll, area, (long)outline->rows.count);
-	draw_heading(tree, bar);
-	for (long y = 0; y < area.height && scroll->top + y < scroll->count; y++) {
-		struct item item = outline->rows.items[scroll->top + y];
-		bool current = scroll->top + y == scroll->cursor;
-		enum role ground = tree->in_log ? ROLE_BAR : ROLE_CURSOR;
+	draw_heading(tree, tree->bar);
+	for (long row = scroll->top; row < scroll_end(scroll); row++) {
+		bool current = row == scroll->cursor;
 
-		if (item.test)
-			outline_seek_seeds(outline, item.test);
-		row_draw(pen_on(area, (int)y, current ? ground : ROLE_TEXT), item, current);
+		row_draw(pen_on(scroll->area, (int)(row - scroll->top),
+		                current ? ground : ROLE_TEXT),
+		         outline->rows.items[row], current);
 	}
 	if (!scroll->count)
-		draw_emptiness(tree->view.app, area);
+		draw_emptiness(tree->view.app, scroll->area);
 }
 
-static void draw(struct view *view, struct rect area)
+static void draw(const struct view *view)
+{
+	const struct tree_view *tree = (const struct tree_view *)view;
+
+	draw_rule(tree->rule);
+	if (tree->bar.height)
+		draw_tree(tree);
+	if (tree->log_area.height)
+		pager_draw(&view->app->pager, tree->in_log);
+}
+
+static void update(struct view *view)
+{
+	view->subject = outline_cursor(&view->app->outline);
+	if (((struct tree_view *)view)->in_log)
+		view->hints = log_hints;
+	else if (view->subject.seed || item_traced_side(view->subject) != SIDE_COUNT)
+		view->hints = trace_hints;
+	else
+		view->hints = tree_hints;
+}
+
+/* Seeds are read only for the rows on show, since there may be a million others. */
+static void fit_outline(struct outline *outline, struct rect area)
+{
+	scroll_fit(&outline->scroll, area, (long)outline->rows.count);
+	for (long row = outline->scroll.top; row < scroll_end(&outline->scroll); row++)
+		if (outline->rows.items[row].test)
+			outline_seek_seeds(outline, outline->rows.items[row].test);
+}
+
+static void lay_out(struct view *view, struct rect area)
 {
 	struct tree_view *tree = (struct tree_view *)view;
 	struct rect tree_area = {0};
 
+	tree->rule = (struct rect){0};
 	if (tree->zoomed) {
 		tree_area = rect_cut_top(&area, tree->in_log ? 0 : area.height);
 	} else if (area.width >= WIDE_SCREEN) {
 		tree_area = rect_cut_left(&area, WIDE_TREE);
-		draw_rule(rect_cut_left(&area, 1));
+		tree->rule = rect_cut_left(&area, 1);
 	} else {
 		int needed = MAX(SHORTEST_TREE, (int)view->app->outline.rows.count + 2);
 
 		tree_area = rect_cut_top(&area, MIN(needed, area.height * 3 / 5));
 	}
-	view->subject = outline_cursor(&view->app->outline);
-	if (tree->in_log)
-		view->hints = log_hints;
-	else
-		view->hints = view->subject.seed || item_traced_side(view->subject) != SIDE_COUNT
-		                      ? trace_hints
-		                      : tree_hints;
+	tree->bar = rect_cut_top(&tree_area, 1);
 	tree->log_area = area;
-	if (tree_area.height)
-		draw_tree(tree, tree_area);
+	if (tree->bar.height)
+		fit_outline(&view->app->outline, tree_area);
 	if (area.height)
-		log_draw(view->app, view->subject, area, tree->in_log);
+		log_lay_out(view->app, view->subject, area);
 }
 
 static void go_to_failure(struct app *app, int direction)
@@ -361,7 +385,9 @@ static struct items select_marked(struct view *view)
 
 void tree_view_open(struct app *app)
 {
-	static const struct view_ops ops = {.draw = draw,
+	static const struct view_ops ops = {.update = update,
+	                                    .lay_out = lay_out,
+	                                    .draw = draw,
 	                                    .handle = handle,
 	                                    .mouse = mouse,
 	                                    .locate = locate,

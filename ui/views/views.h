@@ -2,7 +2,7 @@
 #ifndef HEDDLE_UI_VIEWS_H
 #define HEDDLE_UI_VIEWS_H
 
-#include "ui/app.h"
+#include "ui/app/app.h"
 
 void tree_view_open(struct app *app);
 /* Results have arrived: shows the first failure, unless the user is already looking around. */
@@ -12,10 +12,5 @@ void source_view_open(struct app *app, const struct location *location);
 void causes_view_open(struct app *app);
 void pty_view_open(struct app *app);
 void help_view_open(struct app *app);
-
-/* On an item's recorded seed, or the trace of its result. False when it has neither. */
-bool stepper_open(struct app *app, struct item item);
-/* Asks for a seed of the top view's test, and steps through it. */
-void stepper_ask_seed(struct app *app);
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef HEDDLE_UI_APP_H
 #define HEDDLE_UI_APP_H
 
-#include "ui/explorer.h"
+#include "ui/app/options.h"
 #include "ui/logs/pager.h"
 #include "ui/term/config.h"
 #include "ui/term/prompt.h"
@@ -17,9 +17,13 @@ struct hint {
 	const char *label;
 };
 
-/* Only draw is needed. */
+/* A frame is update, lay_out and draw, in that order. Only the last two are needed. */
 struct view_ops {
-	void (*draw)(struct view *view, struct rect area);
+	/* Catches up with the model and the cursor: the subject, the hints, the file on show. */
+	void (*update)(struct view *view);
+	/* Divides the area, and scrolls each part to its cursor. */
+	void (*lay_out)(struct view *view, struct rect area);
+	void (*draw)(const struct view *view);
 	/* False leaves the action to the explorer. */
 	bool (*handle)(struct view *view, enum action action);
 	void (*mouse)(struct view *view, const struct input *input);
@@ -55,7 +59,15 @@ struct dialog {
 	void (*cancelled)(struct app *app);
 };
 
+/* What the folders below ui/ ask of the explorer as a whole. */
+struct app_ops {
+	uv_timer_cb paint; /* the timer's data is the app */
+	void (*results_arrived)(struct app *app);
+	void (*quit)(struct app *app);
+};
+
 struct app {
+	const struct app_ops *ops;
 	const struct explorer_options *options;
 	uv_loop_t loop;
 	uv_timer_t frame_timer;
@@ -74,6 +86,9 @@ struct app {
 	char *message; /* shown until the next key */
 	enum role message_role;
 
+	struct input *held; /* what waits for go to name a package's folder; each owns its text */
+	size_t held_count;
+
 	bool touched; /* the user has pressed a key, so the cursor is theirs */
 	bool behind;  /* input has come since the last frame */
 	bool quitting;
@@ -81,10 +96,8 @@ struct app {
 	struct error *failure;
 };
 
-/* explorer.c */
 /* Asks for a frame soon, after a change that no key caused. */
 void app_changed(struct app *app);
-void app_quit(struct app *app);
 PRINTF_LIKE(3) void app_say(struct app *app, enum role role, const char *format, ...);
 /* Shows the error and clears it. */
 void app_complain(struct app *app, struct error *err);
@@ -94,14 +107,5 @@ void *app_push(struct app *app, const struct view_ops *ops, size_t size);
 void app_pop(struct app *app);
 /* The name of an action's first key, in a buffer that the next call reuses. */
 const char *app_key(const struct app *app, enum action action);
-
-/* dispatch.c */
-void app_input(struct app *app, const struct input *input);
-/* Tells the dialog what has been typed, once however many keys came together. */
-void app_flush_dialog(struct app *app);
-
-/* chrome.c */
-/* Draws a frame, which the terminal gets only with frame_end. */
-void app_lay_out(struct app *app);
 
 #endif

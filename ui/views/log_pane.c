@@ -1,4 +1,5 @@
-/* The log pane's actions that reach outside it: searching, following links, copying, saving. */
+#include "ui/views/log_pane.h"
+
 #include "base/text.h"
 #include "logs/escapes.h"
 #include "ui/actions/actions.h"
@@ -14,10 +15,10 @@ enum {
 	LARGEST_COPY = 64 * 1024 /* terminals drop a longer OSC 52 */
 };
 
-void log_draw(struct app *app, struct item item, struct rect area, bool focused)
+void log_lay_out(struct app *app, struct item item, struct rect area)
 {
 	pager_show(&app->pager, item, app->model, runs_cs_missing(app->runs));
-	pager_draw(&app->pager, area, focused);
+	pager_lay_out(&app->pager, area);
 }
 
 static void search_more(uv_idle_t *idle)
