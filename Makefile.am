@@ -19,6 +19,7 @@ CLEANFILES =
 LDADD = libheddle.a $(DEPS_LIBS) -lm
 UNIT_LDADD = $(LDADD) $(CMOCKA_LIBS)
 
+include src/platform/local.mk
 include src/base/local.mk
 include src/model/local.mk
 include src/weave/local.mk

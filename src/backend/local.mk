@@ -1,5 +1,5 @@
 libheddle_a_SOURCES += \
-	src/backend/backend.h \
+	src/backend/backend.c src/backend/backend.h \
 	src/backend/builtin/backend.c \
 	src/backend/builtin/builtin.h \
 	src/backend/builtin/compile.c \
@@ -17,4 +17,5 @@ libheddle_a_SOURCES += \
 	src/backend/go2cs/positions.c src/backend/go2cs/positions.h \
 	src/backend/go2cs/provenance.c \
 	src/backend/go2cs/ruling.c \
-	src/backend/go2cs/tree.c
+	src/backend/go2cs/tree.c \
+	src/backend/order.c src/backend/order.h

@@ -1,6 +1,7 @@
 #include "base/places.h"
 
 #include "base/files.h"
+#include "platform/platform.h"
 
 #include <pwd.h>
 #include <stdlib.h>
@@ -15,7 +16,7 @@ const char *getenv_or(const char *name, const char *fallback)
 
 char *place_of_self(void)
 {
-	char *path = realpath("/proc/self/exe", NULL);
+	char *path = platform_own_path();
 
 	return path ? path : xstrdup("heddle");
 }

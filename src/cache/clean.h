@@ -1,6 +1,6 @@
 /* Keeps the cache within a bound. Companions, waivers, backups and hand edits are never removed. */
-#ifndef HEDDLE_RUN_CLEAN_H
-#define HEDDLE_RUN_CLEAN_H
+#ifndef HEDDLE_CACHE_CLEAN_H
+#define HEDDLE_CACHE_CLEAN_H
 
 #include "base/strlist.h"
 

@@ -136,8 +136,17 @@ static bool digest_folder(const char *path, struct digest *digest)
 
 	hasher_start(&hasher);
 	hasher_add(&hasher, "folder");
-	for (size_t i = 0; i < names.count; i++)
+	for (size_t i = 0; i < names.count; i++) {
+		char *entry = path_join(path, names.items[i]);
+		struct stat status = {0};
+
+		lstat(entry,
+		      &status); /* go embeds a file, and passes over a link of the same name */
+		status.st_mode &= S_IFMT;
 		hasher_add(&hasher, names.items[i]);
+		hasher_add_bytes(&hasher, &status.st_mode, sizeof(status.st_mode));
+		free(entry);
+	}
 	*digest = hasher_finish(&hasher);
 	strlist_free(&names);
 	return listed;

@@ -2,8 +2,8 @@
  * The digests of files, remembered between runs with each file's inode, size and change time.
  * A file that changed too lately for that time to tell is always read again.
  */
-#ifndef HEDDLE_RUN_DIGESTS_H
-#define HEDDLE_RUN_DIGESTS_H
+#ifndef HEDDLE_CACHE_DIGESTS_H
+#define HEDDLE_CACHE_DIGESTS_H
 
 #include "base/digest.h"
 

@@ -2,8 +2,8 @@
  * The content-addressed cache. An entry is a folder, named by the digest of all that went into
  * it. It appears by one rename, so any number of heddles may share the cache.
  */
-#ifndef HEDDLE_RUN_STORE_H
-#define HEDDLE_RUN_STORE_H
+#ifndef HEDDLE_CACHE_STORE_H
+#define HEDDLE_CACHE_STORE_H
 
 #include "base/strlist.h"
 #include "cache/digests.h"

@@ -5,7 +5,7 @@
 #include "base/text.h"
 #include "cli/outputs.h"
 #include "model/status.h"
-#include "process/toolchain.h"
+#include "process/go_env.h"
 #include "results/baseline.h"
 #include "results/results.h"
 #include "results/shard.h"
@@ -32,15 +32,15 @@ static struct digest digest_options(const struct invocation *invocation)
 	for (size_t i = 0; i < settings->repeatable.count; i++) {
 		const char *word = settings->repeatable.items[i];
 
-		if (text_equal(word, "-j") || text_equal(word, "--out") ||
-		    text_equal(word, "--go2cs"))
+		if (text_equal(word, "-j") || text_equal(word, "-p") || text_equal(word, "-C") ||
+		    text_equal(word, "--out") || text_equal(word, "--go2cs"))
 			i++;
 		else
 			strlist_add(&words, word);
 	}
 	strlist_addf(&words, "%u %d %d " PACKAGE_VERSION, settings->sides, settings->go2cs != NULL,
 	             invocation->retry);
-	go_flags(&words);
+	go_split_words(&words, settings->go_flags);
 	hasher_start(&hasher);
 	hash_each(&hasher, &words);
 	hash_each(&hasher, &settings->test_arguments);

@@ -3,7 +3,7 @@
 #define HEDDLE_CLI_CLI_H
 
 #include "base/error.h"
-#include "run/settings.h"
+#include "model/settings.h"
 
 #include <stdio.h>
 
@@ -28,7 +28,10 @@ enum option_group {
 };
 
 struct invocation {
-	struct settings settings; /* its patterns are the operands: packages or files */
+	struct settings settings;  /* its patterns are the operands: packages or files */
+	struct strlist go_flags;   /* the words of GOFLAGS, into which settings may point */
+	struct strlist go_instead; /* flags with which go test runs no test, such as -c */
+	char *folder;              /* -C, made absolute */
 	bool side_given;
 	bool batch;
 	bool start;

@@ -2,7 +2,7 @@
 
 #include "base/places.h"
 #include "base/text.h"
-#include "process/toolchain.h"
+#include "process/go_env.h"
 
 #include <stdio.h>
 #include <stdlib.h>

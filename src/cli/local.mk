@@ -16,6 +16,7 @@ heddle_SOURCES += \
 	src/cli/commands/search.c \
 	src/cli/driver.c src/cli/driver.h \
 	src/cli/go_arguments.c src/cli/go_arguments.h \
+	src/cli/go_options.c src/cli/go_options.h \
 	src/cli/main.c \
 	src/cli/options.c \
 	src/cli/outputs.c src/cli/outputs.h

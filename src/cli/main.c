@@ -1,5 +1,6 @@
 #include "base/text.h"
 #include "cli/commands/commands.h"
+#include "cli/go_options.h"
 #include "process/toolchain.h"
 #include "run/shim.h"
 
@@ -159,6 +160,8 @@ int main(int argc, char **argv)
 		print_help(command);
 	else if (invocation.version)
 		puts(PACKAGE_STRING);
+	else if (invocation.go_instead.count > 0)
+		status = go_options_hand_over(&invocation);
 	else
 		status = command->run(&invocation);
 	if ((fflush(stdout) != 0 || ferror(stdout)) && status == EXIT_GOOD)

@@ -1,12 +1,16 @@
+#include "base/files.h"
 #include "base/text.h"
 #include "cli/cli.h"
+#include "cli/go_options.h"
 #include "model/verdict.h"
+#include "process/go_env.h"
 #include "run/weaving.h"
 
 #include <errno.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 enum value_type {
 	VALUE_SWITCH,   /* bool */
@@ -15,7 +19,8 @@ enum value_type {
 	VALUE_COUNT,    /* int, from 0 */
 	VALUE_DURATION, /* double, in seconds */
 	VALUE_SIDES,
-	VALUE_SEED
+	VALUE_SEED,
+	VALUE_FOLDER /* char *, absolute */
 };
 
 struct option {
@@ -56,6 +61,12 @@ static const struct option options[] = {
          "make testing.Short true"},
 	{"race", NULL, VALUE_SWITCH, SETTING(race), OPTIONS_TEST, false,
          "use the race detector on the Go side"},
+	{"failfast", NULL, VALUE_SWITCH, SETTING(failfast), OPTIONS_TEST, false,
+         "start no more tests after one has failed"},
+	{"exec", "COMMAND", VALUE_TEXT, SETTING(exec), OPTIONS_TEST, false,
+         "run the Go side's test binary with this command"},
+	{"outputdir", "DIR", VALUE_TEXT, SETTING(output_dir), OPTIONS_TEST, false,
+         "where profiles and artifacts go"},
 	{"timeout", "D", VALUE_DURATION, SETTING(timeout), OPTIONS_TEST, false,
          "end a package after this long (10m; 0 for never)"},
 	{"test-timeout", "D", VALUE_DURATION, SETTING(test_timeout), OPTIONS_TEST, false,
@@ -79,6 +90,8 @@ static const struct option options[] = {
          "the target architecture"},
 	{"j", "N", VALUE_POSITIVE, SETTING(jobs), OPTIONS_BUILD, false,
          "run N jobs at once (the number of processors)"},
+	{"p", "N", VALUE_POSITIVE, SETTING(jobs), OPTIONS_BUILD, false, "the same"},
+	{"C", "DIR", VALUE_FOLDER, FIELD(folder), OPTIONS_BUILD, false, "change to DIR first"},
 	{"out", "DIR", VALUE_TEXT, SETTING(out), OPTIONS_BUILD, false,
          "put each converted package in DIR/<import path>"},
 	{"go2cs", "DIR", VALUE_TEXT, SETTING(go2cs), OPTIONS_BUILD, false,
@@ -115,9 +128,14 @@ static const struct option options[] = {
          "show heddle's version"},
 };
 
-static const char *dashes(const struct option *option)
+/* Those of the table that go test has too, and so that GOFLAGS can set. */
+#define SHARED_WITH_GO                                                                             \
+	" bench count exec failfast outputdir p parallel race run short shuffle skip tags "        \
+	"timeout v "
+
+static const char *dashes(const char *name)
 {
-	return option->name[1] ? "--" : "-";
+	return name[1] ? "--" : "-";
 }
 
 static bool parse_integer(const char *text, long long *value)
@@ -127,6 +145,18 @@ static bool parse_integer(const char *text, long long *value)
 	errno = 0;
 	*value = strtoll(text, &end, 10);
 	return end != text && !*end && errno == 0;
+}
+
+/* "true" or "false" for any of Go's ways to write one, and other text as it is. */
+static const char *switch_value(const char *text)
+{
+	static const char *const words[] = {"0", "f", "F", "false", "False", "FALSE",
+	                                    "1", "t", "T", "true",  "True",  "TRUE"};
+
+	for (size_t i = 0; text && i < COUNT_OF(words); i++)
+		if (text_equal(text, words[i]))
+			return i < COUNT_OF(words) / 2 ? "false" : "true";
+	return text ? text : "true";
 }
 
 static bool parse_sides(const char *text, unsigned *sides)
@@ -145,13 +175,16 @@ static const char *store(const struct option *option, const char *value,
 	void *field = (char *)invocation + option->field;
 	long long number;
 
-	if (!value) {
-		*(bool *)field = true;
-		return NULL;
-	}
 	switch (option->type) {
 	case VALUE_SWITCH:
-		return "no value";
+		*(bool *)field = text_equal(switch_value(value), "true");
+		return *(bool *)field || text_equal(switch_value(value), "false")
+		               ? NULL
+		               : "true, false or no value";
+	case VALUE_FOLDER:
+		if (!invocation->folder)
+			invocation->folder = path_absolute(value);
+		return NULL;
 	case VALUE_TEXT:
 		*(const char **)field = *value ? value : NULL;
 		return NULL;
@@ -180,83 +213,207 @@ static const char *store(const struct option *option, const char *value,
 	return NULL;
 }
 
-/* One dash is as good as two, as with the go command. Sets *value from --name=value or -j4. */
-static const struct option *find_option(const char *argument, const char **value)
+/* One dash is as good as two, as with the go command, and -test.run is -run. */
+struct flag {
+	char name[32];
+	const char *value; /* from -name=value or -j4, or NULL */
+};
+
+static struct flag split_flag(const char *argument)
 {
 	const char *name = argument + (argument[1] == '-' ? 2 : 1);
+	struct flag flag = {0};
 
+	name = text_starts_with(name, "test.") ? text_after(name, "test.") : name;
+	size_t length = *name == 'j' && name[1] >= '0' && name[1] <= '9' ? 1 : strcspn(name, "=");
+
+	snprintf(flag.name, sizeof(flag.name), "%.*s", (int)length, name);
+	if (name[length])
+		flag.value = name + length + (name[length] == '=');
+	return flag;
+}
+
+static const struct option *find_option(const char *name)
+{
 	if (text_equal(name, "h") || text_equal(name, "v"))
 		name = *name == 'h' ? "help" : "verbose";
-	for (size_t i = 0; i < COUNT_OF(options); i++) {
-		const char *rest = text_after(name, options[i].name);
-
-		if (!rest)
-			continue;
-		bool attached = !options[i].name[1] && *rest >= '0' && *rest <= '9';
-		if (*rest && *rest != '=' && !attached)
-			continue;
-		*value = attached ? rest : *rest ? rest + 1 : NULL;
-		return &options[i];
-	}
+	for (size_t i = 0; i < COUNT_OF(options); i++)
+		if (text_equal(name, options[i].name))
+			return &options[i];
 	return NULL;
 }
 
-static void remember(const struct option *option, const char *value, struct settings *settings)
+static bool store_own(const struct option *option, const char *value, struct invocation *invocation,
+                      struct error *err)
 {
-	if (option->selects || !(option->group & (OPTIONS_BUILD | OPTIONS_TEST)))
-		return;
-	strlist_addf(&settings->repeatable, "%s%s", dashes(option), option->name);
-	if (value)
+	const char *needed = store(option, value, invocation);
+
+	return !needed || error_set(err, "%s%s takes %s, not \"%s\"", dashes(option->name),
+	                            option->name, needed, value);
+}
+
+static void remember(const char *name, bool has_value, const char *value, struct settings *settings)
+{
+	strlist_addf(&settings->repeatable, "%s%s%s%s", dashes(name), name,
+	             value && !has_value ? "=" : "", value && !has_value ? value : "");
+	if (has_value)
 		strlist_add(&settings->repeatable, value);
 }
 
 static bool parse_option(const struct command *command, char ***arguments,
                          struct invocation *invocation, struct error *err)
 {
-	const char *value = NULL;
-	const struct option *option = find_option(**arguments, &value);
+	struct flag flag = split_flag(**arguments);
+	const struct option *own = find_option(flag.name);
+	const struct go_option *gos = go_option_find(flag.name);
 
-	if (!option)
+	if (!own && !gos)
 		return error_set(err, "unknown option %s; see heddle --help", **arguments);
-	if (!(option->group & (command->options | OPTIONS_ALWAYS)))
+	const char *name = own ? own->name : gos->name,
+		   *value_name = own ? own->value_name : gos->value_name;
+	enum option_group group = own ? own->group : go_option_group(gos);
+
+	if (!(group & (command->options | OPTIONS_ALWAYS)))
 		return error_set(err, "%s%s does not apply to this command; see heddle %s%s--help",
-		                 dashes(option), option->name, command->name,
-		                 *command->name ? " " : "");
-	if (option->value_name && !value && !(value = *++*arguments))
-		return error_set(err, "%s%s needs a value: %s", dashes(option), option->name,
-		                 option->value_name);
-	const char *needed = store(option, value, invocation);
-	if (needed)
-		return error_set(err, "%s%s takes %s, not \"%s\"", dashes(option), option->name,
-		                 needed, value);
-	if (option->group & (OPTIONS_CI_REPORT | OPTIONS_CI_RUN))
-		invocation->needs_batch = option->name;
-	remember(option, value, &invocation->settings);
+		                 dashes(name), name, command->name, *command->name ? " " : "");
+	if (value_name && !flag.value && !(flag.value = *++*arguments))
+		return error_set(err, "%s%s needs a value: %s", dashes(name), name, value_name);
+	if (own ? !store_own(own, flag.value, invocation, err)
+	        : !go_option_store(gos, value_name ? flag.value : switch_value(flag.value),
+	                           invocation, err))
+		return false;
+	if (group & (OPTIONS_CI_REPORT | OPTIONS_CI_RUN))
+		invocation->needs_batch = name;
+	if ((group & (OPTIONS_BUILD | OPTIONS_TEST)) && !(own && own->selects))
+		remember(name, value_name,
+		         own && own->type == VALUE_FOLDER ? invocation->folder : flag.value,
+		         &invocation->settings);
 	return true;
 }
 
-bool options_parse(const struct command *command, char **arguments, struct invocation *invocation,
-                   struct error *err)
+/* As with go test, a flag of the package's own may follow the packages, and takes the rest along.
+ */
+static bool is_for_tests(const char *argument, const struct settings *settings)
+{
+	struct flag flag = split_flag(argument);
+
+	return argument[1] != '-' && settings->patterns.count > 0 && !find_option(flag.name) &&
+	       !go_option_find(flag.name);
+}
+
+static bool is_flag(const char *argument)
+{
+	return argument[0] == '-' && argument[1];
+}
+
+static bool parse_arguments(const struct command *command, char **arguments,
+                            struct invocation *invocation, struct error *err)
 {
 	struct settings *settings = &invocation->settings;
+	bool runs_tests = command->options & OPTIONS_TEST;
 
-	*invocation = (struct invocation){.settings = {.sides = SIDES_BOTH, .timeout = 600}};
 	for (; *arguments; arguments++) {
 		const char *argument = *arguments;
 
-		if (command->verbatim || argument[0] != '-' || !argument[1]) {
+		if (command->verbatim || !is_flag(argument)) {
 			if (!command->operands)
 				return error_set(err, "%s takes no operands, but got \"%s\"",
 				                 command->name, argument);
 			strlist_add(&settings->patterns, argument);
-		} else if (text_equal(argument, "--") && (command->options & OPTIONS_TEST)) {
+		} else if (runs_tests && (text_equal(argument, "--") ||
+		                          text_equal(split_flag(argument).name, "args"))) {
 			while (arguments[1])
+				strlist_add(&settings->test_arguments, *++arguments);
+		} else if (runs_tests && is_for_tests(argument, settings)) {
+			strlist_add(&settings->test_arguments, argument);
+			if (!strchr(argument, '=') && arguments[1] && !is_flag(arguments[1]))
 				strlist_add(&settings->test_arguments, *++arguments);
 		} else if (!parse_option(command, &arguments, invocation, err)) {
 			return false;
 		}
 	}
-	return !(command->options & OPTIONS_TEST) || weaving_settle(settings, err);
+	return true;
+}
+
+static bool is_shared_with_go(const char *name)
+{
+	char *word = xasprintf(" %s ", name);
+	bool shared = strstr(SHARED_WITH_GO, word);
+
+	free(word);
+	return shared;
+}
+
+/* As with go, a command passes over the flags that are another's. -json only shapes go's own
+ * output. */
+static bool parse_go_flag(const struct command *command, const char *word,
+                          struct invocation *invocation, struct error *err)
+{
+	struct flag flag = is_flag(word) ? split_flag(word) : (struct flag){0};
+	const struct option *own = is_shared_with_go(flag.name) ? find_option(flag.name) : NULL;
+	const struct go_option *gos = go_option_find(flag.name);
+
+	if (!own && !gos) {
+		if (!text_equal(flag.name, "json"))
+			strlist_addf(&invocation->settings.foreign_flags,
+			             strchr(word, ' ') ? "'%s'" : "%s", word);
+		return true;
+	}
+	const char *value_name = own ? own->value_name : gos->value_name;
+
+	if (!((own ? own->group : go_option_group(gos)) & command->options))
+		return true;
+	if (value_name && !flag.value)
+		return error_set(err, "-%s needs a value, as in -%s=%s", flag.name, flag.name,
+		                 value_name);
+	return own ? store_own(own, flag.value, invocation, err)
+	           : go_option_store(gos, value_name ? flag.value : switch_value(flag.value),
+	                             invocation, err);
+}
+
+static void start_invocation(struct invocation *invocation)
+{
+	*invocation = (struct invocation){.settings = {.sides = SIDES_BOTH, .timeout = 600}};
+}
+
+/* Leaves the invocation with nothing but its folder and what GOFLAGS says there. */
+static bool start_from_go_flags(const struct command *command, struct invocation *invocation,
+                                struct error *err)
+{
+	char *folder = xstrdup(invocation->folder);
+
+	invocation_free(invocation);
+	start_invocation(invocation);
+	invocation->folder = folder;
+	if (folder && (chdir(folder) != 0 || setenv("PWD", folder, 1) != 0))
+		return error_errno(err, "-C: cannot change to %s", folder);
+	invocation->settings.go_flags = go_flags_text();
+	go_split_words(&invocation->go_flags, invocation->settings.go_flags);
+	for (size_t i = 0; i < invocation->go_flags.count; i++)
+		if (!parse_go_flag(command, invocation->go_flags.items[i], invocation, err))
+			return error_wrap(err, "GOFLAGS");
+	return true;
+}
+
+/* The arguments are read twice: they say in which folder to ask go, and then override its answer.
+ */
+bool options_parse(const struct command *command, char **arguments, struct invocation *invocation,
+                   struct error *err)
+{
+	start_invocation(invocation);
+	if (!parse_arguments(command, arguments, invocation, err))
+		return false;
+	if (!(command->options & OPTIONS_BUILD) || invocation->help || invocation->version)
+		return true;
+	if (!start_from_go_flags(command, invocation, err) ||
+	    !parse_arguments(command, arguments, invocation, err))
+		return false;
+	if (invocation->settings.failfast && (invocation->retry || invocation->baseline))
+		return error_set(err,
+		                 "--failfast cannot be used with --%s, which could excuse a "
+		                 "failure that kept tests from running",
+		                 invocation->retry ? "retry" : "baseline");
+	return !(command->options & OPTIONS_TEST) || weaving_settle(&invocation->settings, err);
 }
 
 void options_print(FILE *out, unsigned groups)
@@ -265,13 +422,14 @@ void options_print(FILE *out, unsigned groups)
 	     option++) {
 		if (!(option->group & (groups | OPTIONS_ALWAYS)))
 			continue;
-		char *usage = xasprintf("%s%s %s", dashes(option), option->name,
+		char *usage = xasprintf("%s%s %s", dashes(option->name), option->name,
 		                        option->value_name ? option->value_name : "");
 		fprintf(out, "  %-22s %s\n", usage, option->summary);
 		free(usage);
 	}
 	if (groups & OPTIONS_TEST)
 		fprintf(out, "  %-22s %s\n", "-- ARGS", "pass the rest to each test program");
+	go_options_print(out, groups);
 }
 
 void invocation_free(struct invocation *invocation)
@@ -279,4 +437,11 @@ void invocation_free(struct invocation *invocation)
 	strlist_free(&invocation->settings.patterns);
 	strlist_free(&invocation->settings.test_arguments);
 	strlist_free(&invocation->settings.repeatable);
+	strlist_free(&invocation->settings.test_flags);
+	strlist_free(&invocation->settings.build_flags);
+	strlist_free(&invocation->settings.foreign_flags);
+	strlist_free(&invocation->go_flags);
+	strlist_free(&invocation->go_instead);
+	free(invocation->settings.go_flags);
+	free(invocation->folder);
 }

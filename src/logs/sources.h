@@ -1,6 +1,6 @@
 /* Finds a package's source files, and which lines of Go and C# stand for each other. */
-#ifndef HEDDLE_RUN_SOURCES_H
-#define HEDDLE_RUN_SOURCES_H
+#ifndef HEDDLE_LOGS_SOURCES_H
+#define HEDDLE_LOGS_SOURCES_H
 
 #include "model/model.h"
 

@@ -4,8 +4,10 @@ libheddle_a_SOURCES += \
 	src/model/model.c src/model/model.h \
 	src/model/notes.c src/model/notes.h \
 	src/model/pairing.c src/model/pairing.h \
-	src/model/searches.c src/model/searches.h \
 	src/model/reach.c src/model/reach.h \
+	src/model/searches.c src/model/searches.h \
+	src/model/selection.c src/model/selection.h \
+	src/model/settings.c src/model/settings.h \
 	src/model/status.c src/model/status.h \
 	src/model/test.c src/model/test.h \
 	src/model/verdict.c src/model/verdict.h \

@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "base/places.h"
+#include "platform/platform.h"
 
 #include <fcntl.h>
 #include <inttypes.h>
@@ -179,8 +180,7 @@ void log_clear(struct log_store *store, struct log *log)
 		return;
 	for (uint32_t i = log->first_span; i; i = store->spans[i].next)
 		if (store->spans[i].length >= CHUNK_SIZE)
-			fallocate(store->fd, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE,
-			          (off_t)store->spans[i].offset, store->spans[i].length);
+			platform_discard(store->fd, store->spans[i].offset, store->spans[i].length);
 	store->spans[log->last_span].next = store->free_spans;
 	store->free_spans = log->first_span;
 	*log = (struct log){0};

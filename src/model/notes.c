@@ -10,9 +10,9 @@ static char *optional(const cJSON *object, const char *name)
 	return *text ? (char *)text : NULL;
 }
 
-void package_read_diagnostic(struct package *package, const cJSON *object, enum side side)
+struct diagnostic diagnostic_from_json(const cJSON *object, enum side side)
 {
-	const struct diagnostic diagnostic = {
+	return (struct diagnostic){
 		.side = side,
 		.category = category_parse(json_text(object, "category")),
 		.message = (char *)json_text(object, "message"),
@@ -21,6 +21,11 @@ void package_read_diagnostic(struct package *package, const cJSON *object, enum 
 		.column = json_int(object, "column"),
 		.declaration = optional(object, "declaration"),
 	};
+}
+
+void package_read_diagnostic(struct package *package, const cJSON *object, enum side side)
+{
+	const struct diagnostic diagnostic = diagnostic_from_json(object, side);
 
 	package_add_diagnostic(package, &diagnostic);
 }

@@ -6,6 +6,8 @@
 
 #include <cJSON.h>
 
+/* Its strings point into the object. */
+struct diagnostic diagnostic_from_json(const cJSON *object, enum side side);
 void package_read_diagnostic(struct package *package, const cJSON *object, enum side side);
 struct exclusion *package_read_exclusion(struct package *package, const cJSON *object);
 /* Replaces the package's externals. */

@@ -1,11 +1,13 @@
 #include "process/child.h"
 
+#include "base/text.h"
+#include "platform/platform.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
 enum {
@@ -139,7 +141,7 @@ static int open_stream(struct child *child, struct stream *stream, child_reader 
 
 static int open_input(const char *text)
 {
-	int fd = memfd_create("input", MFD_CLOEXEC);
+	int fd = platform_anonymous_file();
 
 	if (fd >= 0 && pwrite(fd, text, strlen(text), 0) != (ssize_t)strlen(text)) {
 		close(fd);
@@ -268,5 +270,45 @@ void child_collect(struct children *children, const struct child_spec *spec, chi
 	own.readers[1] = collect;
 	own.done = collected;
 	own.context = collector;
+	child_spawn(children, &own);
+}
+
+struct question {
+	struct buffer reply, complaint;
+	child_answered *done;
+	void *context;
+};
+
+static void collect_reply(void *context, const char *bytes, size_t length)
+{
+	buffer_append(&((struct question *)context)->reply, bytes, length);
+}
+
+static void collect_complaint(void *context, const char *bytes, size_t length)
+{
+	buffer_append(&((struct question *)context)->complaint, bytes, length);
+}
+
+static void answered(void *context, const struct child_exit *exit)
+{
+	struct question *question = context;
+
+	question->done(question->context, exit, &question->reply,
+	               question->complaint.data ? text_trim(question->complaint.data) : "");
+	buffer_free(&question->complaint);
+	buffer_free(&question->reply);
+	free(question);
+}
+
+void child_ask(struct children *children, const struct child_spec *spec, child_answered *done)
+{
+	struct question *question = xmalloc(sizeof(*question));
+	struct child_spec own = *spec;
+
+	*question = (struct question){.done = done, .context = spec->context};
+	own.readers[1] = collect_reply;
+	own.readers[2] = collect_complaint;
+	own.done = answered;
+	own.context = question;
 	child_spawn(children, &own);
 }

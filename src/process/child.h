@@ -1,6 +1,6 @@
 /* Child processes, each in its own process group. */
-#ifndef HEDDLE_RUN_CHILD_H
-#define HEDDLE_RUN_CHILD_H
+#ifndef HEDDLE_PROCESS_CHILD_H
+#define HEDDLE_PROCESS_CHILD_H
 
 #include "base/buffer.h"
 #include "base/environment.h"
@@ -49,6 +49,10 @@ void children_end(struct children *children);
 /* Runs a tool and hands over all that it printed on descriptors 1 and 2. */
 typedef void child_collected(void *context, const struct child_exit *exit, const char *output);
 void child_collect(struct children *children, const struct child_spec *spec, child_collected *done);
+/* The same for a tool whose reply on descriptor 1 is data. */
+typedef void child_answered(void *context, const struct child_exit *exit,
+                            const struct buffer *reply, const char *complaint);
+void child_ask(struct children *children, const struct child_spec *spec, child_answered *done);
 bool child_succeeded(const struct child_exit *exit);
 
 #endif

@@ -1,6 +1,6 @@
 /* A program on a pseudo-terminal of its own. */
-#ifndef HEDDLE_RUN_PTY_H
-#define HEDDLE_RUN_PTY_H
+#ifndef HEDDLE_PROCESS_PTY_H
+#define HEDDLE_PROCESS_PTY_H
 
 #include "base/error.h"
 #include "base/strlist.h"

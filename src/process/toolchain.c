@@ -1,10 +1,8 @@
 #include "process/toolchain.h"
 
-#include "base/environment.h"
 #include "base/files.h"
 #include "base/places.h"
 #include "base/text.h"
-#include "cache/digests.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -59,83 +57,6 @@ char *go_find(struct error *err)
 		error_set(err, "the go command is not on PATH; install Go 1.26 or 1.27, or run "
 		               "contrib/bootstrap in heddle's source folder");
 	return go;
-}
-
-static void read_go_settings(struct buffer *text)
-{
-	char *ours = place_in_config(""), *config = path_parent(ours);
-	char *usual = path_join(config, "go/env");
-
-	file_read(getenv_or("GOENV", usual), text, NULL);
-	free(usual);
-	free(config);
-	free(ours);
-}
-
-/* As the go command has it, only a whole word can be quoted. */
-static void split_quoted(struct strlist *words, const char *text)
-{
-	static const char space[] = " \t\r\n";
-
-	while (*(text += strspn(text, space))) {
-		const char *quote = *text == '"' ? "\"" : *text == '\'' ? "'" : NULL;
-
-		text += quote != NULL;
-		size_t length = strcspn(text, quote ? quote : space);
-
-		strlist_add_owned(words, xstrndup(text, length));
-		text += length + (text[length] != '\0');
-	}
-}
-
-void go_flags(struct strlist *flags)
-{
-	const char *value = getenv("GOFLAGS");
-	struct strlist lines = {0};
-	struct buffer text = {0};
-
-	read_go_settings(&text);
-	strlist_split(&lines, buffer_text(&text), "\n");
-	for (size_t i = 0; (!value || !*value) && i < lines.count; i++)
-		value = text_after(lines.items[i], "GOFLAGS=");
-	split_quoted(flags, value ? value : "");
-	strlist_free(&lines);
-	buffer_free(&text);
-}
-
-static bool affects_go(const char *entry)
-{
-	static const char *const prefixes[] = {
-		"GO",           "CGO_",       "CC=",   "CXX=",   "FC=",
-		"AR=",          "PKG_CONFIG", "HOME=", "CPATH=", "C_INCLUDE_PATH=",
-		"LIBRARY_PATH="};
-
-	for (size_t i = 0; i < COUNT_OF(prefixes); i++)
-		if (text_starts_with(entry, prefixes[i]))
-			return true;
-	return false;
-}
-
-void hasher_add_go_environment(struct hasher *hasher, const char *go)
-{
-	/* Whether there is a C compiler decides whether cgo is on. */
-	const char *name = getenv_or("CC", "gcc");
-	char *compiler = *name == '/' ? xstrdup(name) : program_on_path(name);
-	struct strlist environment = {0};
-	struct buffer settings = {0};
-
-	environment_copy(&environment);
-	strlist_sort_unique(&environment);
-	for (size_t i = 0; i < environment.count; i++)
-		if (affects_go(environment.items[i]))
-			hasher_add(hasher, environment.items[i]);
-	read_go_settings(&settings);
-	hasher_add(hasher, settings.data);
-	hasher_add_identity(hasher, go);
-	hasher_add_identity(hasher, compiler);
-	buffer_free(&settings);
-	strlist_free(&environment);
-	free(compiler);
 }
 
 static char *newest_version(const char *root, const char *relative)

@@ -1,8 +1,8 @@
 /* Finds the user's Go and .NET, without running either. */
-#ifndef HEDDLE_RUN_TOOLCHAIN_H
-#define HEDDLE_RUN_TOOLCHAIN_H
+#ifndef HEDDLE_PROCESS_TOOLCHAIN_H
+#define HEDDLE_PROCESS_TOOLCHAIN_H
 
-#include "base/digest.h"
+#include "base/error.h"
 #include "base/strlist.h"
 
 /* The first program of that name on PATH, or NULL. The caller frees it. */
@@ -12,10 +12,6 @@ char *program_on_path(const char *name);
 void go_prefer_installed(void);
 /* The go command's path, or NULL with the remedy in err. The caller frees it. */
 char *go_find(struct error *err);
-/* Adds the words of GOFLAGS, from the environment or `go env -w`. */
-void go_flags(struct strlist *flags);
-/* Adds every setting, outside the source tree, that changes what the go command lists or builds. */
-void hasher_add_go_environment(struct hasher *hasher, const char *go);
 
 struct dotnet {
 	char *root;

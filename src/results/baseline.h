@@ -1,6 +1,6 @@
 /* Judges a run against earlier results, so that CI can fail on regressions alone. */
-#ifndef HEDDLE_REPORT_BASELINE_H
-#define HEDDLE_REPORT_BASELINE_H
+#ifndef HEDDLE_RESULTS_BASELINE_H
+#define HEDDLE_RESULTS_BASELINE_H
 
 #include "model/model.h"
 

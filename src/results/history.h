@@ -1,6 +1,6 @@
 /* Each package's latest results, kept under the XDG state folder. Losing them does no harm. */
-#ifndef HEDDLE_REPORT_HISTORY_H
-#define HEDDLE_REPORT_HISTORY_H
+#ifndef HEDDLE_RESULTS_HISTORY_H
+#define HEDDLE_RESULTS_HISTORY_H
 
 #include "model/model.h"
 

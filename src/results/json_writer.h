@@ -1,6 +1,6 @@
 /* Writes JSON as it goes, since a tree of a million tests would not fit the memory we allow. */
-#ifndef HEDDLE_REPORT_JSON_WRITER_H
-#define HEDDLE_REPORT_JSON_WRITER_H
+#ifndef HEDDLE_RESULTS_JSON_WRITER_H
+#define HEDDLE_RESULTS_JSON_WRITER_H
 
 #include "base/buffer.h"
 #include "base/strlist.h"

@@ -2,10 +2,10 @@
 
 #include "base/json.h"
 #include "base/text.h"
+#include "model/selection.h"
 #include "model/status.h"
 #include "results/results.h"
 #include "results/shard.h"
-#include "run/selection.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 /* Joins results files, and finds what keeps them from being one whole run. */
-#ifndef HEDDLE_REPORT_MERGE_H
-#define HEDDLE_REPORT_MERGE_H
+#ifndef HEDDLE_RESULTS_MERGE_H
+#define HEDDLE_RESULTS_MERGE_H
 
 #include "model/model.h"
 

@@ -1,6 +1,6 @@
 /* The results file, as doc/formats.md describes it. */
-#ifndef HEDDLE_REPORT_RESULTS_H
-#define HEDDLE_REPORT_RESULTS_H
+#ifndef HEDDLE_RESULTS_RESULTS_H
+#define HEDDLE_RESULTS_RESULTS_H
 
 #include "model/model.h"
 

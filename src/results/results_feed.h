@@ -3,8 +3,8 @@
  * be many times the size of the model. The text that is left is still one JSON document, with the
  * same line numbers. A test that cannot be taken out yet, or is damaged, stays in it.
  */
-#ifndef HEDDLE_REPORT_RESULTS_FEED_H
-#define HEDDLE_REPORT_RESULTS_FEED_H
+#ifndef HEDDLE_RESULTS_RESULTS_FEED_H
+#define HEDDLE_RESULTS_RESULTS_FEED_H
 
 #include "model/model.h"
 

@@ -3,8 +3,8 @@
  * A file that cannot be read at all is an error. One that is damaged or does not fit the others
  * is read as far as it goes, and adds to the model's problems.
  */
-#ifndef HEDDLE_REPORT_SAVED_H
-#define HEDDLE_REPORT_SAVED_H
+#ifndef HEDDLE_RESULTS_SAVED_H
+#define HEDDLE_RESULTS_SAVED_H
 
 #include "model/model.h"
 

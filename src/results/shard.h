@@ -1,6 +1,6 @@
 /* Splits packages among the machines of one run. Each machine computes the same split. */
-#ifndef HEDDLE_REPORT_SHARD_H
-#define HEDDLE_REPORT_SHARD_H
+#ifndef HEDDLE_RESULTS_SHARD_H
+#define HEDDLE_RESULTS_SHARD_H
 
 #include "base/digest.h"
 #include "model/model.h"

@@ -1,7 +1,7 @@
 /* Commands that repeat what a session was asked. */
 #include "base/places.h"
 #include "base/text.h"
-#include "run/selection.h"
+#include "model/selection.h"
 #include "run/session.h"
 
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 #include "run/inquiry.h"
 
 #include "base/text.h"
-#include "run/selection.h"
+#include "model/selection.h"
 #include "run/session.h"
 #include "run/weaving.h"
 #include "weave/seed_file.h"

@@ -6,7 +6,7 @@
 #define HEDDLE_RUN_INQUIRY_H
 
 #include "model/model.h"
-#include "run/settings.h"
+#include "model/settings.h"
 #include "weave/trace.h"
 
 #include <uv.h>

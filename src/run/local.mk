@@ -1,18 +1,19 @@
 libheddle_a_SOURCES += \
 	src/run/command.c \
-	src/run/discover.c \
-	src/run/go_side.c \
-	src/run/inputs.c \
+	src/run/discover.c src/run/discover.h \
+	src/run/expectation.c src/run/expectation.h \
+	src/run/go_build.c src/run/go_build.h \
+	src/run/go_test_call.c src/run/go_test_call.h \
+	src/run/inputs.c src/run/inputs.h \
 	src/run/inquiry.c src/run/inquiry.h \
-	src/run/jobs.c src/run/jobs.h \
-	src/run/launch.c \
-	src/run/plan.c src/run/plan.h \
+	src/run/launch.c src/run/launch.h \
+	src/run/planning.c src/run/planning.h \
 	src/run/retry.c src/run/retry.h \
-	src/run/run.h \
-	src/run/schedule.c \
-	src/run/selection.c src/run/selection.h \
+	src/run/schedule.c src/run/schedule.h \
 	src/run/session.c src/run/session.h \
-	src/run/settings.c src/run/settings.h \
 	src/run/shim.c src/run/shim.h \
+	src/run/side_run.h \
+	src/run/test_command.c src/run/test_command.h \
+	src/run/untagged.c src/run/untagged.h \
 	src/run/watch.c src/run/watch.h \
 	src/run/weaving.c src/run/weaving.h

@@ -1,228 +1,101 @@
-/* Turns a request into jobs for each package, and concludes each package when its sides end. */
-#include "base/json.h"
-#include "base/text.h"
+#include "run/schedule.h"
+
 #include "model/pairing.h"
 #include "model/status.h"
-#include "run/run.h"
-#include "run/selection.h"
+#include "run/expectation.h"
+#include "run/go_build.h"
+#include "run/inputs.h"
+#include "run/launch.h"
+#include "run/untagged.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
-#include <string.h>
 
-void side_run_set_stage(struct side_run *side, enum stage stage)
-{
-	side->owner->package->sides[side->side].stage = stage;
-	package_touch(side->owner->package);
-}
+struct package_run {
+	struct schedule *schedule;
+	struct package *package;
+	struct selection selection;
+	struct side_run *sides[SIDE_COUNT]; /* NULL for one that was not asked for */
+	bool awaits_match; /* the filter matched nothing here, but may in another package */
+};
 
-void side_run_give_up(struct side_run *side, enum ending_kind kind)
-{
-	side->cannot_run = true;
-	side->ending.kind = kind;
-}
-
-bool package_run_has_filter(const struct package_run *owner)
-{
-	const struct settings *settings = owner->run->session->settings;
-
-	return (owner->whole && settings->run) || settings->skip;
-}
-
-static bool leaves_tests_out(const struct package_run *owner)
-{
-	const struct settings *settings = owner->run->session->settings;
-
-	for (size_t i = 0; i < settings->test_arguments.count; i++)
-		if (strstr(settings->test_arguments.items[i], "-test."))
-			return true;
-	return !owner->whole || package_run_has_filter(owner) || settings->short_mode;
-}
-
-static bool is_wanted(const struct package_run *owner, const struct test *test)
-{
-	const struct run *run = owner->run;
-
-	if (!test->declared || filter_covers(run->skip_filter, test->name))
-		return false;
-	if (test->kind == KIND_BENCHMARK)
-		return run->bench_filter && filter_admits(run->bench_filter, test->name);
-	return filter_admits(run->run_filter, test->name);
-}
-
-static void expect_subtests(struct tracker *tracker, const struct test *parent)
-{
-	for (size_t i = 0; parent->children && i < parent->children->count; i++) {
-		struct test *test = parent->children->tests[i];
-
-		/* They stay in the tree while the test runs again. */
-		if (test->results[tracker->side].verdict != VERDICT_NONE)
-			tracker_expect(tracker, test, false);
-		expect_subtests(tracker, test);
-	}
-}
-
-static void expect_tests(struct side_run *side)
-{
-	const struct package_run *owner = side->owner;
-	const struct branch *top = &owner->package->top;
-
-	for (size_t i = 0; owner->whole && i < top->count; i++) {
-		struct test *test = top->tests[i];
-
-		if (is_wanted(owner, test))
-			tracker_expect(&side->tracker, test, test->kind != KIND_BENCHMARK);
-		else
-			test_reset(test, side->side);
-		expect_subtests(&side->tracker, test);
-	}
-	for (size_t i = 0; !owner->whole && i < owner->selected_count; i++) {
-		tracker_expect(&side->tracker, owner->selected[i], true);
-		expect_subtests(&side->tracker, owner->selected[i]);
-	}
-}
-
-static void queue_side(struct side_run *side)
-{
-	struct session *session = side->owner->run->session;
-	struct package *package = side->owner->package;
-	struct package_side *state = &package->sides[side->side];
-
-	if (verdict_is_final(state->verdict))
-		state->previous = state->verdict;
-	state->verdict = VERDICT_QUEUED;
-	state->elapsed = 0;
-	state->run = session->runs;
-	state->filtered = leaves_tests_out(side->owner);
-	state->stale = false;
-	log_clear(session->model->logs, &state->log);
-	replace_string(&state->fault, NULL);
-	replace_string(&package->status_reason, NULL);
-	package->status = STATUS_NONE;
-	expect_tests(side);
-}
-
-static void record_inputs(struct package_run *owner)
-{
-	struct session *session = owner->run->session;
-	struct package *package = owner->package;
-	struct digest sources = session_digest_inputs(session, package, SIDE_BIT(SIDE_GO));
-
-	replace_string(&package->input_digest, sources.hex);
-	if (!package->revision)
-		package->revision = xasprintf("sha256:%.16s", sources.hex);
-	if (owner->sides[SIDE_GO].asked)
-		replace_string(&package->sides[SIDE_GO].inputs, sources.hex);
-}
-
-/* A test that only one side started is not-run on the other. */
-static void align_sides(struct package_run *owner)
-{
-	const struct package *package = owner->package;
-
-	for (size_t i = 0; i < package->test_count; i++) {
-		struct test *test = package->tests[i];
-
-		for (enum side side = 0; side < SIDE_COUNT && test->kind != KIND_BENCHMARK;
-		     side++) {
-			if (owner->sides[side].asked &&
-			    test->results[side].verdict == VERDICT_NONE &&
-			    tracker_saw(&owner->sides[!side].tracker, test))
-				test_set_verdict(test, side, VERDICT_NOT_RUN);
-		}
-	}
-}
-
-/* Go ran these, from a file that the C# side leaves out. */
-static void mark_excluded(struct package *package)
-{
-	for (size_t i = 0; package->exclusion_count > 0 && i < package->test_count; i++) {
-		struct test *test = package->tests[i];
-
-		for (size_t j = 0; test->results[SIDE_CS].verdict == VERDICT_NOT_RUN &&
-		                   j < package->exclusion_count;
-		     j++) {
-			const struct exclusion *exclusion = &package->exclusions[j];
-
-			if (test->parent
-			            ? test->parent->results[SIDE_CS].verdict != VERDICT_EXCLUDED
-			            : !test->detail ||
-			                      !text_equal(test->detail->file, exclusion->file))
-				continue;
-			test_set_verdict(test, SIDE_CS, VERDICT_EXCLUDED);
-			if (!test->parent)
-				test_set_reason(test, SIDE_CS, exclusion->reason);
-		}
-	}
-}
-
-static bool filter_matched_here(const struct package_run *owner)
-{
-	const struct package *package = owner->package;
-
-	for (size_t i = 0; i < package->test_count; i++) {
-		const struct test *test = package->tests[i];
-		bool ran = tracker_saw(&owner->sides[SIDE_GO].tracker, test) ||
-		           tracker_saw(&owner->sides[SIDE_CS].tracker, test);
-
-		if (ran && (test->kind == KIND_BENCHMARK || !owner->whole ||
-		            filter_is_met_by(owner->run->run_filter, test->name)))
-			return true;
-	}
-	return false;
-}
+struct schedule {
+	const struct run *run;
+	const struct session_listener *listener;
+	struct package_run *packages;
+	size_t package_count, done_count;
+	struct filters filters;
+	bool filter_matched;
+	struct orders orders[SIDE_COUNT];
+	struct go_build *go_build;
+	struct untagged *untagged;
+};
 
 static void announce(struct package_run *owner)
 {
-	struct session *session = owner->run->session;
+	const struct session_listener *listener = owner->schedule->listener;
 
-	owner->run->progress.packages_done++;
-	session->progress_changed = true;
-	if (session->listener.package_done)
-		session->listener.package_done(session->listener.context, owner->package);
+	owner->schedule->done_count++;
+	if (listener->package_done)
+		listener->package_done(listener->context, owner->package);
+}
+
+static void look_for_match(struct package_run *owner)
+{
+	struct schedule *schedule = owner->schedule;
+
+	for (enum side side = 0; side < SIDE_COUNT && schedule->run->goal != GOAL_ATTACH; side++) {
+		if (!owner->sides[side] || !side_run_has_filter(owner->sides[side]))
+			continue;
+		/* A package that broke may have held the match. */
+		schedule->filter_matched |=
+			expectation_is_met(owner->sides[side], &schedule->filters) ||
+			!status_is_good(owner->package->status);
+		owner->awaits_match = !schedule->filter_matched;
+	}
+}
+
+static void judge(struct package_run *owner)
+{
+	const struct backend_ops *backend = owner->schedule->run->backend->ops;
+	const char *lost = log_store_failure(owner->package->model->logs);
+
+	if (lost)
+		package_complain(owner->package, !owner->sides[SIDE_GO], CATEGORY_INFRASTRUCTURE,
+		                 "%s", lost);
+	expectation_settle(owner->package, owner->sides);
+	tests_pair_by_address(owner->package);
+	if (owner->sides[SIDE_CS] && backend->conclude)
+		backend->conclude(&owner->sides[SIDE_CS]->order, owner->sides[SIDE_GO] != NULL);
+	package_judge(owner->package);
+	look_for_match(owner);
 }
 
 static void conclude_package(struct job *job)
 {
 	struct package_run *owner = job->data;
-	struct run *run = owner->run;
-	const char *lost = log_store_failure(run->session->model->logs);
 
-	if (goal_runs_tests(run->goal)) {
-		if (lost)
-			package_complain(owner->package, !owner->sides[SIDE_GO].asked,
-			                 CATEGORY_INFRASTRUCTURE, "%s", lost);
-		align_sides(owner);
-		mark_excluded(owner->package);
-		tests_pair_by_address(owner->package);
-		if (owner->sides[SIDE_CS].asked && run->session->backend->conclude)
-			run->session->backend->conclude(owner);
-		package_judge(owner->package);
-		if (package_run_has_filter(owner) && run->goal != GOAL_ATTACH) {
-			/* A package that broke may have held the match. */
-			run->filter_matched |= filter_matched_here(owner) ||
-			                       !status_is_good(owner->package->status);
-			owner->awaits_match = !run->filter_matched;
-		}
-	}
+	if (goal_runs_tests(owner->schedule->run->goal))
+		judge(owner);
 	for (enum side side = 0; side < SIDE_COUNT; side++) {
-		tracker_free(&owner->sides[side].tracker);
-		side_run_set_stage(&owner->sides[side], STAGE_IDLE);
+		if (!owner->sides[side])
+			continue;
+		tracker_free(&owner->sides[side]->tracker);
+		order_set_stage(&owner->sides[side]->order, STAGE_IDLE);
 	}
 	if (!owner->awaits_match)
 		announce(owner);
 	job_finish(job);
 }
 
-void run_conclude(struct run *run)
+void schedule_conclude(struct schedule *schedule)
 {
-	for (size_t i = 0; i < run->package_count; i++) {
-		struct package_run *owner = &run->packages[i];
+	for (size_t i = 0; i < schedule->package_count; i++) {
+		struct package_run *owner = &schedule->packages[i];
 
 		if (!owner->awaits_match)
 			continue;
-		for (enum side side = 0; side < SIDE_COUNT && !run->filter_matched; side++) {
-			if (!owner->sides[side].asked)
+		for (enum side side = 0; side < SIDE_COUNT && !schedule->filter_matched; side++) {
+			if (!owner->sides[side])
 				continue;
 			owner->package->sides[side].verdict = VERDICT_NOT_RUN;
 			replace_string(&owner->package->sides[side].fault, FAULT_NO_MATCH);
@@ -232,130 +105,200 @@ void run_conclude(struct run *run)
 	}
 }
 
-static struct package_run *add_package(struct run *run, struct package *package, struct map *added)
+static struct package_run *add_package(struct schedule *schedule, struct package *package,
+                                       struct map *added)
 {
 	struct package_run *owner = map_get(added, package->path);
-	const cJSON *planned = map_get(&run->session->plan.packages, package->path);
+	const struct planned_package *planned = plan_find(schedule->run->shop->plan, package->path);
 
-	if (owner || !*json_text(planned, "dir"))
+	if (owner || !planned || !*planned->dir)
 		return owner;
-	owner = &run->packages[run->package_count++];
-	*owner = (struct package_run){.run = run, .package = package, .planned = planned};
+	owner = &schedule->packages[schedule->package_count++];
+	*owner = (struct package_run){.schedule = schedule, .package = package};
 	map_put(added, package->path, owner);
 	return owner;
 }
 
-static void add_packages(struct run *run)
+static void add_packages(struct schedule *schedule, const struct request *request)
 {
-	const struct model *model = run->session->model;
-	size_t count = run->target_count ? run->target_count : model->package_count;
+	const struct model *model = schedule->run->shop->model;
+	size_t count = request->target_count ? request->target_count : model->package_count;
 	struct map added = {0};
 
-	run->packages = xcalloc(model->package_count, sizeof(*run->packages));
+	schedule->packages = xcalloc(model->package_count, sizeof(*schedule->packages));
 	for (size_t i = 0; i < count; i++) {
-		struct target target = run->target_count
-		                               ? run->targets[i]
+		struct target target = request->target_count
+		                               ? request->targets[i]
 		                               : (struct target){model->packages[i], NULL};
-		struct package_run *owner = add_package(run, target.package, &added);
+		struct package_run *owner = add_package(schedule, target.package, &added);
 
 		if (owner && target.test)
-			*ARRAY_PUSH(owner->selected, owner->selected_count) = target.test;
+			*ARRAY_PUSH(owner->selection.tests, owner->selection.count) = target.test;
 		else if (owner)
-			owner->whole = true;
+			owner->selection.whole = true;
 	}
 	map_free(&added, NULL);
-	run->progress.packages_total = run->package_count;
 }
 
-static void choose_options(struct run *run)
+static bool can_take_them_all(const struct schedule *schedule, struct error *err)
 {
-	const struct settings *settings = run->session->settings;
-	struct model *model = run->session->model;
+	const char *option = schedule->run->shop->settings->needs_one_package;
 
-	run->run_filter = filter_new(settings->run);
-	run->skip_filter = filter_new(settings->skip);
-	run->bench_filter = filter_new(settings->bench);
-	run->shuffle_seed = text_equal(settings->shuffle, "on")
-	                            ? xasprintf("%" PRIu64, uv_hrtime() % 1000000000)
-	                            : xstrdup(settings->shuffle);
-	if (!goal_runs_tests(run->goal))
-		return;
-	model_set_environment(model, "seed", run->shuffle_seed ? run->shuffle_seed : "off");
-	model_set_environment(model, "run", settings->run);
-	model_set_environment(model, "skip", settings->skip);
-	model_set_environment(model, "short", settings->short_mode ? "true" : "false");
-	model_set_environment(model, "race", settings->race ? "true" : "false");
+	if (schedule->package_count > 1 && schedule->run->goal == GOAL_ATTACH)
+		return error_set(err, "%zu packages match, and only one can have the terminal",
+		                 schedule->package_count);
+	if (schedule->package_count > 1 && option)
+		return error_set(err, "%zu packages match, and --%s works on one",
+		                 schedule->package_count, option);
+	return true;
 }
 
-static void begin_package(struct package_run *owner)
+static void begin_side(struct package_run *owner, enum side which)
 {
-	struct run *run = owner->run;
+	struct schedule *schedule = owner->schedule;
+	struct side_run *side = owner->sides[which] = xmalloc(sizeof(*side));
+	struct orders *orders = &schedule->orders[which];
 
-	for (enum side side = 0; side < SIDE_COUNT; side++) {
-		struct side_run *state = &owner->sides[side];
+	*side = (struct side_run){
+		.run = schedule->run,
+		.selection = &owner->selection,
+		.order = {.package = owner->package,
+	                  .planned = plan_find(schedule->run->shop->plan, owner->package->path),
+	                  .side = which,
+	                  .rank = (size_t)(owner - schedule->packages)},
+	};
+	*ARRAY_PUSH(orders->items, orders->count) = &side->order;
+	tracker_start(&side->tracker, owner->package, which);
+	package_clear_diagnostics(owner->package, which);
+	order_set_stage(&side->order, STAGE_QUEUED);
+	if (goal_runs_tests(schedule->run->goal))
+		expectation_queue(side, &schedule->filters);
+}
 
-		*state = (struct side_run){.owner = owner, .side = side};
-		state->asked = (run->sides & SIDE_BIT(side)) &&
-		               (side == SIDE_CS || goal_runs_tests(run->goal));
-		tracker_start(&state->tracker, owner->package, side);
-		if (!state->asked)
-			continue;
-		package_clear_diagnostics(owner->package, side);
-		side_run_set_stage(state, STAGE_QUEUED);
-		if (goal_runs_tests(run->goal))
-			queue_side(state);
+static void record_inputs(struct package_run *owner)
+{
+	struct package *package = owner->package;
+	struct digest sources = inputs_digest(owner->schedule->run->backend, package, SIDE_GO);
+
+	replace_string(&package->input_digest, sources.hex);
+	if (!package->revision)
+		package->revision = xasprintf("sha256:%.16s", sources.hex);
+	if (owner->sides[SIDE_GO])
+		replace_string(&package->sides[SIDE_GO].inputs, sources.hex);
+}
+
+static void begin_package(struct package_run *owner, unsigned sides)
+{
+	const struct run *run = owner->schedule->run;
+
+	if ((sides & SIDE_BIT(SIDE_GO)) && goal_runs_tests(run->goal)) {
+		begin_side(owner, SIDE_GO);
+		untagged_add(&owner->schedule->untagged, owner->sides[SIDE_GO]);
 	}
-	if (owner->sides[SIDE_CS].asked)
-		package_read_waivers(owner->package);
+	if (sides & SIDE_BIT(SIDE_CS)) {
+		begin_side(owner, SIDE_CS);
+		backend_read_waivers(run->backend, owner->package);
+		if (run->backend->ops->adapt)
+			run->backend->ops->adapt(&owner->selection,
+			                         &owner->sides[SIDE_CS]->tracker);
+	}
 	record_inputs(owner);
-	if (owner->sides[SIDE_GO].asked)
-		go_side_prepare(&owner->sides[SIDE_GO]);
 }
 
 static void add_final_jobs(struct package_run *owner)
 {
-	struct run *run = owner->run;
-	struct job *conclusion = job_new(&run->graph, JOB_LIGHT, conclude_package, owner);
+	struct schedule *schedule = owner->schedule;
+	struct job_graph *graph = work_graph(schedule->run->work);
 
-	for (enum side side = 0; side < SIDE_COUNT; side++) {
-		struct job *last = owner->sides[side].built;
+	graph->rank = (size_t)(owner - schedule->packages);
+	struct job *conclusion = job_new(graph, JOB_LIGHT, conclude_package, owner);
 
-		if (owner->sides[side].asked && goal_runs_tests(run->goal)) {
-			last = job_new(&run->graph, JOB_TEST, launch_side, &owner->sides[side]);
-			job_needs(last, owner->sides[side].built);
-		}
-		job_needs(conclusion, last);
-	}
+	if (owner->sides[SIDE_GO])
+		job_needs(conclusion, untagged_follow(schedule->untagged, owner->sides[SIDE_GO],
+		                                      launch_add_job(owner->sides[SIDE_GO])));
+	if (owner->sides[SIDE_CS])
+		job_needs(conclusion, goal_runs_tests(schedule->run->goal)
+		                              ? launch_add_job(owner->sides[SIDE_CS])
+		                              : owner->sides[SIDE_CS]->order.built);
 }
 
-void run_schedule(struct run *run)
+struct schedule *schedule_new(const struct run *run, const struct request *request,
+                              const struct session_listener *listener)
 {
-	choose_options(run);
-	add_packages(run);
-	if (run->goal == GOAL_ATTACH && run->package_count > 1) {
-		error_set(&run->failure, "%zu packages match, and only one can have the terminal",
-		          run->package_count);
+	const struct settings *settings = run->shop->settings;
+	const struct orders none = {.work = run->work, .goal = run->goal};
+	struct schedule *schedule = xmalloc(sizeof(*schedule));
+	struct error err = {0};
+
+	*schedule = (struct schedule){
+		.run = run,
+		.listener = listener,
+		.filters = {filter_new(settings->run), filter_new(settings->skip),
+	                    filter_new(settings->bench)},
+		.filter_matched = request->partial,
+		.orders = {none, none},
+	};
+	add_packages(schedule, request);
+	if (!can_take_them_all(schedule, &err)) {
+		work_abort(run->work, &err);
+		return schedule;
+	}
+	for (size_t i = 0; i < schedule->package_count; i++)
+		begin_package(&schedule->packages[i], request->sides);
+	if (schedule->orders[SIDE_GO].count > 0)
+		schedule->go_build = go_build_new(run, &schedule->orders[SIDE_GO], NULL);
+	untagged_build(schedule->untagged);
+	if (schedule->orders[SIDE_CS].count > 0)
+		run->backend->ops->prepare(run->backend, &schedule->orders[SIDE_CS]);
+	for (size_t i = 0; i < schedule->package_count; i++)
+		add_final_jobs(&schedule->packages[i]);
+	return schedule;
+}
+
+static void note_slowest(const struct side_run *side, uint64_t now_ms, struct progress *progress)
+{
+	const struct test *test = side ? tracker_slowest(&side->tracker) : NULL;
+
+	if (!test)
 		return;
+	double seconds =
+		(double)(now_ms - test_peek_detail(test, side->order.side)->started_ms) / 1000;
+
+	if (!progress->slowest || seconds > progress->slowest_seconds) {
+		progress->slowest = test;
+		progress->slowest_side = side->order.side;
+		progress->slowest_seconds = seconds;
 	}
-	for (size_t i = 0; i < run->package_count; i++)
-		begin_package(&run->packages[i]);
-	if (run->sides & SIDE_BIT(SIDE_CS))
-		run->session->backend->prepare(run);
-	for (size_t i = 0; i < run->package_count; i++)
-		add_final_jobs(&run->packages[i]);
 }
 
-void run_free_packages(struct run *run)
+void schedule_progress(const struct schedule *schedule, uint64_t now_ms, struct progress *progress)
 {
-	for (size_t i = 0; i < run->package_count; i++) {
+	progress->packages_done = schedule->done_count;
+	progress->packages_total = schedule->package_count;
+	for (size_t i = 0; i < schedule->package_count; i++)
+		for (enum side side = 0; side < SIDE_COUNT; side++)
+			note_slowest(schedule->packages[i].sides[side], now_ms, progress);
+}
+
+void schedule_free(struct schedule *schedule)
+{
+	if (schedule->orders[SIDE_CS].count > 0)
+		schedule->run->backend->ops->release(schedule->run->backend);
+	untagged_free(schedule->untagged);
+	go_build_free(schedule->go_build);
+	for (size_t i = 0; i < schedule->package_count; i++) {
 		for (enum side side = 0; side < SIDE_COUNT; side++) {
-			strlist_free(&run->packages[i].sides[side].program.argv);
-			strlist_free(&run->packages[i].sides[side].program.environment);
+			if (schedule->packages[i].sides[side])
+				order_free(&schedule->packages[i].sides[side]->order);
+			free(schedule->packages[i].sides[side]);
 		}
-		free(run->packages[i].selected);
+		free(schedule->packages[i].selection.tests);
 	}
-	free(run->packages);
-	filter_free(run->run_filter);
-	filter_free(run->skip_filter);
-	filter_free(run->bench_filter);
+	for (enum side side = 0; side < SIDE_COUNT; side++)
+		free(schedule->orders[side].items);
+	free(schedule->packages);
+	filter_free(schedule->filters.run);
+	filter_free(schedule->filters.skip);
+	filter_free(schedule->filters.bench);
+	free(schedule);
 }

@@ -8,7 +8,7 @@
 
 #include "base/digest.h"
 #include "model/model.h"
-#include "run/settings.h"
+#include "model/settings.h"
 
 #include <uv.h>
 
@@ -23,15 +23,6 @@ struct session_listener {
 	/* The request has ended and the next may start. failure says why it could not be tried. */
 	void (*finished)(void *context, const char *failure);
 	void *context;
-};
-
-enum goal {
-	GOAL_DISCOVER, /* packages, declared tests, exclusions and waivers */
-	GOAL_INSPECT,  /* and diagnostics and externals, leaving the converted folder alone */
-	GOAL_CONVERT,  /* and the converted folder, with its lib/ */
-	GOAL_TEST,     /* and the tests' verdicts */
-	GOAL_ATTACH,   /* as GOAL_TEST, but on our own terminal, with no verdict for each test */
-	GOAL_TEST_CONVERTED /* as GOAL_TEST, but refuse stale output instead of converting */
 };
 
 struct target {

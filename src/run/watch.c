@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "base/text.h"
+#include "platform/platform.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -121,7 +122,7 @@ static bool add_dependent(struct watch *watch, const char *path, struct dependen
 	}
 	*ARRAY_PUSH(folder->dependents, folder->dependent_count) = dependent;
 	if (code == UV_ENOSPC)
-		return error_set(err, "cannot watch %s: raise fs.inotify.max_user_watches", path);
+		return error_set(err, "cannot watch %s: %s", path, platform_watch_remedy);
 	return code == 0 || code == UV_ENOENT ||
 	       error_set(err, "cannot watch %s: %s", path, uv_strerror(code));
 }

@@ -3,7 +3,8 @@
 #include "base/places.h"
 #include "base/text.h"
 #include "run/inquiry.h"
-#include "run/run.h"
+#include "run/session.h"
+#include "run/side_run.h"
 #include "weave/narrate.h"
 #include "weave/seed.h"
 #include "weave/seed_file.h"
@@ -23,6 +24,9 @@ bool weaving_settle(struct settings *settings, struct error *err)
 		return error_set(
 			err,
 			"--race cannot be used with --weave, which finds data races by itself");
+	if (settings->weave && settings->exec)
+		return error_set(
+			err, "--exec cannot be used with --weave, which starts the tests itself");
 	if (settings->weave && settings->go2cs && settings->sides & SIDE_BIT(SIDE_CS))
 		return error_set(err, "--weave cannot run go2cs's output; add --side go");
 	if (!settings->replay)
@@ -33,30 +37,25 @@ bool weaving_settle(struct settings *settings, struct error *err)
 	return settings->run || error_set(err, "--replay needs --run, to name the seed's test");
 }
 
-static const struct settings *settings_of(const struct package_run *owner)
+static const struct settings *settings_of(const struct side_run *side)
 {
-	return owner->run->session->settings;
+	return side->run->shop->settings;
 }
 
-bool weaving_builds(const struct package_run *owner)
+bool weaving_builds(const struct settings *settings, const struct planned_package *planned)
 {
-	return settings_of(owner)->weave || json_bool(owner->planned, "has_models");
+	return settings->weave || planned->has_models;
 }
 
-void weaving_add_go_test(const struct package_run *owner, struct strlist *argv)
+void weaving_add_go_test(const struct settings *settings, struct strlist *argv)
 {
-	if (!weaving_builds(owner)) {
-		strlist_add_all(argv, owner->run->session->go, "test", NULL);
-		return;
-	}
 	strlist_add_owned(argv, place_of_self());
-	strlist_add_all(argv, "go", "test", settings_of(owner)->weave ? "-weave" : "-weave=false",
-	                NULL);
+	strlist_add_all(argv, "go", "test", settings->weave ? "-weave" : "-weave=false", NULL);
 }
 
-void weaving_add_wrapper(const struct side_run *side, struct strlist *argv)
+void weaving_add_wrapper(const struct settings *settings, struct strlist *argv)
 {
-	if (!settings_of(side->owner)->weave)
+	if (!settings->weave)
 		return;
 	strlist_add_owned(argv, place_of_self());
 	strlist_add(argv, "search");
@@ -75,14 +74,15 @@ static char *name_run(const struct run *run)
 
 static char *reproduction(const struct side_run *side)
 {
-	const struct settings *settings = settings_of(side->owner);
-	struct target target = {side->owner->package, NULL};
+	const struct settings *settings = settings_of(side);
+	struct target target = {side->order.package, NULL};
 	struct settings plain = *settings;
 
 	plain.run = plain.bench = plain.replay = NULL;
-	char *command = session_command(&plain, &(struct request){.sides = SIDE_BIT(side->side),
-	                                                          .targets = &target,
-	                                                          .target_count = 1});
+	char *command =
+		session_command(&plain, &(struct request){.sides = SIDE_BIT(side->order.side),
+	                                                  .targets = &target,
+	                                                  .target_count = 1});
 	char *result = xasprintf("heddle --batch --replay " WEAVE_SEED_MARK
 	                         " --run " WEAVE_PATTERN_MARK "%s",
 	                         text_after(command, "heddle --batch"));
@@ -92,15 +92,15 @@ static char *reproduction(const struct side_run *side)
 
 bool weaving_start(struct weaving *weaving, struct side_run *side, struct strlist *environment)
 {
-	const struct settings *settings = settings_of(side->owner);
+	const struct settings *settings = settings_of(side);
 
 	if (!settings->weave)
 		return false;
 	*weaving = (struct weaving){.side = side, .outcomes = cJSON_CreateArray()};
-	set_owned(environment, WEAVE_RUN_VARIABLE, name_run(side->owner->run));
+	set_owned(environment, WEAVE_RUN_VARIABLE, name_run(side->run));
 	set_owned(environment, WEAVE_REPRODUCE_VARIABLE, reproduction(side));
 	environment_set(environment, WEAVE_ORIGIN_VARIABLE, NULL);
-	environment_set(environment, WEAVE_PACKAGE_VARIABLE, side->owner->package->dir);
+	environment_set(environment, WEAVE_PACKAGE_VARIABLE, side->order.package->dir);
 	environment_set(environment, "WEAVE_REPLAY", settings->replay);
 	if (settings->weave_question)
 		environment_set(environment, WEAVE_QUESTION_VARIABLE, settings->weave_question);
@@ -128,13 +128,13 @@ static bool is_bad(const char *name, bool sampled)
 /* Of a test's several models, or runs, the first that fails is the one to show. */
 static struct test *apply(struct side_run *side, const cJSON *event)
 {
-	struct package *package = side->owner->package;
+	struct package *package = side->order.package;
 	const char *name = json_text(event, "test"), *strategy = json_text(event, "strategy");
 	struct test *test = test_find(package, name, strlen(name));
 
 	if (!test)
 		return NULL;
-	struct weave_result *weave = &test_result_detail(test, side->side)->weave;
+	struct weave_result *weave = &test_result_detail(test, side->order.side)->weave;
 	const cJSON *trace = json_member(event, "trace");
 	if (is_bad(weave->outcome, weave->sampled) ||
 	    (weave->sampled && !is_bad(json_string(event, "outcome"), json_bool(event, "sampled"))))
@@ -180,13 +180,14 @@ void weaving_read(struct weaving *weaving, const char *bytes, size_t length)
 
 static void remember_seed(struct side_run *side, const char *test, const char *seed)
 {
-	struct package *package = side->owner->package;
-	char *run = name_run(side->owner->run);
+	struct package *package = side->order.package;
+	char *run = name_run(side->run);
 	struct error err = {0};
 
 	recorded_seeds_add(package->dir, test, run, seed);
-	if (settings_of(side->owner)->weave_keep && !kept_seeds_add(package->dir, test, seed, &err))
-		package_complain(package, side->side, CATEGORY_INFRASTRUCTURE, "%s", err.message);
+	if (settings_of(side)->weave_keep && !kept_seeds_add(package->dir, test, seed, &err))
+		package_complain(package, side->order.side, CATEGORY_INFRASTRUCTURE, "%s",
+		                 err.message);
 	error_clear(&err);
 	free(run);
 }
@@ -234,10 +235,10 @@ static void conclude(struct side_run *side, const cJSON *event)
 	}
 	if (json_member(event, "trace"))
 		compare_sides(test);
-	if (outcome == OUTCOME_EXHAUSTED && !settings_of(side->owner)->replay &&
-	    !is_bad(test_peek_detail(test, !side->side)->weave.outcome, false))
+	if (outcome == OUTCOME_EXHAUSTED && !settings_of(side)->replay &&
+	    !is_bad(test_peek_detail(test, !side->order.side)->weave.outcome, false))
 		recorded_seeds_forget(test->package->dir, name);
-	if (outcome_is_finding(outcome) && !settings_of(side->owner)->replay)
+	if (outcome_is_finding(outcome) && !settings_of(side)->replay)
 		remember_seed(side, name, json_text(event, "seed"));
 }
 
@@ -249,11 +250,11 @@ void weaving_finish(struct weaving *weaving)
 		return;
 	cJSON_ArrayForEach (event, weaving->outcomes)
 		conclude(weaving->side, event);
-	const struct package *package = weaving->side->owner->package;
+	const struct package *package = weaving->side->order.package;
 	for (size_t i = 0; i < package->test_count; i++)
-		if (test_peek_detail(package->tests[i], weaving->side->side)->weave.strategy)
-			test_result_detail(package->tests[i], weaving->side->side)->weave.strategy =
-				NULL;
+		if (test_peek_detail(package->tests[i], weaving->side->order.side)->weave.strategy)
+			test_result_detail(package->tests[i], weaving->side->order.side)
+				->weave.strategy = NULL;
 	cJSON_Delete(weaving->outcomes);
 	buffer_free(&weaving->line);
 }

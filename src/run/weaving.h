@@ -3,22 +3,22 @@
 #define HEDDLE_RUN_WEAVING_H
 
 #include "base/json.h"
-#include "run/settings.h"
+#include "model/settings.h"
 #include "weave/supervise.h"
 
 #define WEAVE_CACHE "weave" /* heddle-weave's folder in the cache */
 
-struct package_run;
+struct planned_package;
 struct side_run;
 
 /* Any of weave's options turns it on. Checks what can be checked before anything is built. */
 bool weaving_settle(struct settings *settings, struct error *err);
 
 /* Whether the package's Go tests need weave's GOROOT. */
-bool weaving_builds(const struct package_run *owner);
-/* Adds "go test", or what stands for it. */
-void weaving_add_go_test(const struct package_run *owner, struct strlist *argv);
-void weaving_add_wrapper(const struct side_run *side, struct strlist *argv);
+bool weaving_builds(const struct settings *settings, const struct planned_package *planned);
+/* Adds what stands for "go test" then. */
+void weaving_add_go_test(const struct settings *settings, struct strlist *argv);
+void weaving_add_wrapper(const struct settings *settings, struct strlist *argv);
 
 /* The search of one test program. Zero is one that never started. */
 struct weaving {

@@ -1,6 +1,7 @@
 #include "weave/host.h"
 
 #include "base/text.h"
+#include "platform/platform.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -9,7 +10,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/prctl.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -39,7 +39,7 @@ static void become_host(char *const *argv, int socket, bool is_main)
 {
 	char number[16];
 
-	prctl(PR_SET_PDEATHSIG, SIGKILL);
+	platform_end_with_parent(SIGKILL);
 	if (!is_main)
 		silence();
 	snprintf(number, sizeof(number), "%d", dup(socket));

@@ -18,7 +18,7 @@ fails_only() {
 calls_go() {
 	rm -f "$WORK/calls"
 	batch "$@"
-	[[ -e $WORK/calls ]]
+	grep -qv "^env -json CC " "$WORK/calls"
 }
 
 # edit FILE SED TEST: keeps the size and the time, as an edit within one clock tick would.
@@ -32,7 +32,7 @@ check_edit() {
 
 batch ./subject
 check "the fixture validates" equal "$STATUS $(status_of $package)" "0 validated"
-check "an unchanged rerun does not run the go command" not calls_go ./subject
+check "an unchanged rerun asks go only for its settings" not calls_go ./subject
 check "and converts and compiles nothing" printed "0 converted, 0 compiled"
 check "but runs the tests" equal "$(verdict $package TestSource go) $(verdict $package TestSource cs)" "pass pass"
 
@@ -73,7 +73,7 @@ PATH=$WORK/late:$PATH batch --side go ./subject
 check "and what was built from it is not kept" equal "$STATUS $(verdict $package TestLate go)" "0 "
 
 batch --side go ./subject
-check "an unchanged Go-only rerun does not run the go command" not calls_go --side go ./subject
+check "an unchanged Go-only rerun asks go only for its settings" not calls_go --side go ./subject
 GOFLAGS=-gcflags=-lang=go1.1 batch --side go ./subject
 check "a Go variable is seen" equal "$(package_field $package .go.verdict)" build-failed
 echo GOFLAGS=-gcflags=-lang=go1.1 >"$WORK/goenv"

@@ -5,10 +5,10 @@
 #include "events/go_frames.h"
 #include "events/host_events.h"
 #include "logs/escapes.h"
+#include "model/selection.h"
 #include "model/status.h"
 #include "model/waiver.h"
 #include "results/saved.h"
-#include "run/selection.h"
 #include "weave/seed.h"
 #include "weave/trace.h"
 

@@ -20,7 +20,7 @@ undocumented() {
 	local command word
 	for command in "" $("$HEDDLE" --help | sed -n '/^commands:/,/^$/ s/^  \([a-z]*\) .*/\1/p'); do
 		# shellcheck disable=SC2086 # no command is no argument
-		for word in $command $([[ $command == go || $command == search ]] || "$HEDDLE" $command --help | grep -oE '^  --?[a-z][a-z0-9-]*'); do
+		for word in $command $([[ $command == go || $command == search ]] || "$HEDDLE" $command --help | sed '/^as in go help/,$d' | grep -oE '^  --?[a-z][a-z0-9-]*'); do
 			sed 's/\\-/-/g' doc/heddle.1 | grep -qE -- "^\.BI? (\"heddle )?$word([\" ]|$)" || echo "$word"
 		done
 	done | sort -u

@@ -2,8 +2,8 @@
 #include "base/files.h"
 #include "cache/digests.h"
 #include "model/model.h"
-#include "run/jobs.h"
-#include "run/selection.h"
+#include "model/selection.h"
+#include "process/jobs.h"
 #include "tests/unit/unit.h"
 
 #include <stdlib.h>

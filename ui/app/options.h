@@ -2,7 +2,7 @@
 #ifndef HEDDLE_UI_OPTIONS_H
 #define HEDDLE_UI_OPTIONS_H
 
-#include "run/settings.h"
+#include "model/settings.h"
 
 struct explorer_options {
 	const struct settings *settings;

@@ -10,20 +10,27 @@
 
 #include <stdlib.h>
 
-static void open_backend(struct session *session)
+static struct builtin *builtin_of(struct backend *backend)
+{
+	return CONTAINER_OF(backend, struct builtin, backend);
+}
+
+static struct backend *open_backend(const struct workshop *shop, char **output_root)
 {
 	struct builtin *builtin = xcalloc(1, sizeof(*builtin));
 
-	if (session->settings->sides & SIDE_BIT(SIDE_CS))
+	(void)output_root;
+	builtin->backend = (struct backend){&builtin_backend, shop};
+	if (shop->settings->sides & SIDE_BIT(SIDE_CS))
 		dotnet_find(&builtin->dotnet, &builtin->dotnet_missing);
 	builtin->roslyn.dotnet = &builtin->dotnet;
 	builtin->converter = place_of_helper("heddle-go");
-	session->backend_state = builtin;
+	return &builtin->backend;
 }
 
-static void close_backend(struct session *session)
+static void close_backend(struct backend *backend)
 {
-	struct builtin *builtin = session->backend_state;
+	struct builtin *builtin = builtin_of(backend);
 
 	roslyn_free(&builtin->roslyn);
 	dotnet_free(&builtin->dotnet);
@@ -32,12 +39,24 @@ static void close_backend(struct session *session)
 	free(builtin);
 }
 
-static const char *missing(struct session *session)
+static const char *missing(struct backend *backend)
 {
-	return ((struct builtin *)session->backend_state)->dotnet_missing.message;
+	return builtin_of(backend)->dotnet_missing.message;
 }
 
-static void inputs(struct session *session, const struct package *package, struct strlist *files,
+static void add_waivers(struct package *package)
+{
+	if (!package->standard)
+		return;
+	char *name = xasprintf("runtime-cs/waivers/%s", package->path),
+	     *folder = place_of_data(name);
+
+	package_read_waivers_in(package, folder);
+	free(folder);
+	free(name);
+}
+
+static void inputs(struct backend *backend, const struct package *package, struct strlist *files,
                    struct strlist *folders)
 {
 	struct strlist names = {0};
@@ -48,8 +67,8 @@ static void inputs(struct session *session, const struct package *package, struc
 		if (text_ends_with(names.items[i], ".cs"))
 			strlist_add_owned(files, path_join(package->converted_dir, names.items[i]));
 	strlist_free(&names);
-	runtime_sources(session, files);
-	strlist_add(files, ((struct builtin *)session->backend_state)->converter);
+	runtime_sources(files);
+	strlist_add(files, builtin_of(backend)->converter);
 }
 
 static void read_diagnostics(struct package *package, const cJSON *diagnostics)
@@ -62,7 +81,7 @@ static void read_diagnostics(struct package *package, const cJSON *diagnostics)
 
 static void report_failure(struct unit *root)
 {
-	struct package *package = root->root->owner->package;
+	struct package *package = root->order->package;
 	const struct unit *culprit = root->culprit;
 	const cJSON *first = cJSON_GetArrayItem(culprit->diagnostics, 0);
 	enum category category =
@@ -82,23 +101,23 @@ static void report_failure(struct unit *root)
 		build_log_read_cs(package, output, NULL);
 		free(output);
 	}
-	side_run_give_up(root->root, category == CATEGORY_STALE ? ENDED_UNSTARTED : ENDED_UNBUILT);
+	order_give_up(root->order, category == CATEGORY_STALE ? ENDED_UNSTARTED : ENDED_UNBUILT);
 }
 
 static void place_conversion(struct job *job)
 {
 	struct unit *root = job->data;
-	struct run *run = root->build->run;
-	struct package *package = root->root->owner->package;
+	struct build *build = root->build;
+	struct package *package = root->order->package;
 
 	package->edited = false;
-	if (run->goal == GOAL_TEST_CONVERTED && !run->cancelled)
+	if (build->goal == GOAL_TEST_CONVERTED && !work_is_cancelled(build->work))
 		folder_check(root);
-	else if (run->goal >= GOAL_CONVERT && !run->cancelled && !root->culprit)
+	else if (build->goal >= GOAL_CONVERT && !work_is_cancelled(build->work) && !root->culprit)
 		folder_update(root);
 	read_diagnostics(package, json_member(root->manifest, "diagnostics"));
 	package_read_externals(package, json_member(root->manifest, "externals"));
-	side_run_set_stage(root->root, STAGE_COMPILE);
+	order_set_stage(root->order, STAGE_COMPILE);
 	job_finish(job);
 }
 
@@ -112,7 +131,7 @@ static void note_dependency_failure(struct unit *unit, void *context)
 
 static bool deliver(struct unit *root, struct error *err)
 {
-	if (root->build->run->goal >= GOAL_CONVERT && !program_fill_lib(root, err))
+	if (root->build->goal >= GOAL_CONVERT && !program_fill_lib(root, err))
 		return error_set(err, "%s; give --out a folder that you can write", err->message);
 	return !root->binary.path || program_assemble(root, err);
 }
@@ -120,16 +139,16 @@ static bool deliver(struct unit *root, struct error *err)
 static void conclude_root(struct job *job)
 {
 	struct unit *root = job->data;
-	struct run *run = root->build->run;
+	struct build *build = root->build;
 	struct error err = {0};
 
-	if (!goal_runs_tests(run->goal))
+	if (!goal_runs_tests(build->goal))
 		unit_visit_closure(root, note_dependency_failure, root);
-	if (!run->cancelled && root->culprit)
+	if (!work_is_cancelled(build->work) && root->culprit)
 		report_failure(root);
-	else if (!run->cancelled && !deliver(root, &err))
-		run_abort(run, &err);
-	side_run_set_stage(root->root, STAGE_QUEUED);
+	else if (!work_is_cancelled(build->work) && !deliver(root, &err))
+		work_abort(build->work, &err);
+	order_set_stage(root->order, STAGE_QUEUED);
 	job_finish(job);
 }
 
@@ -142,13 +161,13 @@ static void need_imports(struct job *job, const struct unit *unit)
 
 static void need_compilation(struct unit *unit, struct job *sources)
 {
-	struct run *run = unit->build->run;
-	struct job *job = job_new(&run->graph, JOB_BUILD, compile_unit, unit);
+	struct build *build = unit->build;
+	struct job *job = job_new(work_graph(build->work), JOB_BUILD, compile_unit, unit);
 
 	job_needs(job, sources);
 	need_imports(job, unit);
 	unit->compiled = job;
-	run->progress.to_compile++;
+	work_counts(build->work)->to_compile++;
 }
 
 static void need_library(struct unit *unit, void *context)
@@ -160,53 +179,49 @@ static void need_library(struct unit *unit, void *context)
 	need_compilation(unit, unit->converted);
 }
 
-static bool has_test_files(const struct side_run *side)
+static bool has_test_files(const struct order *order)
 {
-	const cJSON *planned = side->owner->planned;
-
-	return cJSON_GetArraySize(json_member(planned, "test_imports")) > 0 ||
-	       cJSON_GetArraySize(json_member(planned, "declarations")) > 0;
+	return order->planned->test_imports.count > 0 || order->planned->has_test_files;
 }
 
 static void prepare_root(struct build *build, struct unit *root)
 {
-	struct run *run = build->run;
-	bool runs = goal_runs_tests(run->goal) && has_test_files(root->root);
-	bool compiles = runs || (run->goal == GOAL_CONVERT && build->builtin->dotnet.root);
+	bool runs = goal_runs_tests(build->goal) && has_test_files(root->order);
+	bool compiles = runs || (build->goal == GOAL_CONVERT && build->builtin->dotnet.root);
 
-	if (run->goal != GOAL_TEST_CONVERTED)
-		unit_need_conversion(root);
-	struct job *placed = job_new(&run->graph, JOB_LIGHT, place_conversion, root);
-
-	job_needs(placed, root->converted);
+	work_graph(build->work)->rank = root->order->rank;
 	if (compiles && !build->runtime.compiled)
 		need_compilation(&build->runtime, NULL);
 	if (compiles)
 		unit_visit_closure(root, need_library, NULL);
+	if (build->goal != GOAL_TEST_CONVERTED)
+		unit_need_conversion(root);
+	struct job *placed = job_new(work_graph(build->work), JOB_LIGHT, place_conversion, root);
+
+	job_needs(placed, root->converted);
 	if (runs)
 		need_compilation(root, placed);
-	root->root->built = job_new(&run->graph, JOB_LIGHT, conclude_root, root);
-	job_needs(root->root->built, placed);
-	job_needs(root->root->built, root->compiled);
+	root->order->built = job_new(work_graph(build->work), JOB_LIGHT, conclude_root, root);
+	job_needs(root->order->built, placed);
+	job_needs(root->order->built, root->compiled);
 	if (compiles)
-		need_imports(root->root->built, root);
-	side_run_set_stage(root->root, STAGE_CONVERT);
+		need_imports(root->order->built, root);
+	order_set_stage(root->order, STAGE_CONVERT);
 }
 
 /* What the go command cannot load has no conversion to try. */
-static bool report_go_errors(struct side_run *side)
+static bool report_go_errors(struct order *order)
 {
-	const cJSON *errors = json_member(side->owner->planned, "errors");
-
-	read_diagnostics(side->owner->package, errors);
-	if (cJSON_GetArraySize(errors) > 0)
-		side_run_give_up(side, ENDED_UNBUILT);
-	return side->cannot_run;
+	for (size_t i = 0; i < order->planned->error_count; i++) {
+		package_add_diagnostic(order->package, &order->planned->errors[i]);
+		order_give_up(order, ENDED_UNBUILT);
+	}
+	return order->cannot_run;
 }
 
 static void record_versions(const struct build *build)
 {
-	struct model *model = build->run->session->model;
+	struct model *model = build->shop->model;
 	char *converter = xasprintf(PACKAGE_VERSION "+%.16s", build->converter.hex);
 
 	model_set_environment(model, "converter", converter);
@@ -214,43 +229,46 @@ static void record_versions(const struct build *build)
 	free(converter);
 }
 
-static void prepare(struct run *run)
+static void cancel(void *roslyn)
 {
-	struct build *build = xcalloc(1, sizeof(*build));
+	roslyn_cancel(roslyn);
+}
 
-	run->backend_state = build;
-	build->run = run;
-	build->builtin = run->session->backend_state;
+static void prepare(struct backend *backend, const struct orders *orders)
+{
+	struct build *build = xmalloc(sizeof(*build));
+
+	*build = (struct build){.shop = backend->shop,
+	                        .work = orders->work,
+	                        .goal = orders->goal,
+	                        .builtin = builtin_of(backend)};
+	build->builtin->build = build;
+	work_on_cancel(build->work, cancel, &build->builtin->roslyn);
 	build->runtime = (struct unit){.build = build, .assembly = RUNTIME_ASSEMBLY};
 	snprintf(build->converter.hex, sizeof(build->converter.hex), "%s",
-	         digest_sighted(run->session->digests, build->builtin->converter));
+	         digest_sighted(build->shop->digests, build->builtin->converter));
 	record_versions(build);
 	build_add_libraries(build);
-	for (size_t i = 0; i < run->package_count; i++) {
-		struct side_run *side = &run->packages[i].sides[SIDE_CS];
+	for (size_t i = 0; i < orders->count; i++) {
+		struct order *order = orders->items[i];
 
-		if (report_go_errors(side))
+		if (report_go_errors(order))
 			continue;
-		struct unit *root = build_add_root(build, side);
+		struct unit *root = build_add_root(build, order);
 		if (root) {
 			prepare_root(build, root);
 		} else {
-			package_complain(side->owner->package, SIDE_CS, CATEGORY_UNSUPPORTED_API,
+			package_complain(order->package, SIDE_CS, CATEGORY_UNSUPPORTED_API,
 			                 "heddle has no C# form of this package");
-			side_run_give_up(side, ENDED_UNBUILT);
+			order_give_up(order, ENDED_UNBUILT);
 		}
 	}
 	build_convert(build);
 }
 
-static void cancel(struct run *run)
+static void release(struct backend *backend)
 {
-	roslyn_cancel(&((struct build *)run->backend_state)->builtin->roslyn);
-}
-
-static void release(struct run *run)
-{
-	struct build *build = run->backend_state;
+	struct build *build = builtin_of(backend)->build;
 
 	for (size_t i = 0; i < build->unit_count; i++) {
 		unit_free(build->units[i]);
@@ -258,6 +276,7 @@ static void release(struct run *run)
 	}
 	unit_free(&build->runtime);
 	free(build->units);
+	free(build->wanted);
 	map_free(&build->libraries, NULL);
 	map_free(&build->assemblies, NULL);
 	map_free(&build->converting, NULL);
@@ -265,26 +284,21 @@ static void release(struct run *run)
 	free(build);
 }
 
-static void event_line(struct side_run *side, const char *text, size_t length)
+static void event_line(struct order *order, struct tracker *tracker, const char *text,
+                       size_t length)
 {
-	host_events_line(&side->tracker, text, length);
+	(void)order;
+	host_events_line(tracker, text, length);
 }
 
-static void output_line(struct side_run *side, const char *text, size_t length)
-{
-	tracker_stray_output(&side->tracker, text, length);
-}
-
-const struct backend builtin_backend = {
-	.name = "built-in",
+const struct backend_ops builtin_backend = {
 	.plans_units = true,
 	.open = open_backend,
 	.close = close_backend,
 	.missing = missing,
+	.add_waivers = add_waivers,
 	.inputs = inputs,
 	.prepare = prepare,
-	.cancel = cancel,
 	.release = release,
 	.event_line = event_line,
-	.output_line = output_line,
 };

@@ -1,19 +1,21 @@
 /* The built-in back end: heddle-go converts, Roslyn compiles, and heddle's own host runs. */
-#ifndef HEDDLE_RUN_BUILTIN_H
-#define HEDDLE_RUN_BUILTIN_H
+#ifndef HEDDLE_BACKEND_BUILTIN_BUILTIN_H
+#define HEDDLE_BACKEND_BUILTIN_BUILTIN_H
 
+#include "backend/backend.h"
 #include "backend/builtin/roslyn.h"
 #include "base/lines.h"
-#include "run/run.h"
 
 #define MANIFEST_NAME "heddle_manifest.json"
 #define RUNTIME_ASSEMBLY "Heddle.Runtime"
 
 struct builtin {
+	struct backend backend;
 	struct dotnet dotnet;
 	struct error dotnet_missing;
 	struct roslyn roslyn;
-	char *converter; /* heddle-go's path */
+	char *converter;     /* heddle-go's path */
+	struct build *build; /* of the request under way */
 };
 
 /* One assembly: the runtime, a library that tests need, or a package together with its tests. */
@@ -21,8 +23,8 @@ struct unit {
 	struct build *build;
 	const char *path; /* the import path; NULL for the runtime */
 	const char *assembly;
-	const cJSON *planned;
-	struct side_run *root; /* NULL unless the user asked for this package */
+	const struct planned_unit *planned;
+	struct order *order; /* NULL unless the user asked for this package */
 	bool with_tests;
 	struct unit **imports;
 	size_t import_count;
@@ -51,7 +53,9 @@ struct unit {
 
 /* The back end's part of one request. */
 struct build {
-	struct run *run;
+	const struct workshop *shop;
+	struct work *work;
+	enum goal goal;
 	struct builtin *builtin;
 	struct digest converter;
 	struct unit runtime;
@@ -60,6 +64,8 @@ struct build {
 	struct map libraries; /* by import path */
 	struct map assemblies;
 	unsigned visits;
+	struct unit **wanted; /* those to convert, in the order that they are needed */
+	size_t wanted_count;
 	struct job *converter_job;
 	struct map converting; /* by staging folder */
 	struct line_splitter replies;
@@ -68,7 +74,7 @@ struct build {
 
 /* units.c */
 void build_add_libraries(struct build *build);
-struct unit *build_add_root(struct build *build, struct side_run *side);
+struct unit *build_add_root(struct build *build, struct order *order);
 /* Visits each library that the unit needs, once, dependencies first. */
 void unit_visit_closure(struct unit *unit, void (*visit)(struct unit *, void *), void *context);
 /* One of its or its dependencies' inputs that is not as it was when the key was made, or NULL. */
@@ -85,7 +91,7 @@ bool unit_use_sources(struct unit *unit, const char *folder);
 
 /* compile.c: the start function of a unit's `compiled` job. */
 void compile_unit(struct job *job);
-void runtime_sources(const struct session *session, struct strlist *paths);
+void runtime_sources(struct strlist *paths);
 
 /* folder.c */
 void folder_own_companions(const char *folder, struct strlist *paths);

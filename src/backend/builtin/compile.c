@@ -5,6 +5,7 @@
 #include "backend/builtin/builtin.h"
 #include "base/files.h"
 #include "base/json.h"
+#include "base/places.h"
 #include "base/text.h"
 
 #include <stdlib.h>
@@ -19,9 +20,9 @@ struct compilation {
 	char *staged;
 };
 
-void runtime_sources(const struct session *session, struct strlist *paths)
+void runtime_sources(struct strlist *paths)
 {
-	char *folder = path_join(session->data_dir, "runtime-cs/core");
+	char *folder = place_of_data("runtime-cs/core");
 	struct strlist names = {0};
 
 	tree_list(folder, &names);
@@ -40,9 +41,8 @@ static void list_sources(struct compilation *compilation)
 
 	if (!unit->path) {
 		free(unit->source_dir);
-		unit->source_dir =
-			path_join(unit->build->run->session->data_dir, "runtime-cs/core");
-		runtime_sources(unit->build->run->session, &compilation->sources);
+		unit->source_dir = place_of_data("runtime-cs/core");
+		runtime_sources(&compilation->sources);
 		return;
 	}
 	json_strings(unit->manifest, "production_sources", &names);
@@ -63,7 +63,7 @@ static struct digest digest_sources(const struct compilation *compilation)
 		const char *path = compilation->sources.items[i];
 
 		hasher_add(&hasher, path_within(path, unit->source_dir));
-		hasher_add(&hasher, digest_now(unit->build->run->session->digests, path));
+		hasher_add(&hasher, digest_now(unit->build->shop->digests, path));
 	}
 	return hasher_finish(&hasher);
 }
@@ -77,16 +77,16 @@ static void add_option(struct compilation *compilation, const char *option)
 static void add_options(struct compilation *compilation)
 {
 	const struct unit *unit = compilation->unit;
-	struct session *session = unit->build->run->session;
-	char *shared = path_join(session->data_dir, "runtime-cs/compiler.rsp");
+	const struct workshop *shop = unit->build->shop;
+	char *shared = place_of_data("runtime-cs/compiler.rsp");
 
 	hasher_add(&compilation->hasher, unit->build->builtin->dotnet.sdk_version);
 	hasher_add(&compilation->hasher, unit->assembly);
 	hasher_add(&compilation->hasher, unit->path);
-	hasher_add(&compilation->hasher, digest_sighted(session->digests, shared));
+	hasher_add(&compilation->hasher, digest_sighted(shop->digests, shared));
 	add_option(compilation, "-noconfig");
 	strlist_addf(&compilation->arguments, "@\"%s\"", shared);
-	add_option(compilation, unit->root ? "-target:exe" : "-target:library");
+	add_option(compilation, unit->order ? "-target:exe" : "-target:library");
 	add_option(compilation, "-warn:0");
 	free(shared);
 }
@@ -107,7 +107,7 @@ static bool add_references(struct compilation *compilation)
 
 	if (unit->path)
 		add_reference(compilation, &unit->build->runtime);
-	json_strings(unit->manifest, unit->root ? "test_references" : "references", &names);
+	json_strings(unit->manifest, unit->order ? "test_references" : "references", &names);
 	for (size_t i = 0; !unit->culprit && i < names.count; i++) {
 		const struct unit *library = map_get(&unit->build->assemblies, names.items[i]);
 
@@ -149,7 +149,7 @@ static void add_places(struct compilation *compilation)
 	strlist_add_owned(&compilation->arguments, buffer_take(&map));
 	strlist_addf(&compilation->arguments, "-out:\"%s/%s.dll\"", compilation->staged,
 	             unit->assembly);
-	if (!unit->root)
+	if (!unit->order)
 		strlist_addf(&compilation->arguments, "-refout:\"%s/ref/%s.dll\"",
 		             compilation->staged, unit->assembly);
 	for (size_t i = 0; i < compilation->sources.count; i++)
@@ -159,7 +159,7 @@ static void add_places(struct compilation *compilation)
 static void finish(struct compilation *compilation, bool really_compiled)
 {
 	struct unit *unit = compilation->unit;
-	struct progress *progress = &unit->build->run->progress;
+	struct work_counts *progress = work_counts(unit->build->work);
 
 	if (really_compiled)
 		progress->compiled++;
@@ -176,7 +176,7 @@ static void compiled(void *context, bool succeeded, const char *output)
 {
 	struct compilation *compilation = context;
 	struct unit *unit = compilation->unit;
-	struct run *run = unit->build->run;
+	struct build *build = unit->build;
 	struct digest key = hasher_finish(&compilation->hasher);
 	struct error err = {0};
 
@@ -186,24 +186,24 @@ static void compiled(void *context, bool succeeded, const char *output)
 	} else if (!succeeded) {
 		unit->compiler_output = xstrdup(output);
 		unit->culprit = unit;
-	} else if (!store_commit(&run->session->store, compilation->staged, &key, &unit->binary,
+	} else if (!store_commit(build->shop->store, compilation->staged, &key, &unit->binary,
 	                         &err)) {
-		run_abort(run, &err);
+		work_abort(build->work, &err);
 	}
 	finish(compilation, true);
 }
 
 static bool stage(struct compilation *compilation)
 {
-	struct run *run = compilation->unit->build->run;
+	struct build *build = compilation->unit->build;
 	struct error err = {0};
 
-	compilation->staged = store_stage(&run->session->store, &err);
+	compilation->staged = store_stage(build->shop->store, &err);
 	char *references = compilation->staged ? path_join(compilation->staged, "ref") : NULL;
 	bool ok = references && folder_make(references, &err);
 
 	if (!ok)
-		run_abort(run, &err);
+		work_abort(build->work, &err);
 	free(references);
 	return ok;
 }
@@ -214,7 +214,7 @@ static bool is_ready(struct unit *unit)
 		unit->culprit = unit->build->runtime.culprit;
 	for (size_t i = 0; !unit->culprit && i < unit->import_count; i++)
 		unit->culprit = unit->imports[i]->culprit;
-	return !unit->culprit && !unit->build->run->cancelled;
+	return !unit->culprit && !work_is_cancelled(unit->build->work);
 }
 
 static bool is_cached(struct compilation *compilation)
@@ -227,13 +227,13 @@ static bool is_cached(struct compilation *compilation)
 	struct hasher so_far = compilation->hasher;
 	struct digest key = hasher_finish(&so_far);
 
-	return store_find(&unit->build->run->session->store, &key, &unit->binary);
+	return store_find(unit->build->shop->store, &key, &unit->binary);
 }
 
 void compile_unit(struct job *job)
 {
 	struct unit *unit = job->data;
-	struct run *run = unit->build->run;
+	struct build *build = unit->build;
 	struct compilation *compilation = xcalloc(1, sizeof(*compilation));
 
 	compilation->unit = unit;
@@ -245,7 +245,7 @@ void compile_unit(struct job *job)
 		return;
 	}
 	add_places(compilation);
-	run_set_activity(run, "compile %s", unit->path ? unit->path : "the runtime");
-	roslyn_compile(&unit->build->builtin->roslyn, &run->children, &compilation->arguments,
-	               compilation->staged, compiled, compilation);
+	job_describe(job, "compile %s", unit->path ? unit->path : "the runtime");
+	roslyn_compile(&unit->build->builtin->roslyn, work_children(build->work),
+	               &compilation->arguments, compilation->staged, compiled, compilation);
 }

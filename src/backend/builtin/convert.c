@@ -23,7 +23,7 @@ bool unit_use_sources(struct unit *unit, const char *folder)
 
 static bool stage(struct unit *unit, struct error *err)
 {
-	bool ok = (unit->staged = store_stage(&unit->build->run->session->store, err)) != NULL;
+	bool ok = (unit->staged = store_stage(unit->build->shop->store, err)) != NULL;
 
 	for (size_t i = 0; ok && i < unit->companions.count; i++) {
 		char *copy = path_join(unit->staged, path_base(unit->companions.items[i]));
@@ -43,13 +43,13 @@ static cJSON *describe_job(const struct unit *unit)
 	cJSON_AddBoolToObject(job, "tests", unit->with_tests);
 	cJSON_AddStringToObject(job, "input_digest", unit->key.hex);
 	cJSON_AddStringToObject(job, "converter",
-	                        model_environment(unit->build->run->session->model, "converter"));
+	                        model_environment(unit->build->shop->model, "converter"));
 	return job;
 }
 
 static void accept_conversion(struct unit *unit, const cJSON *reply)
 {
-	struct run *run = unit->build->run;
+	struct build *build = unit->build;
 	const char *changed = unit_changed_input(unit);
 	struct error err = {0};
 
@@ -59,11 +59,11 @@ static void accept_conversion(struct unit *unit, const cJSON *reply)
 	} else if (!json_bool(reply, "ok")) {
 		unit->diagnostics = cJSON_Duplicate(json_member(reply, "diagnostics"), true);
 		unit->culprit = unit;
-	} else if (store_commit(&run->session->store, unit->staged, &unit->key, &unit->conversion,
+	} else if (store_commit(build->shop->store, unit->staged, &unit->key, &unit->conversion,
 	                        &err)) {
 		unit_use_sources(unit, unit->conversion.path);
 	} else {
-		run_abort(run, &err);
+		work_abort(build->work, &err);
 	}
 }
 
@@ -72,7 +72,7 @@ static void end_conversion(struct unit *unit)
 	struct build *build = unit->build;
 
 	map_put(&build->converting, unit->staged, NULL);
-	build->run->progress.converted++;
+	work_counts(build->work)->converted++;
 	job_finish(unit->converted);
 }
 
@@ -84,7 +84,7 @@ static void reply_line(void *context, const char *text, size_t length)
 
 	if (unit) {
 		accept_conversion(unit, reply);
-		run_set_activity(build->run, "convert %s", unit->path);
+		job_describe(build->converter_job, "convert %s", unit->path);
 		end_conversion(unit);
 	}
 	cJSON_Delete(reply);
@@ -124,41 +124,41 @@ static void converter_ended(void *context, const struct child_exit *exit)
 
 static void run_converter(struct build *build, cJSON *jobs)
 {
-	cJSON *request = plan_request(build->run->session);
+	cJSON *request = cJSON_Duplicate(build->shop->go_request, true);
 
 	cJSON_AddItemToObject(request, "jobs", jobs);
 	char *text = cJSON_PrintUnformatted(request);
 
 	build->replies = (struct line_splitter){.line = reply_line, .context = build};
-	run_set_activity(build->run, "load packages");
+	job_describe(build->converter_job, "load packages");
 	child_spawn(
-		&build->run->children,
+		work_children(build->work),
 		&(struct child_spec){.argv = (char *[]){build->builtin->converter, "convert", NULL},
 	                             .input = text,
 	                             .readers = {[1] = read_replies, [2] = read_complaint},
 	                             .done = converter_ended,
 	                             .context = build});
 	if (build->runtime.compiled)
-		roslyn_warm_up(&build->builtin->roslyn, &build->run->children);
+		roslyn_warm_up(&build->builtin->roslyn, work_children(build->work));
 	free(text);
 	cJSON_Delete(request);
 }
 
 static void find_or_stage(struct unit *unit, cJSON *jobs)
 {
-	struct run *run = unit->build->run;
+	struct build *build = unit->build;
 	struct error err = {0};
 
-	if (run->cancelled)
+	if (work_is_cancelled(build->work))
 		return;
-	if (store_find(&run->session->store, &unit->key, &unit->conversion)) {
+	if (store_find(build->shop->store, &unit->key, &unit->conversion)) {
 		unit_use_sources(unit, unit->conversion.path);
 	} else if (stage(unit, &err)) {
 		cJSON_AddItemToArray(jobs, describe_job(unit));
 		map_put(&unit->build->converting, unit->staged, unit);
-		run->progress.to_convert++;
+		work_counts(build->work)->to_convert++;
 	} else {
-		run_abort(run, &err);
+		work_abort(build->work, &err);
 	}
 }
 
@@ -167,16 +167,12 @@ static void start_converter(struct job *job)
 	struct build *build = job->data;
 	cJSON *jobs = cJSON_CreateArray();
 
-	for (size_t i = 0; i < build->unit_count; i++)
-		if (build->units[i]->converted)
-			find_or_stage(build->units[i], jobs);
-	for (size_t i = 0; i < build->unit_count; i++) {
-		struct unit *unit = build->units[i];
-
-		if (unit->converted && (build->run->cancelled || unit->conversion.path))
-			job_finish(unit->converted);
-	}
-	if (!build->run->cancelled && cJSON_GetArraySize(jobs) > 0) {
+	for (size_t i = 0; i < build->wanted_count; i++)
+		find_or_stage(build->wanted[i], jobs);
+	for (size_t i = 0; i < build->wanted_count; i++)
+		if (work_is_cancelled(build->work) || build->wanted[i]->conversion.path)
+			job_finish(build->wanted[i]->converted);
+	if (!work_is_cancelled(build->work) && cJSON_GetArraySize(jobs) > 0) {
 		run_converter(build, jobs);
 		return;
 	}
@@ -193,10 +189,11 @@ void unit_need_conversion(struct unit *unit)
 {
 	struct build *build = unit->build;
 
-	unit->converted = job_new(&build->run->graph, JOB_LIGHT, await_converter, unit);
+	unit->converted = job_new(work_graph(build->work), JOB_LIGHT, await_converter, unit);
+	*ARRAY_PUSH(build->wanted, build->wanted_count) = unit;
 }
 
 void build_convert(struct build *build)
 {
-	build->converter_job = job_new(&build->run->graph, JOB_LIGHT, start_converter, build);
+	build->converter_job = job_new(work_graph(build->work), JOB_LIGHT, start_converter, build);
 }

@@ -7,6 +7,7 @@
 #include "base/json.h"
 #include "base/text.h"
 #include "cache/clean.h"
+#include "cache/sources.h"
 
 #include <fcntl.h>
 #include <stdlib.h>
@@ -92,7 +93,7 @@ static struct digest on_disk(const struct folder *folder, const char *name)
 	struct digest digest;
 
 	snprintf(digest.hex, sizeof(digest.hex), "%s",
-	         digest_now(folder->unit->build->run->session->digests, path));
+	         digest_now(folder->unit->build->shop->digests, path));
 	free(path);
 	return digest;
 }
@@ -108,7 +109,7 @@ static enum treatment choose_treatment(const struct folder *folder, const struct
 		return recorded || generated ? LEAVE : LEAVE_UNRECORDED;
 	if (text_equal(found.hex, DIGEST_OF_NOTHING) || text_equal(found.hex, recorded))
 		return REPLACE;
-	bool forced = folder->unit->build->run->session->settings->force;
+	bool forced = folder->unit->build->shop->settings->force;
 	return text_equal(item->wanted.hex, recorded) && !forced ? LEAVE_EDITED : REPLACE_EDITED;
 }
 
@@ -137,7 +138,7 @@ static void list_items(struct folder *folder)
 {
 	const struct unit *unit = folder->unit;
 	const struct store_entry *entry = &unit->conversion;
-	const struct package *package = unit->root->owner->package;
+	const struct package *package = unit->order->package;
 	struct strlist fixtures = {0};
 
 	for (size_t i = 0; i < entry->names.count; i++)
@@ -149,7 +150,7 @@ static void list_items(struct folder *folder)
 		package_fixtures(package, &fixtures);
 	for (size_t i = 0; i < fixtures.count; i++) {
 		char *path = path_join(package->dir, fixtures.items[i]);
-		const char *digest = digest_sighted(unit->build->run->session->digests, path);
+		const char *digest = digest_sighted(unit->build->shop->digests, path);
 
 		if (strlen(digest) + 1 == sizeof(struct digest) && !folder_exists(path))
 			add_item(folder, fixtures.items[i], xstrdup(path), digest);
@@ -166,7 +167,7 @@ static void list_items(struct folder *folder)
 
 static void note_edit(struct unit *unit, const char *name, const char *message)
 {
-	struct package *package = unit->root->owner->package;
+	struct package *package = unit->order->package;
 	char *path = path_join(package->converted_dir, name);
 
 	package_add_diagnostic(package, &(struct diagnostic){.side = SIDE_CS,
@@ -178,7 +179,7 @@ static void note_edit(struct unit *unit, const char *name, const char *message)
 
 static void keep_edit(struct unit *unit, const char *name)
 {
-	unit->root->owner->package->edited = true;
+	unit->order->package->edited = true;
 	note_edit(unit, name,
 	          "edited by hand, so the package cannot be validated; --force converts it again");
 }
@@ -248,8 +249,8 @@ static bool write_state(const struct folder *folder, struct error *err)
 
 static bool refuses_to_overwrite(const struct folder *folder)
 {
-	for (size_t i = 0;
-	     !folder->unit->build->run->session->settings->force && i < folder->item_count; i++)
+	for (size_t i = 0; !folder->unit->build->shop->settings->force && i < folder->item_count;
+	     i++)
 		if (folder->items[i].treatment == REPLACE_EDITED)
 			unit_fail(folder->unit, CATEGORY_STALE,
 			          "%s/%s was edited by hand and is now out of date; "
@@ -271,7 +272,7 @@ static bool apply(struct folder *folder, struct error *err)
 
 void folder_update(struct unit *root)
 {
-	struct package *package = root->root->owner->package;
+	struct package *package = root->order->package;
 	struct error err = {0};
 	struct folder folder;
 
@@ -283,7 +284,7 @@ void folder_update(struct unit *root)
 	folder.unit = root;
 	if (!apply(&folder, &err)) {
 		error_set(&err, "%s; give --out a folder that you can write", err.message);
-		run_abort(root->build->run, &err);
+		work_abort(root->build->work, &err);
 	} else if (package->edited) {
 		unit_use_sources(root, package->converted_dir);
 	}
@@ -349,7 +350,7 @@ void folder_check(struct unit *root)
 {
 	struct folder folder;
 
-	folder_open(&folder, root->root->owner->package->converted_dir);
+	folder_open(&folder, root->order->package->converted_dir);
 	folder.unit = root;
 	if (!map_get(&folder.recorded, MANIFEST_NAME))
 		unit_fail(root, CATEGORY_STALE,

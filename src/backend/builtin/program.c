@@ -1,6 +1,7 @@
 /* Gathers assemblies: in lib/ for the project files, and beside a launcher for our own runs. */
 #include "backend/builtin/builtin.h"
 #include "base/files.h"
+#include "base/places.h"
 #include "base/text.h"
 
 #include <stdlib.h>
@@ -28,7 +29,7 @@ static void copy_file_of(const struct unit *unit, const char *suffix, struct gat
 {
 	char *name = xasprintf("%s%s", unit->assembly, suffix);
 	char *from = path_join(unit->binary.path, name), *to = path_join(gathering->folder, name);
-	const char *present = digest_now(unit->build->run->session->digests, to);
+	const char *present = digest_now(unit->build->shop->digests, to);
 
 	if (gathering->ok && !text_equal(present, store_entry_digest(&unit->binary, name)))
 		gathering->ok = file_copy(from, to, gathering->err);
@@ -39,7 +40,7 @@ static void copy_file_of(const struct unit *unit, const char *suffix, struct gat
 
 static void copy_assembly(struct unit *unit, void *gathering)
 {
-	if (!unit->binary.path || (unit->in_lib && !unit->root))
+	if (!unit->binary.path || (unit->in_lib && !unit->order))
 		return;
 	unit->in_lib = true;
 	copy_file_of(unit, ".dll", gathering);
@@ -48,7 +49,7 @@ static void copy_assembly(struct unit *unit, void *gathering)
 
 bool program_fill_lib(struct unit *root, struct error *err)
 {
-	char *folder = path_join(root->build->run->session->output_root, "lib");
+	char *folder = path_join(root->build->shop->output_root, "lib");
 	struct gathering gathering = {.root = root, .folder = folder, .err = err, .ok = true};
 
 	copy_assembly(&root->build->runtime, &gathering);
@@ -118,8 +119,7 @@ static bool write_launcher(const struct unit *root, const char *path, struct err
 
 static void gather(struct unit *root, struct gathering *gathering)
 {
-	char *settings = path_join(root->build->run->session->data_dir,
-	                           "runtime-cs/host.runtimeconfig.json");
+	char *settings = place_of_data("runtime-cs/host.runtimeconfig.json");
 	char *copy = xasprintf("%s/%s.runtimeconfig.json", gathering->folder, root->assembly);
 
 	gathering->ok = file_copy(settings, copy, gathering->err);
@@ -134,8 +134,8 @@ static void gather(struct unit *root, struct gathering *gathering)
 
 bool program_assemble(struct unit *root, struct error *err)
 {
-	struct program *program = &root->root->program;
-	char *folder = store_stage(&root->build->run->session->store, err);
+	struct program *program = &root->order->program;
+	char *folder = store_stage(root->build->shop->store, err);
 	struct gathering gathering = {.root = root, .folder = folder, .err = err};
 
 	if (!folder)
@@ -143,9 +143,8 @@ bool program_assemble(struct unit *root, struct error *err)
 	gather(root, &gathering);
 	strlist_addf(&program->argv, "%s/%s.test", folder, path_base(root->path));
 	environment_set(&program->environment, "HEDDLE_CONVERTED_DIR",
-	                root->root->owner->package->converted_dir);
-	environment_set(&program->environment, "HEDDLE_GOROOT",
-	                root->build->run->session->plan.goroot);
+	                root->order->package->converted_dir);
+	environment_set(&program->environment, "HEDDLE_GOROOT", root->build->shop->plan->goroot);
 	environment_set(&program->environment, "DOTNET_EnableDiagnostics", "0");
 	free(folder);
 	return gathering.ok && write_launcher(root, program->argv.items[0], err);

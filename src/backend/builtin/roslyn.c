@@ -1,8 +1,10 @@
 #include "backend/builtin/roslyn.h"
 
 #include "backend/builtin/roslyn_wire.h"
+#include "base/digest.h"
 #include "base/files.h"
 #include "base/text.h"
+#include "platform/platform.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -114,20 +116,18 @@ static char *socket_path(const struct roslyn *roslyn)
 	return path_join("/tmp", roslyn->pipe_name);
 }
 
-static int connect_to_server(struct roslyn *roslyn)
+static int connect_to_server(struct roslyn *roslyn, const char *folder)
 {
 	struct sockaddr_un address = {.sun_family = AF_UNIX};
 	char *path = socket_path(roslyn);
 	int fd = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
-	struct ucred peer = {0};
-	socklen_t size = sizeof(peer);
 
 	snprintf(address.sun_path, sizeof(address.sun_path), "%s", path);
 	free(path);
 	if (fd >= 0 && connect(fd, (struct sockaddr *)&address, sizeof(address)) == 0) {
-		/* Anyone can make a socket in /tmp. */
-		if (getsockopt(fd, SOL_SOCKET, SO_PEERCRED, &peer, &size) == 0 &&
-		    peer.uid == geteuid())
+		/* Anyone can make a socket in /tmp, and a container may share it but not our files.
+		 */
+		if (platform_peer_is_us(fd) && platform_peer_sees(fd, folder))
 			return fd;
 		roslyn->server_unusable = true;
 	}
@@ -266,7 +266,7 @@ static void attempt(uv_timer_t *retry)
 		end_call(call);
 	} else if (roslyn->server_unusable || call->connections == CONNECTION_LIMIT) {
 		run_csc(call);
-	} else if ((fd = connect_to_server(roslyn)) >= 0) {
+	} else if ((fd = connect_to_server(roslyn, call->folder)) >= 0) {
 		converse(call, fd);
 	} else {
 		start_server(roslyn, call->children);

@@ -2,8 +2,8 @@
  * Compiles C# through Roslyn's compiler server. Starting the csc client costs more than most
  * compilations, so heddle is the client, and runs csc only when the server cannot be used.
  */
-#ifndef HEDDLE_RUN_BUILTIN_ROSLYN_H
-#define HEDDLE_RUN_BUILTIN_ROSLYN_H
+#ifndef HEDDLE_BACKEND_BUILTIN_ROSLYN_H
+#define HEDDLE_BACKEND_BUILTIN_ROSLYN_H
 
 #include "process/child.h"
 #include "process/toolchain.h"

@@ -1,6 +1,6 @@
 /* The messages of Roslyn's compiler server: little-endian numbers and UTF-16 text. */
-#ifndef HEDDLE_RUN_BUILTIN_ROSLYN_WIRE_H
-#define HEDDLE_RUN_BUILTIN_ROSLYN_WIRE_H
+#ifndef HEDDLE_BACKEND_BUILTIN_ROSLYN_WIRE_H
+#define HEDDLE_BACKEND_BUILTIN_ROSLYN_WIRE_H
 
 #include "base/buffer.h"
 #include "base/strlist.h"

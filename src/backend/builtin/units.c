@@ -3,6 +3,7 @@
 #include "base/files.h"
 #include "base/json.h"
 #include "base/text.h"
+#include "cache/sources.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -17,51 +18,75 @@ static void add_input(struct unit *unit, const char *kind, const char *name, con
 
 static void add_file(struct unit *unit, const char *kind, const char *name, const char *path)
 {
-	struct session *session = unit->build->run->session;
+	const struct workshop *shop = unit->build->shop;
 
-	add_input(unit, kind, name, digest_sighted(session->digests, path));
-	if (!session_is_fixed_source(session, path))
+	add_input(unit, kind, name, digest_sighted(shop->digests, path));
+	if (!plan_is_fixed_source(shop->plan, path))
 		strlist_add(&unit->files, path);
 }
 
-/* Names are relative, so that the key is the same wherever the sources are. */
-static void add_planned_files(struct unit *unit, const cJSON *paths, const char *dir)
+/* The name of one of heddle's own overlays or companions within its data folder, or NULL. */
+static const char *shipped_name(const struct unit *unit, const char *path)
 {
-	const struct session *session = unit->build->run->session;
-	const cJSON *item;
+	const char *name = path_within(path, json_text(unit->build->shop->go_request, "data_dir"));
 
-	cJSON_ArrayForEach (item, paths) {
-		const char *path = item->valuestring,
-			   *inside = *dir ? path_within(path, dir) : NULL;
-		const char *name = session_is_library(session, path)
-		                           ? path_within(path, session->data_dir)
-		                   : inside ? inside
-		                            : path_base(path);
+	return name && (path_within(name, "runtime-cs") || path_within(name, "src/go/library"))
+	               ? name
+	               : NULL;
+}
 
-		add_file(unit, text_ends_with(path, "_impl.cs") ? "companion" : "source", name,
-		         path);
+/* Names are relative, so that the key is the same wherever the sources are. */
+static void add_planned_files(struct unit *unit, const struct strlist *paths, const char *dir)
+{
+	for (size_t i = 0; i < paths->count; i++) {
+		const char *path = paths->items[i], *name = shipped_name(unit, path);
+
+		if (!name && *dir)
+			name = path_within(path, dir);
+		add_file(unit, text_ends_with(path, "_impl.cs") ? "companion" : "source",
+		         name ? name : path_base(path), path);
 	}
 }
 
-static void add_options(struct unit *unit, const cJSON *planned)
+/* A value that starts with a package pattern means something else in another folder. */
+static void add_linker_flags(struct unit *unit)
 {
-	const struct session *session = unit->build->run->session;
+	struct strlist values = {0};
+	bool sets_variables = false, has_pattern = false;
+
+	settings_build_flag(unit->build->shop->settings, "ldflags", &values);
+	for (size_t i = 0; i < values.count; i++) {
+		sets_variables |= strstr(values.items[i], "-X") || strchr(values.items[i], '@');
+		has_pattern |= *values.items[i] != '-';
+	}
+	if (sets_variables && has_pattern)
+		strlist_add_owned(&values, path_absolute(""));
+	char *text = strlist_join(&values, "\n");
+
+	if (sets_variables)
+		add_input(unit, "option", "-ldflags", digest_bytes(text, strlen(text)).hex);
+	free(text);
+	strlist_free(&values);
+}
+
+static void add_options(struct unit *unit)
+{
+	const struct workshop *shop = unit->build->shop;
 
 	add_input(unit, "package", "", unit->path);
 	add_input(unit, "converter", "", unit->build->converter.hex);
-	add_input(unit, "option", "Go version", plan_go(&session->plan, "version"));
-	add_input(unit, "option", "language version", json_text(planned, "language"));
-	add_input(unit, "option", "--goos", plan_go(&session->plan, "goos"));
-	add_input(unit, "option", "--goarch", plan_go(&session->plan, "goarch"));
-	add_input(unit, "option", "--tags", model_environment(session->model, "tags"));
+	add_input(unit, "option", "Go version", shop->plan->go_version);
+	add_input(unit, "option", "language version", unit->planned->language);
+	add_input(unit, "option", "--goos", shop->plan->goos);
+	add_input(unit, "option", "--goarch", shop->plan->goarch);
+	add_input(unit, "option", "--tags", shop->tags);
+	add_linker_flags(unit);
 }
 
-static void add_imports(struct unit *unit, const cJSON *paths)
+static void add_imports(struct unit *unit, const struct strlist *paths)
 {
-	const cJSON *item;
-
-	cJSON_ArrayForEach (item, paths) {
-		struct unit *import = map_get(&unit->build->libraries, item->valuestring);
+	for (size_t i = 0; i < paths->count; i++) {
+		struct unit *import = map_get(&unit->build->libraries, paths->items[i]);
 
 		if (!import || text_equal(import->path, unit->path))
 			continue;
@@ -72,7 +97,7 @@ static void add_imports(struct unit *unit, const cJSON *paths)
 
 static void add_own_companions(struct unit *unit)
 {
-	char *folder = session_converted_dir(unit->build->run->session, unit->path);
+	char *folder = path_join(unit->build->shop->output_root, unit->path);
 	struct strlist paths = {0};
 
 	folder_own_companions(folder, &paths);
@@ -120,30 +145,31 @@ static void make_keys(struct unit *unit)
 	unit->go_key = hasher_finish(&go);
 }
 
-static struct unit *add_unit(struct build *build, const cJSON *planned, bool with_tests)
+static struct unit *add_unit(struct build *build, const struct planned_unit *planned,
+                             bool with_tests)
 {
 	struct unit *unit = xmalloc(sizeof(*unit));
 
 	*unit = (struct unit){.build = build,
-	                      .path = json_text(planned, "path"),
-	                      .assembly = json_text(planned, "assembly"),
+	                      .path = planned->path,
+	                      .assembly = planned->assembly,
 	                      .with_tests = with_tests,
 	                      .planned = planned,
 	                      .inputs = cJSON_CreateObject()};
 	*ARRAY_PUSH(build->units, build->unit_count) = unit;
-	add_options(unit, planned);
-	add_planned_files(unit, json_member(planned, "inputs"), json_text(planned, "dir"));
-	add_imports(unit, json_member(planned, "imports"));
+	add_options(unit);
+	add_planned_files(unit, &planned->inputs, planned->dir);
+	add_imports(unit, &planned->imports);
 	add_own_companions(unit);
 	return unit;
 }
 
 void build_add_libraries(struct build *build)
 {
-	const cJSON *units = json_member(build->run->session->plan.root, "units"), *planned;
+	const struct plan *plan = build->shop->plan;
 
-	cJSON_ArrayForEach (planned, units) {
-		struct unit *unit = add_unit(build, planned, false);
+	for (size_t i = 0; i < plan->unit_count; i++) {
+		struct unit *unit = add_unit(build, &plan->units[i], false);
 
 		make_keys(unit);
 		map_put(&build->libraries, unit->path, unit);
@@ -151,22 +177,20 @@ void build_add_libraries(struct build *build)
 	}
 }
 
-struct unit *build_add_root(struct build *build, struct side_run *side)
+struct unit *build_add_root(struct build *build, struct order *order)
 {
-	const struct package *package = side->owner->package;
+	const struct package *package = order->package;
 	const struct unit *library = map_get(&build->libraries, package->path);
 
 	if (!library)
 		return NULL;
-	struct unit *unit =
-		add_unit(build, library->planned, !build->run->session->settings->no_tests);
+	struct unit *unit = add_unit(build, library->planned, !build->shop->settings->no_tests);
 
-	unit->root = side;
+	unit->order = order;
 	if (unit->with_tests) {
 		add_input(unit, "option", "--no-tests", "off");
-		add_planned_files(unit, json_member(side->owner->planned, "test_inputs"),
-		                  package->dir);
-		add_imports(unit, json_member(side->owner->planned, "test_imports"));
+		add_planned_files(unit, &order->planned->test_inputs, package->dir);
+		add_imports(unit, &order->planned->test_imports);
 		add_fixtures(unit, package);
 	}
 	make_keys(unit);
@@ -197,11 +221,14 @@ static void find_change(struct unit *unit, void *context)
 	const char **changed = context;
 
 	for (size_t i = 0; !*changed && i < unit->files.count; i++)
-		if (!digest_holds(unit->build->run->session->digests, unit->files.items[i]))
+		if (!digest_holds(unit->build->shop->digests, unit->files.items[i]))
 			*changed = unit->files.items[i];
-	const char *folder = json_text(unit->planned, "dir");
+	const struct workshop *shop = unit->build->shop;
+	const char *folder = unit->planned->dir;
 
-	if (!*changed && run_finds_new_source(unit->build->run, folder, unit->with_tests))
+	if (!*changed && !plan_is_fixed_source(shop->plan, folder) &&
+	    folder_has_new_source(shop->digests, folder, unit->with_tests,
+	                          work_began(unit->build->work)))
 		*changed = folder;
 }
 

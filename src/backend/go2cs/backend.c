@@ -3,9 +3,9 @@
 #include "base/json.h"
 #include "base/text.h"
 #include "events/go2cs_events.h"
+#include "model/selection.h"
 #include "model/status.h"
 #include "model/waiver.h"
-#include "run/selection.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -13,25 +13,40 @@
 /* The host refuses 0, and .NET cannot wait for more than 24 days. */
 #define LONGEST_TIMEOUT (23 * 24 * 3600.0)
 
-static void open_tree(struct session *session)
-{
-	struct go2cs_tree *tree = session->backend_state = xmalloc(sizeof(*tree));
+struct go2cs {
+	struct backend backend;
+	struct go2cs_tree tree;
+	bool scan_is_fresh;
+	struct go2cs_package *packages; /* of the request under way */
+	size_t package_count;
+};
 
-	go2cs_tree_open(tree, session->settings->go2cs);
-	go2cs_tree_scan(tree);
-	if (tree->root)
-		replace_string(&session->output_root, tree->root);
+static struct go2cs *go2cs_of(struct backend *backend)
+{
+	return CONTAINER_OF(backend, struct go2cs, backend);
 }
 
-static void close_tree(struct session *session)
+static struct backend *open_tree(const struct workshop *shop, char **output_root)
 {
-	go2cs_tree_free(session->backend_state);
-	free(session->backend_state);
+	struct go2cs *go2cs = xmalloc(sizeof(*go2cs));
+
+	*go2cs = (struct go2cs){.backend = {&go2cs_backend, shop}, .scan_is_fresh = true};
+	go2cs_tree_open(&go2cs->tree, shop->settings->go2cs);
+	go2cs_tree_scan(&go2cs->tree);
+	if (go2cs->tree.root)
+		replace_string(output_root, go2cs->tree.root);
+	return &go2cs->backend;
 }
 
-static const char *missing(struct session *session)
+static void close_tree(struct backend *backend)
 {
-	const struct go2cs_tree *tree = session->backend_state;
+	go2cs_tree_free(&go2cs_of(backend)->tree);
+	free(go2cs_of(backend));
+}
+
+static const char *missing(struct backend *backend)
+{
+	const struct go2cs_tree *tree = &go2cs_of(backend)->tree;
 
 	if (!tree->root)
 		return tree->fault.message;
@@ -40,9 +55,9 @@ static const char *missing(struct session *session)
 	               : "dotnet is not on PATH; install the .NET SDK that the go2cs tree asks for";
 }
 
-static void default_patterns(const struct session *session, struct strlist *patterns)
+static void default_patterns(struct backend *backend, struct strlist *patterns)
 {
-	go2cs_tree_packages(session->backend_state, patterns);
+	go2cs_tree_packages(&go2cs_of(backend)->tree, patterns);
 }
 
 /* The host cuts a pattern at every slash, where Go minds brackets and a bar between whole names. */
@@ -69,11 +84,13 @@ static bool means_the_same_to_host(const char *pattern)
 static bool accepts_settings(const struct settings *settings, struct error *err)
 {
 	long long seed = settings->shuffle ? strtoll(settings->shuffle, NULL, 10) : 0;
-	const char *refused = settings->skip       ? "--skip"
-	                      : settings->bench    ? "--bench"
-	                      : settings->out      ? "--out"
-	                      : settings->no_tests ? "--no-tests"
-	                                           : NULL;
+	const char *refused = settings->skip               ? "--skip"
+	                      : settings->bench            ? "--bench"
+	                      : settings->failfast         ? "--failfast"
+	                      : settings->test_flags.count ? settings->test_flags.items[0]
+	                      : settings->out              ? "--out"
+	                      : settings->no_tests         ? "--no-tests"
+	                                                   : NULL;
 
 	if (refused)
 		return error_set(err, "%s does not work with a go2cs tree", refused);
@@ -88,15 +105,14 @@ static bool accepts_settings(const struct settings *settings, struct error *err)
 	return true;
 }
 
-static bool accepts_go(const struct session *session, struct error *err)
+static bool accepts_go(const struct go2cs_tree *tree, const struct plan *plan, struct error *err)
 {
-	const cJSON *packages = json_member(session->plan.root, "packages"), *planned;
-	const char *in_use = plan_go(&session->plan, "version");
-	char *wanted = go2cs_tree_go_version(session->backend_state);
+	const char *in_use = plan->go_version;
+	char *wanted = go2cs_tree_go_version(tree);
 	bool standard = false;
 
-	cJSON_ArrayForEach (planned, packages)
-		standard |= json_bool(planned, "standard");
+	for (size_t i = 0; i < plan->package_count; i++)
+		standard |= plan->packages[i].standard;
 	bool ok = !standard || !wanted ||
 	          (text_starts_with(in_use, wanted) && strchr(" -", in_use[strlen(wanted)])) ||
 	          error_set(err,
@@ -107,36 +123,32 @@ static bool accepts_go(const struct session *session, struct error *err)
 	return ok;
 }
 
-static bool accepts(struct session *session, struct error *err)
+static bool accepts(struct backend *backend, struct error *err)
 {
-	struct go2cs_tree *tree = session->backend_state;
+	struct go2cs *go2cs = go2cs_of(backend);
+	const struct workshop *shop = backend->shop;
 
-	if (!tree->root)
-		return error_set(err, "%s", tree->fault.message);
-	if (session->runs > 1)
-		go2cs_tree_scan(tree);
-	model_set_environment(session->model, "back_end", "go2cs");
-	return !(session->settings->sides & SIDE_BIT(SIDE_CS)) ||
-	       (accepts_settings(session->settings, err) && accepts_go(session, err));
+	if (!go2cs->tree.root)
+		return error_set(err, "%s", go2cs->tree.fault.message);
+	if (!go2cs->scan_is_fresh)
+		go2cs_tree_scan(&go2cs->tree);
+	go2cs->scan_is_fresh = false;
+	model_set_environment(shop->model, "back_end", "go2cs");
+	return !(shop->settings->sides & SIDE_BIT(SIDE_CS)) ||
+	       (accepts_settings(shop->settings, err) && accepts_go(&go2cs->tree, shop->plan, err));
 }
 
-static void discovered(struct session *session, struct package *package)
+static void locate(struct backend *backend, struct package *package)
 {
 	free(package->converted_dir);
-	package->converted_dir = go2cs_tree_folder(session->backend_state, package->path);
-	if (session_is_fixed_source(session, package->dir)) {
-		free(package->waiver_file);
-		package->waiver_file = path_join(package->converted_dir, WAIVER_FILE_NAME);
-	}
+	package->converted_dir = go2cs_tree_folder(&go2cs_of(backend)->tree, package->path);
 	package->bare_logs = true;
-	package_read_waivers(package);
-	go2cs_read_disclosures(package);
 }
 
-static void inputs(struct session *session, const struct package *package, struct strlist *files,
+static void inputs(struct backend *backend, const struct package *package, struct strlist *files,
                    struct strlist *folders)
 {
-	const struct go2cs_tree *tree = session->backend_state;
+	const struct go2cs_tree *tree = &go2cs_of(backend)->tree;
 
 	go2cs_tree_inputs(tree, package->converted_dir, files);
 	strlist_extend(folders, &tree->folders);
@@ -145,153 +157,160 @@ static void inputs(struct session *session, const struct package *package, struc
 }
 
 /* One pattern of the host's can name one subtest, or any number of top-level tests. */
-static void widen_selection(struct package_run *owner)
+static void widen(struct selection *selection)
 {
 	size_t kept = 0;
 
-	if (owner->selected_count < 2)
+	if (selection->count < 2)
 		return;
-	for (size_t i = 0; i < owner->selected_count; i++) {
-		struct test *top = owner->selected[i];
+	for (size_t i = 0; i < selection->count; i++) {
+		struct test *top = selection->tests[i];
 		bool known = false;
 
 		while (top->parent)
 			top = top->parent;
 		for (size_t j = 0; j < kept; j++)
-			known |= owner->selected[j] == top;
+			known |= selection->tests[j] == top;
 		if (!known)
-			owner->selected[kept++] = top;
+			selection->tests[kept++] = top;
 	}
-	owner->selected_count = kept;
+	selection->count = kept;
 }
 
-static void begin_package(struct go2cs_package *state, struct package_run *owner)
+static bool has_tests(const struct package *package)
 {
-	const struct branch *top = &owner->package->top;
+	for (size_t i = 0; i < package->top.count; i++)
+		if (package->top.tests[i]->declared && package->top.tests[i]->kind == KIND_TEST)
+			return true;
+	return false;
+}
 
-	*state = (struct go2cs_package){.side = &owner->sides[SIDE_CS],
-	                                .tree = owner->run->session->backend_state};
-	for (size_t i = 0; i < top->count; i++)
-		state->has_tests |= top->tests[i]->declared && top->tests[i]->kind == KIND_TEST;
-	if (!state->has_tests)
-		tracker_expect_no_more(&state->side->tracker);
-	go2cs_read_disclosures(owner->package);
-	widen_selection(owner);
+static void adapt(struct selection *selection, struct tracker *tracker)
+{
+	if (!has_tests(tracker->package))
+		tracker_expect_no_more(tracker);
+	widen(selection);
 }
 
 static void rescan(struct job *job)
 {
-	const struct run *run = job->data;
+	struct go2cs_package *first = job->data;
 
-	if (run->progress.converted > 0)
-		go2cs_tree_scan(run->session->backend_state);
+	if (work_counts(first->work)->converted > 0)
+		go2cs_tree_scan(first->tree);
 	job_finish(job);
 }
 
+static struct job *add_in_turn(struct go2cs *go2cs, void (*start)(struct job *), struct job *last)
+{
+	for (size_t i = 0; i < go2cs->package_count; i++) {
+		struct go2cs_package *state = &go2cs->packages[i];
+
+		state->order->built = job_new(work_graph(state->work), JOB_BUILD, start, state);
+		job_needs(state->order->built, last);
+		last = state->order->built;
+	}
+	return last;
+}
+
 /* One at a time, and conversions first: the projects share their libraries and build folders. */
-static void prepare(struct run *run)
+static void prepare(struct backend *backend, const struct orders *orders)
 {
-	struct go2cs_package *states = run->backend_state =
-		xcalloc(run->package_count, sizeof(*states));
-	const struct go2cs_tree *tree = run->session->backend_state;
-	struct job *last = NULL;
+	struct go2cs *go2cs = go2cs_of(backend);
 
-	for (size_t i = 0; i < run->package_count; i++) {
-		begin_package(&states[i], &run->packages[i]);
-		states[i].side->built = job_new(&run->graph, JOB_BUILD, go2cs_convert, &states[i]);
-		job_needs(states[i].side->built, last);
-		last = states[i].side->built;
+	go2cs->packages = xcalloc(orders->count, sizeof(*go2cs->packages));
+	go2cs->package_count = orders->count;
+	for (size_t i = 0; i < orders->count; i++) {
+		go2cs->packages[i] =
+			(struct go2cs_package){.shop = backend->shop,
+		                               .work = orders->work,
+		                               .goal = orders->goal,
+		                               .order = orders->items[i],
+		                               .tree = &go2cs->tree,
+		                               .has_tests = has_tests(orders->items[i]->package)};
+		orders->items[i]->builder_data = &go2cs->packages[i];
 	}
-	struct job *scan = job_new(&run->graph, JOB_LIGHT, rescan, run);
+	struct job *scan = job_new(work_graph(orders->work), JOB_LIGHT, rescan, go2cs->packages);
 
-	job_needs(scan, last);
-	last = scan;
-	for (size_t i = 0; goal_runs_tests(run->goal) && tree->dotnet && i < run->package_count;
-	     i++) {
-		states[i].side->built = job_new(&run->graph, JOB_BUILD, go2cs_build, &states[i]);
-		job_needs(states[i].side->built, last);
-		last = states[i].side->built;
-	}
+	job_needs(scan, add_in_turn(go2cs, go2cs_convert, NULL));
+	if (goal_runs_tests(orders->goal) && go2cs->tree.dotnet)
+		add_in_turn(go2cs, go2cs_build, scan);
 }
 
-static void release(struct run *run)
+static void release(struct backend *backend)
 {
-	struct go2cs_package *states = run->backend_state;
+	struct go2cs *go2cs = go2cs_of(backend);
 
-	for (size_t i = 0; i < run->package_count; i++) {
-		free(states[i].backup);
-		strlist_free(&states[i].edits);
+	for (size_t i = 0; i < go2cs->package_count; i++) {
+		free(go2cs->packages[i].backup);
+		strlist_free(&go2cs->packages[i].edits);
 	}
-	free(states);
+	free(go2cs->packages);
 }
 
-static struct go2cs_package *state_of(const struct package_run *owner)
+static void add_flags(struct backend *backend, const struct test_call *call, struct strlist *argv)
 {
-	return (struct go2cs_package *)owner->run->backend_state + (owner - owner->run->packages);
-}
+	const struct settings *settings = backend->shop->settings;
+	const struct selection *selection = call->selection;
+	bool limited =
+		!call->attached && settings->timeout > 0 && settings->timeout < LONGEST_TIMEOUT;
+	char *run = selection->whole ? xstrdup(settings->run)
+	                             : selection_pattern(selection->tests, selection->count, false);
 
-static void add_flags(const struct side_run *side, struct strlist *argv)
-{
-	const struct package_run *owner = side->owner;
-	const struct settings *settings = owner->run->session->settings;
-	bool attached = owner->run->goal == GOAL_ATTACH;
-	bool limited = !attached && settings->timeout > 0 && settings->timeout < LONGEST_TIMEOUT;
-	char *run = owner->whole ? xstrdup(settings->run)
-	                         : selection_pattern(owner->selected, owner->selected_count, false);
-
-	strlist_add_all(argv, attached ? "-v" : "--json", "-timeout", NULL);
+	strlist_add_all(argv, call->attached ? "-v" : "--json", "-timeout", NULL);
 	strlist_addf(argv, "%.0fms", 1000 * (limited ? settings->timeout : LONGEST_TIMEOUT));
-	if (run || !owner->whole)
+	if (run || !selection->whole)
 		strlist_addf(argv, "-run=%s", run ? run : "^$");
 	if (settings->count)
 		strlist_addf(argv, "-count=%d", settings->count);
 	if (settings->parallel)
 		strlist_addf(argv, "-parallel=%d", settings->parallel);
-	if (owner->run->shuffle_seed)
-		strlist_addf(argv, "-shuffle=%s", owner->run->shuffle_seed);
+	if (call->shuffle_seed)
+		strlist_addf(argv, "-shuffle=%s", call->shuffle_seed);
 	if (settings->short_mode)
 		strlist_add(argv, "-short");
 	free(run);
 }
 
-static void output_line(struct side_run *side, const char *text, size_t length)
+static void event_line(struct order *order, struct tracker *tracker, const char *text,
+                       size_t length)
 {
-	state_of(side->owner)->glued_event |= go2cs_events_line(&side->tracker, text, length);
+	struct go2cs_package *state = order->builder_data;
+
+	state->glued_event |= go2cs_events_line(tracker, text, length);
 }
 
-static void error_line(struct side_run *side, const char *text, size_t length)
+static void conclude(struct order *order, bool go_ran_too)
 {
-	tracker_stray_output(&side->tracker, text, length);
-}
+	const struct go2cs_package *state = order->builder_data;
 
-static void conclude(struct package_run *owner)
-{
-	if (state_of(owner)->has_tests && !owner->sides[SIDE_CS].cannot_run) {
-		struct go2cs_provenance provenance = go2cs_provenance_read(state_of(owner));
+	if (state->has_tests && !order->cannot_run) {
+		struct go2cs_provenance provenance = go2cs_provenance_read(state);
 
 		/* The build may have waited a long time for its turn. */
-		owner->package->edited |= provenance.edited.count > 0;
+		order->package->edited |= provenance.edited.count > 0;
 		go2cs_provenance_free(&provenance);
 	}
-	go2cs_explain_missing_tests(owner->package);
-	package_judge(owner->package);
-	go2cs_note_ruling(state_of(owner));
+	go2cs_explain_missing_tests(order->package);
+	package_judge(order->package);
+	if (go_ran_too)
+		go2cs_note_ruling(state);
 }
 
-const struct backend go2cs_backend = {
-	.name = "go2cs",
+const struct backend_ops go2cs_backend = {
 	.events_on_output = true,
 	.open = open_tree,
 	.close = close_tree,
 	.missing = missing,
 	.default_patterns = default_patterns,
 	.accepts = accepts,
-	.discovered = discovered,
+	.locate = locate,
+	.add_waivers = go2cs_read_disclosures,
 	.inputs = inputs,
+	.adapt = adapt,
 	.prepare = prepare,
+	.conclude = conclude,
 	.release = release,
 	.flags = add_flags,
-	.event_line = output_line,
-	.output_line = error_line,
-	.conclude = conclude,
+	.event_line = event_line,
 };

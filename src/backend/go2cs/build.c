@@ -15,17 +15,17 @@ static const char *project_of(const struct go2cs_package *state)
 
 static struct digest digest_inputs(const struct go2cs_package *state)
 {
-	struct session *session = session_of(state);
+	const struct workshop *shop = state->shop;
 	struct strlist files = {0};
 	struct hasher hasher;
 
 	go2cs_tree_inputs(state->tree, package_of(state)->converted_dir, &files);
 	hasher_start(&hasher);
-	hasher_add(&hasher, plan_go(&session->plan, "goos"));
+	hasher_add(&hasher, shop->plan->goos);
 	hasher_add_identity(&hasher, state->tree->dotnet);
 	for (size_t i = 0; i < files.count; i++) {
 		hasher_add(&hasher, files.items[i]);
-		hasher_add(&hasher, digest_now(session->digests, files.items[i]));
+		hasher_add(&hasher, digest_now(shop->digests, files.items[i]));
 	}
 	strlist_free(&files);
 	return hasher_finish(&hasher);
@@ -100,8 +100,8 @@ static bool is_up_to_date(const struct go2cs_package *state, const char *host)
 
 static void use_host(const struct go2cs_package *state, const char *host)
 {
-	const struct plan *plan = &session_of(state)->plan;
-	struct program *program = &state->side->program;
+	const struct plan *plan = state->shop->plan;
+	struct program *program = &state->order->program;
 	char *dotnet = realpath(state->tree->dotnet, NULL),
 	     *root = path_parent(dotnet ? dotnet : "");
 	char *conda_root = path_join(root, "../lib/dotnet"); /* its dotnet is a wrapper in bin/ */
@@ -112,8 +112,8 @@ static void use_host(const struct go2cs_package *state, const char *host)
 	                !folder_exists(host_library) && folder_exists(conda_root) ? conda_root
 	                                                                          : root);
 	environment_set(&program->environment, "GOROOT", plan->goroot);
-	environment_set(&program->environment, "GOOS", plan_go(plan, "goos"));
-	environment_set(&program->environment, "GOARCH", plan_go(plan, "goarch"));
+	environment_set(&program->environment, "GOOS", plan->goos);
+	environment_set(&program->environment, "GOARCH", plan->goarch);
 	free(host_library);
 	free(conda_root);
 	free(root);
@@ -143,11 +143,10 @@ static void read_errors(struct package *package, const char *output)
 static void built(void *context, const struct child_exit *exit, const char *output)
 {
 	struct go2cs_package *state = context;
-	struct run *run = state->side->owner->run;
 	struct error err = {0};
 	char *host = child_succeeded(exit) ? find_host(state, &err) : NULL;
 
-	run->progress.compiled++;
+	work_counts(state->work)->compiled++;
 	if (host) {
 		char *path = stamp_path(state);
 		struct digest stamp = make_stamp(state, host);
@@ -158,11 +157,11 @@ static void built(void *context, const struct child_exit *exit, const char *outp
 	} else if (err.message || exit->failure) {
 		package_complain(package_of(state), SIDE_CS, CATEGORY_INFRASTRUCTURE, "%s",
 		                 err.message ? err.message : exit->failure);
-		side_run_give_up(state->side, ENDED_UNSTARTED);
+		order_give_up(state->order, ENDED_UNSTARTED);
 	} else {
-		if (!run->cancelled)
+		if (!work_is_cancelled(state->work))
 			read_errors(package_of(state), output);
-		side_run_give_up(state->side, ENDED_UNBUILT);
+		order_give_up(state->order, ENDED_UNBUILT);
 	}
 	error_clear(&err);
 	free(host);
@@ -183,19 +182,18 @@ static void add_root_property(struct strlist *argv, const char *root)
 
 static void run_dotnet(struct go2cs_package *state)
 {
-	struct run *run = state->side->owner->run;
 	struct strlist argv = {0}, environment = {0};
 
 	strlist_add_all(&argv, state->tree->dotnet, "build", project_of(state),
 	                "--disable-build-servers", NULL);
-	strlist_addf(&argv, "-p:GoTargetOS=%s", plan_go(&run->session->plan, "goos"));
+	strlist_addf(&argv, "-p:GoTargetOS=%s", state->shop->plan->goos);
 	add_root_property(&argv, state->tree->root);
 	go2cs_tool_environment(state, &environment);
-	side_run_set_stage(state->side, STAGE_COMPILE);
-	run_set_activity(run, "build %s with dotnet", package_of(state)->path);
-	run->progress.to_compile++;
+	order_set_stage(state->order, STAGE_COMPILE);
+	job_describe(state->job, "build %s with dotnet", package_of(state)->path);
+	work_counts(state->work)->to_compile++;
 	/* The folder decides which global.json, and so which SDK, applies. */
-	child_collect(&run->children,
+	child_collect(work_children(state->work),
 	              &(struct child_spec){.argv = argv.items,
 	                                   .environment = environment.items,
 	                                   .folder = package_of(state)->converted_dir,
@@ -208,15 +206,15 @@ static void run_dotnet(struct go2cs_package *state)
 void go2cs_build(struct job *job)
 {
 	struct go2cs_package *state = job->data;
-	const struct run *run = state->side->owner->run;
 
 	state->job = job;
-	if (state->has_tests && !state->side->cannot_run && !run->cancelled && !project_of(state)) {
+	if (state->has_tests && !state->order->cannot_run && !work_is_cancelled(state->work) &&
+	    !project_of(state)) {
 		package_complain(package_of(state), SIDE_CS, CATEGORY_CONVERTER_FAULT,
 		                 "go2cs wrote no test project");
-		side_run_give_up(state->side, ENDED_UNBUILT);
+		order_give_up(state->order, ENDED_UNBUILT);
 	}
-	if (!state->has_tests || state->side->cannot_run || run->cancelled) {
+	if (!state->has_tests || state->order->cannot_run || work_is_cancelled(state->work)) {
 		job_finish(job);
 		return;
 	}

@@ -11,7 +11,7 @@
 
 void go2cs_tool_environment(const struct go2cs_package *state, struct strlist *environment)
 {
-	const struct plan *plan = &session_of(state)->plan;
+	const struct plan *plan = state->shop->plan;
 	char *path = xasprintf("%s/bin:%s", plan->goroot, getenv("PATH"));
 
 	/* MSBuild reads variables as properties, whatever their case. */
@@ -19,7 +19,7 @@ void go2cs_tool_environment(const struct go2cs_package *state, struct strlist *e
 		if (strncasecmp(*entry, "go2csPath=", strlen("go2csPath=")) != 0 &&
 		    strncasecmp(*entry, "GoTargetOS=", strlen("GoTargetOS=")) != 0)
 			strlist_add(environment, *entry);
-	environment_set(environment, "GoTargetOS", plan_go(plan, "goos"));
+	environment_set(environment, "GoTargetOS", plan->goos);
 	environment_set(environment, "GOROOT", plan->goroot);
 	environment_set(environment, "PATH", path);
 	environment_set(environment, "DOTNET_CLI_TELEMETRY_OPTOUT", "1");
@@ -95,41 +95,38 @@ static void note_failure(struct package *package, const struct child_exit *exit,
 static void converted(void *context, const struct child_exit *exit, const char *output)
 {
 	struct go2cs_package *state = context;
-	struct run *run = state->side->owner->run;
 	bool ok = child_succeeded(exit);
 
-	run->progress.converted++;
+	work_counts(state->work)->converted++;
 	if (state->backup)
 		keep_what_was_replaced(state);
 	/* After a failure, a file that go2cs did not get to would pass for its output. */
 	if (ok || !state->backup)
 		go2cs_provenance_record(state, ok);
-	if (!ok && !run->cancelled)
+	if (!ok && !work_is_cancelled(state->work))
 		note_failure(package_of(state), exit, output);
 	if (!ok)
-		side_run_give_up(state->side, ENDED_UNBUILT);
+		order_give_up(state->order, ENDED_UNBUILT);
 	job_finish(state->job);
 }
 
 static void run_converter(struct go2cs_package *state)
 {
-	struct run *run = state->side->owner->run;
-	const struct session *session = run->session;
+	const struct workshop *shop = state->shop;
 	const struct package *package = package_of(state);
 	struct strlist argv = {0}, environment = {0};
 
 	strlist_add_all(&argv, state->tree->converter, "-tests", "-test-action", "convert",
 	                "-go2cspath", state->tree->root, "-platforms", NULL);
-	strlist_addf(&argv, "%s/%s", plan_go(&session->plan, "goos"),
-	             plan_go(&session->plan, "goarch"));
-	if (session->tags.count > 1)
-		strlist_add_all(&argv, "-tags", model_environment(session->model, "tags"), NULL);
+	strlist_addf(&argv, "%s/%s", shop->plan->goos, shop->plan->goarch);
+	if (strchr(shop->tags, ','))
+		strlist_add_all(&argv, "-tags", shop->tags, NULL);
 	strlist_add_all(&argv, package->dir, package->converted_dir, NULL);
 	go2cs_tool_environment(state, &environment);
-	side_run_set_stage(state->side, STAGE_CONVERT);
-	run_set_activity(run, "convert %s with go2cs", package->path);
-	run->progress.to_convert++;
-	child_collect(&run->children,
+	order_set_stage(state->order, STAGE_CONVERT);
+	job_describe(state->job, "convert %s with go2cs", package->path);
+	work_counts(state->work)->to_convert++;
+	child_collect(work_children(state->work),
 	              &(struct child_spec){.argv = argv.items,
 	                                   .environment = environment.items,
 	                                   .context = state},
@@ -179,20 +176,19 @@ static bool use_as_it_is(struct go2cs_package *state, const struct go2cs_provena
 	                         " is damaged, or its schemaVersion is not 1"
 	                                       : "no manifest says what the C# was converted from");
 	free(manifest);
-	return !goal_runs_tests(state->side->owner->run->goal) || supply_go_files(package, err);
+	return !goal_runs_tests(state->goal) || supply_go_files(package, err);
 }
 
 /* Why a folder that needs converting cannot have it, or NULL. The caller frees it. */
 static char *find_obstacle(const struct go2cs_package *state,
                            const struct go2cs_provenance *provenance)
 {
-	const struct run *run = state->side->owner->run;
 
-	if (run->goal == GOAL_TEST_CONVERTED || run->goal == GOAL_INSPECT)
+	if (state->goal == GOAL_TEST_CONVERTED || state->goal == GOAL_INSPECT)
 		return xstrdup("heddle convert brings it up to date");
 	if (!state->tree->converter)
 		return xstrdup("go2cs is not on PATH");
-	if (run->session->settings->force || (provenance->known && provenance->edited.count == 0))
+	if (state->shop->settings->force || (provenance->known && provenance->edited.count == 0))
 		return NULL;
 	return xasprintf("%s %s edited by hand; --force converts it and keeps a backup",
 	                 (provenance->known ? provenance->edited : provenance->outputs).items[0],
@@ -202,15 +198,14 @@ static char *find_obstacle(const struct go2cs_package *state,
 static const char *reason_to_convert(const struct go2cs_package *state,
                                      const struct go2cs_provenance *provenance)
 {
-	const struct run *run = state->side->owner->run;
 	bool doubtful = !provenance->known || provenance->edited.count > 0;
 
 	if (provenance->outdated)
 		return provenance->outdated;
-	if (doubtful && run->session->settings->force && run->goal != GOAL_TEST_CONVERTED &&
-	    run->goal != GOAL_INSPECT)
+	if (doubtful && state->shop->settings->force && state->goal != GOAL_TEST_CONVERTED &&
+	    state->goal != GOAL_INSPECT)
 		return "--force was given";
-	return !provenance->known && run->goal == GOAL_CONVERT ? "it has no manifest" : NULL;
+	return !provenance->known && state->goal == GOAL_CONVERT ? "it has no manifest" : NULL;
 }
 
 /* True when the converter has been started. */
@@ -238,7 +233,7 @@ static bool treat(struct go2cs_package *state, const struct go2cs_provenance *pr
 	if (err.message)
 		package_complain(package, SIDE_CS, CATEGORY_INFRASTRUCTURE, "%s", err.message);
 	if (!ok)
-		side_run_give_up(state->side, ENDED_UNSTARTED);
+		order_give_up(state->order, ENDED_UNSTARTED);
 	else if (reason)
 		run_converter(state);
 	error_clear(&err);
@@ -252,7 +247,7 @@ void go2cs_convert(struct job *job)
 	bool started = false;
 
 	state->job = job;
-	if (state->has_tests && !state->side->owner->run->cancelled) {
+	if (state->has_tests && !work_is_cancelled(state->work)) {
 		struct go2cs_provenance provenance = go2cs_provenance_read(state);
 
 		started = treat(state, &provenance);

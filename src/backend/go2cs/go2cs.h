@@ -1,8 +1,8 @@
 /* The back end for a go2cs tree. doc/go2cs.md has the interface that it relies on. */
-#ifndef HEDDLE_RUN_GO2CS_H
-#define HEDDLE_RUN_GO2CS_H
+#ifndef HEDDLE_BACKEND_GO2CS_GO2CS_H
+#define HEDDLE_BACKEND_GO2CS_GO2CS_H
 
-#include "run/run.h"
+#include "backend/backend.h"
 
 #define GO2CS_MANIFEST "go2cs_test_manifest.json"
 #define GO2CS_DISCLOSURES "go2cs_test_disclosures.json"
@@ -21,7 +21,10 @@ struct go2cs_tree {
 
 /* One package in one request. */
 struct go2cs_package {
-	struct side_run *side;
+	const struct workshop *shop;
+	struct work *work;
+	enum goal goal;
+	struct order *order;
 	struct go2cs_tree *tree;
 	struct job *job; /* the one under way */
 	bool has_tests;
@@ -33,12 +36,7 @@ struct go2cs_package {
 
 static inline struct package *package_of(const struct go2cs_package *state)
 {
-	return state->side->owner->package;
-}
-
-static inline struct session *session_of(const struct go2cs_package *state)
-{
-	return state->side->owner->run->session;
+	return state->order->package;
 }
 
 /* tree.c */

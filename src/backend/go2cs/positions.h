@@ -1,6 +1,6 @@
 /* go2cs's position maps, which say the Go line of each line of converted C#. */
-#ifndef HEDDLE_RUN_GO2CS_POSITIONS_H
-#define HEDDLE_RUN_GO2CS_POSITIONS_H
+#ifndef HEDDLE_BACKEND_GO2CS_POSITIONS_H
+#define HEDDLE_BACKEND_GO2CS_POSITIONS_H
 
 #include "logs/sources.h"
 

@@ -7,6 +7,7 @@
 #include "base/json.h"
 #include "base/places.h"
 #include "base/text.h"
+#include "cache/sources.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -29,8 +30,7 @@ static struct digest digest_in(const struct go2cs_package *state, const char *fo
 	char *path = path_join(folder, name);
 	struct digest digest;
 
-	snprintf(digest.hex, sizeof(digest.hex), "%s",
-	         digest_now(session_of(state)->digests, path));
+	snprintf(digest.hex, sizeof(digest.hex), "%s", digest_now(state->shop->digests, path));
 	free(path);
 	return digest;
 }
@@ -59,10 +59,9 @@ static void list_outputs(const char *folder, struct strlist *outputs)
 
 static char *describe_sources(const struct go2cs_package *state)
 {
-	const struct plan *plan = &session_of(state)->plan;
+	const struct plan *plan = state->shop->plan;
 
-	return xasprintf("%s/%s %s", plan_go(plan, "goos"), plan_go(plan, "goarch"),
-	                 package_of(state)->input_digest);
+	return xasprintf("%s/%s %s", plan->goos, plan->goarch, package_of(state)->input_digest);
 }
 
 static struct digest identity_of(const struct go2cs_package *state, const char *name)
@@ -149,24 +148,28 @@ static struct timespec time_of(const char *folder, const char *name)
 	return status.st_mtim;
 }
 
+static void add_go_files(struct strlist *names, const struct strlist *paths, const char *folder)
+{
+	for (size_t i = 0; i < paths->count; i++) {
+		const char *name = path_within(paths->items[i], folder);
+
+		if (name && text_ends_with(name, ".go") && !strchr(name, '/'))
+			strlist_add(names, name);
+	}
+}
+
 /* go2cs leaves a copy of each Go file and fixture beside its output. */
 static char *find_changed_source(const struct go2cs_package *state, const cJSON *manifest)
 {
 	const struct package *package = package_of(state);
-	const cJSON *inputs = json_member(state->side->owner->planned, "go_inputs"), *input;
+	const struct input_sets *inputs = &state->order->planned->inputs[SIDE_GO];
 	struct strlist names = {0};
 	char *change = NULL;
 
 	json_strings(manifest, "fixtures", &names);
 	package_fixtures(package, &names);
-	cJSON_ArrayForEach (input, inputs) {
-		const char *name = cJSON_IsString(input)
-		                           ? path_within(input->valuestring, package->dir)
-		                           : NULL;
-
-		if (name && text_ends_with(name, ".go") && !strchr(name, '/'))
-			strlist_add(&names, name);
-	}
+	for (size_t i = 0; i < inputs->count; i++)
+		add_go_files(&names, &inputs->sets[i]->files, package->dir);
 	for (size_t i = 0; i < names.count && !change; i++) {
 		const char *name = names.items[i];
 
@@ -181,15 +184,14 @@ static char *find_changed_source(const struct go2cs_package *state, const cJSON 
 
 static char *find_other_setting(const struct go2cs_package *state, const cJSON *manifest)
 {
-	const struct session *session = session_of(state);
+	const struct workshop *shop = state->shop;
 	const char *goos = json_text(manifest, "targetGOOS"),
 		   *goarch = json_text(manifest, "targetGOARCH");
 	const char *revision = text_after(json_text(manifest, "converterRevision"), "exe-");
 
-	if (!text_equal(goos, plan_go(&session->plan, "goos")) ||
-	    !text_equal(goarch, plan_go(&session->plan, "goarch")))
+	if (!text_equal(goos, shop->plan->goos) || !text_equal(goarch, shop->plan->goarch))
 		return xasprintf("it was converted for %s/%s", goos, goarch);
-	if (session->tags.count > 1)
+	if (strchr(shop->tags, ','))
 		return xstrdup("the manifest does not say which build tags were used");
 	if (state->tree->converter && revision &&
 	    !text_starts_with(digest_in(state, state->tree->converter, "").hex, revision))

@@ -162,9 +162,8 @@ static bool is_comparable(const struct go2cs_package *state)
 {
 	const struct package *package = package_of(state);
 
-	return state->has_tests && !state->side->cannot_run &&
-	       state->side->owner->sides[SIDE_GO].asked && !package->sides[SIDE_CS].filtered &&
-	       !state->side->owner->run->cancelled &&
+	return state->has_tests && !state->order->cannot_run && !package->sides[SIDE_CS].filtered &&
+	       !work_is_cancelled(state->work) &&
 	       package->top.tally.verdicts[SIDE_CS][VERDICT_PASS] +
 	                       package->top.tally.verdicts[SIDE_CS][VERDICT_SKIP] +
 	                       package->top.tally.verdicts[SIDE_CS][VERDICT_FAIL] >

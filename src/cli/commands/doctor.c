@@ -1,11 +1,11 @@
 /* heddle doctor: what was found, what is missing, and how to get it. */
-#include "backend/backend.h"
 #include "base/files.h"
 #include "base/places.h"
 #include "base/text.h"
 #include "cli/commands/commands.h"
 #include "cli/driver.h"
 #include "process/child.h"
+#include "process/sandbox/protocol.h"
 #include "process/toolchain.h"
 
 #include <stdlib.h>

@@ -3,13 +3,9 @@ package catalog
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
 	"maps"
 	"path/filepath"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 
@@ -37,6 +33,11 @@ type Package struct {
 
 	// The test files of a root, each nil if there are none.
 	InternalTests, ExternalTests *Package
+
+	testFiles                  []string
+	externalEmbedPatterns      []string
+	mainImports                []string // of the main package that the go command writes for the tests
+	runsCCompiler, hasAssembly bool
 }
 
 // Weave is the package that heddle adds to the standard library.
@@ -67,11 +68,11 @@ func list(g *toolchain.Go, env, patterns []string, tests bool) (*Catalog, error)
 	if len(patterns) == 0 {
 		return c, nil
 	}
-	roots, err := c.query(patterns, tests)
+	all, err := c.query(patterns, tests)
 	if err != nil {
 		return nil, err
 	}
-	c.addRoots(roots)
+	c.addRoots(all)
 	return c, nil
 }
 
@@ -108,58 +109,38 @@ func (c *Catalog) Require(paths []string) error {
 	if len(missing) == 0 {
 		return nil
 	}
-	roots, err := c.query(missing, false)
-	c.addImports(roots)
+	all, err := c.query(missing, false)
+	c.addImports(all)
 	return err
 }
 
-func (c *Catalog) query(patterns []string, tests bool) ([]*packages.Package, error) {
-	config := &packages.Config{
-		Mode: packages.NeedName | packages.NeedFiles | packages.NeedImports | packages.NeedDeps | packages.NeedModule |
-			packages.NeedEmbedFiles | packages.NeedEmbedPatterns | packages.NeedForTest,
-		Tests:      tests,
-		Env:        append(slices.Clip(c.env), "GOFLAGS="+c.goFlags()),
-		BuildFlags: append(c.Go.BuildFlags(), "-modfile="+c.Go.Flag("modfile")),
-	}
-	roots, err := packages.Load(config, patterns...)
-	if _, complaint, found := strings.Cut(fmt.Sprint(err), "stderr: "); found {
-		err = errors.New(complaint)
-	}
-	return roots, err
-}
-
-// goFlags cancels those of the user's that are errors with modules off, as go/packages has them at first, or with cgo off.
-func (c *Catalog) goFlags() string {
-	if slices.Contains(c.env, cgoOff) {
-		return c.Go.Flags + " -modfile= -race=false -msan=false -asan=false"
-	}
-	return c.Go.Flags + " -modfile="
-}
-
-func (c *Catalog) addRoots(roots []*packages.Package) {
-	c.addImports(roots)
-	var testMains []*packages.Package
-	for _, listed := range roots {
+func (c *Catalog) addRoots(all []*listing) {
+	c.addImports(all)
+	for _, listed := range all {
 		switch tested := c.packages[listed.ForTest]; {
-		case isTestMain(listed):
-			testMains = append(testMains, listed)
+		case listed.DepOnly || listed.isTestMain():
+		case listed.ForTest == "":
+			c.Roots = append(c.Roots, listed.path())
 		case tested == nil:
-			c.Roots = append(c.Roots, pathOf(listed))
-		case listed.PkgPath == listed.ForTest:
+		case listed.path() == listed.ForTest:
 			tests := c.describe(listed)
 			tests.Files = slices.DeleteFunc(tests.Files, func(file string) bool { return !strings.HasSuffix(file, "_test.go") })
+			tests.EmbedPatterns = listed.TestEmbedPatterns
+			tests.EmbedFiles = listed.absolute(listed.EmbedFiles, listed.TestEmbedFiles)
 			if len(tests.Files) > 0 {
 				tested.InternalTests = tests
 			}
 		default:
 			tested.ExternalTests = c.describe(listed)
+			tested.ExternalTests.EmbedPatterns = tested.externalEmbedPatterns
 		}
 	}
 	// A test function with a wrong signature is such an error. Importers of the package can still use it.
-	for _, listed := range testMains {
-		if tested := c.packages[strings.TrimSuffix(listed.PkgPath, ".test")]; tested != nil {
+	for _, listed := range all {
+		if tested := c.packages[strings.TrimSuffix(listed.path(), ".test")]; tested != nil && listed.isTestMain() {
 			last := tested.Variants()[len(tested.Variants())-1]
-			last.Errors = append(last.Errors, diagnostics(listed)...)
+			last.Errors = append(last.Errors, listed.diagnostics()...)
+			tested.mainImports = slices.Collect(maps.Values(listed.imports()))
 		}
 	}
 	slices.Sort(c.Roots)
@@ -167,38 +148,37 @@ func (c *Catalog) addRoots(roots []*packages.Package) {
 }
 
 // addImports records production packages. The go command's copies of them for one test binary have the same files.
-func (c *Catalog) addImports(roots []*packages.Package) {
+func (c *Catalog) addImports(all []*listing) {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
-	for listed := range packages.Postorder(roots) {
-		hasTests := listed.ForTest != "" && (listed.PkgPath == listed.ForTest || listed.PkgPath == listed.ForTest+"_test")
-		if !hasTests && !isTestMain(listed) && c.packages[pathOf(listed)] == nil {
-			c.packages[pathOf(listed)] = c.describe(listed)
+	for _, copies := range []bool{false, true} {
+		for _, listed := range all {
+			path := listed.path()
+			hasTests := listed.ForTest != "" && (path == listed.ForTest || path == listed.ForTest+"_test")
+			if copies == (listed.ForTest != "") && !hasTests && !listed.isTestMain() && c.packages[path] == nil {
+				c.packages[path] = c.describe(listed)
+			}
 		}
 	}
 }
 
-// isTestMain tells the go command's generated main package from a real one whose path ends in .test.
-func isTestMain(listed *packages.Package) bool {
-	return listed.Name == "main" && strings.HasSuffix(listed.ID, ".test") &&
-		!slices.ContainsFunc(listed.GoFiles, func(file string) bool { return strings.HasSuffix(file, ".go") })
-}
-
-func pathOf(listed *packages.Package) string {
-	return cmp.Or(listed.PkgPath, listed.ID)
-}
-
-func (c *Catalog) describe(listed *packages.Package) *Package {
+func (c *Catalog) describe(listed *listing) *Package {
 	p := &Package{
-		Path: pathOf(listed), Name: listed.Name, Dir: listed.Dir, Module: listed.Module,
-		Standard:      strings.HasPrefix(listed.Dir, filepath.Join(c.Go.Root, "src")+string(filepath.Separator)),
-		Files:         slices.Clone(listed.GoFiles),
-		Imports:       map[string]string{},
-		EmbedFiles:    listed.EmbedFiles,
+		Path: listed.path(), Name: listed.Name, Dir: listed.Dir, Module: listed.Module,
+		Standard:      isWithin(listed.Dir, filepath.Join(c.Go.Root, "src")),
+		Files:         listed.absolute(listed.GoFiles, listed.CgoFiles),
+		Imports:       listed.imports(),
+		EmbedFiles:    listed.absolute(listed.EmbedFiles),
 		EmbedPatterns: listed.EmbedPatterns,
-		OtherFiles:    listed.OtherFiles,
-		IgnoredFiles:  listed.IgnoredFiles,
-		Errors:        diagnostics(listed),
+		OtherFiles: listed.absolute(listed.CFiles, listed.CXXFiles, listed.MFiles, listed.HFiles, listed.FFiles,
+			listed.SFiles, listed.SwigFiles, listed.SwigCXXFiles, listed.SysoFiles),
+		IgnoredFiles: listed.absolute(listed.IgnoredGoFiles, listed.IgnoredOtherFiles),
+		Errors:       listed.diagnostics(),
+
+		testFiles:             listed.absolute(listed.TestGoFiles, listed.XTestGoFiles),
+		externalEmbedPatterns: listed.XTestEmbedPatterns,
+		runsCCompiler:         len(listed.CgoFiles)+len(listed.SwigFiles)+len(listed.SwigCXXFiles) > 0,
+		hasAssembly:           len(listed.SFiles) > 0,
 	}
 	if p.Path == "unsafe" {
 		p.Files = nil // its one file is documentation
@@ -206,27 +186,9 @@ func (c *Catalog) describe(listed *packages.Package) *Package {
 	if p.Path == Weave {
 		p.Standard, p.Errors = true, nil
 	}
-	for written, imported := range listed.Imports {
-		p.Imports[written] = pathOf(imported)
-	}
 	return p
 }
 
-var position = regexp.MustCompile(`^([^\n]+?\.go):(\d+)(?::(\d+))?(?::\s|$)`)
-
-func diagnostics(listed *packages.Package) []source.Diagnostic {
-	var found []source.Diagnostic
-	for _, problem := range listed.Errors {
-		diagnostic := source.Diagnostic{Category: source.GoError, Message: problem.Msg}
-		if parts := position.FindStringSubmatch(cmp.Or(problem.Pos, problem.Msg)); parts != nil {
-			if problem.Pos == "" {
-				diagnostic.Message = problem.Msg[len(parts[0]):]
-			}
-			diagnostic.File, _ = filepath.Abs(parts[1])
-			diagnostic.Line, _ = strconv.Atoi(parts[2])
-			diagnostic.Column, _ = strconv.Atoi(parts[3])
-		}
-		found = append(found, diagnostic)
-	}
-	return found
+func isWithin(path, folder string) bool {
+	return folder != "" && strings.HasPrefix(path, folder+string(filepath.Separator))
 }

@@ -8,19 +8,33 @@ import (
 	"golang.org/x/mod/modfile"
 )
 
-// moduleInputs returns the files that decide which module each package comes from.
-func (c *Catalog) moduleInputs() []string {
+// ModuleInputs returns what decides which module each package comes from.
+func (c *Catalog) ModuleInputs() Inputs {
+	var folders []string
 	files := []string{filepath.Join(c.Go.Root, "VERSION"), filepath.Join(c.Go.Root, "go.env")}
 	for _, file := range c.localModFiles() {
 		dir := filepath.Dir(file)
 		files = append(files, file, file+".sum", filepath.Join(dir, "go.sum"), filepath.Join(dir, "vendor", "modules.txt"))
+		folders = append(folders, filepath.Join(dir, "vendor"))
 	}
 	for dir, _ := os.Getwd(); ; dir = filepath.Dir(dir) {
 		files = append(files, filepath.Join(dir, "go.mod"), filepath.Join(dir, "go.work"))
 		if dir == filepath.Dir(dir) {
-			return files
+			return Inputs{files, folders}
 		}
 	}
+}
+
+// localModules gives the module path of each folder that the user can edit.
+func (c *Catalog) localModules() map[string]string {
+	modules := map[string]string{}
+	for _, file := range c.localModFiles() {
+		text, _ := os.ReadFile(file)
+		if path := modfile.ModulePath(text); path != "" {
+			modules[filepath.Dir(file)] = path
+		}
+	}
+	return modules
 }
 
 // localModFiles follows use and replace to other folders. A module there can change the version or the place

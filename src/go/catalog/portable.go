@@ -19,7 +19,7 @@ func Portable(g *toolchain.Go, patterns []string, tests bool) (portable, native 
 		return nil, nil, err
 	}
 	portable, err = list(g, append(slices.Clip(g.Env), cgoOff), patterns, tests)
-	if err != nil || g.CgoEnabled != "1" || !portable.mayHideCgo(patterns) {
+	if err != nil || g.CgoEnabled != "1" || !(g.IsSanitized() || portable.mayHideCgo(patterns)) {
 		return portable, portable, err
 	}
 	native, err = Native(g, patterns, tests)

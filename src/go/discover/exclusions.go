@@ -49,7 +49,7 @@ func Exclusions(g *toolchain.Go, native, portable *catalog.Package) []Exclusion 
 	for _, file := range native.IgnoredFiles {
 		if strings.HasSuffix(file, "_test.go") {
 			excluded := exclusion(file, PlatformExcluded, whyIgnored(g, file))
-			excluded.ByPurego = matchesWithoutPurego(g, file)
+			excluded.ByPurego, _ = g.PlainContext().MatchFile(filepath.Split(file))
 			found = append(found, excluded)
 		}
 	}
@@ -70,14 +70,6 @@ func exclusion(file string, state State, reason string) Exclusion {
 		}
 	}
 	return e
-}
-
-func matchesWithoutPurego(g *toolchain.Go, file string) bool {
-	context := g.Context()
-	context.CgoEnabled = g.CgoEnabled == "1"
-	context.BuildTags = slices.DeleteFunc(context.BuildTags, func(tag string) bool { return tag == "purego" || tag == "math_big_pure_go" })
-	matches, _ := context.MatchFile(filepath.Split(file))
-	return matches
 }
 
 func whyIgnored(g *toolchain.Go, file string) string {

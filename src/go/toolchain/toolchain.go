@@ -24,9 +24,13 @@ var supported = []string{"go1.26", "go1.27"}
 
 // Options say what is being built.
 type Options struct {
-	Tags   []string `json:"tags"`
-	GOOS   string   `json:"goos"`
-	GOARCH string   `json:"goarch"`
+	Tags []string `json:"tags"`
+	// OwnTags are those of Tags that the user did not ask for.
+	OwnTags []string `json:"own_tags"`
+	// BuildFlags, if present, stand in for GOFLAGS. Each is one word, such as -mod=vendor.
+	BuildFlags []string `json:"build_flags"`
+	GOOS       string   `json:"goos"`
+	GOARCH     string   `json:"goarch"`
 	// OlderGo allows the Go of a go2cs tree, for which packages are only listed.
 	OlderGo bool `json:"older_go"`
 }
@@ -43,14 +47,18 @@ type Go struct {
 	CgoEnabled string `json:"CGO_ENABLED"`
 	Flags      string `json:"GOFLAGS"`
 
-	Tags []string `json:"-"`
-	Env  []string `json:"-"`
+	Tags, OwnTags []string `json:"-"`
+	Env           []string `json:"-"`
 }
 
 // Find asks the go command about itself.
 func Find(options Options) (*Go, error) {
+	if options.BuildFlags != nil {
+		// An empty value would bring back that of go's own settings file.
+		os.Setenv("GOFLAGS", " "+strings.Join(listingFlags(options.BuildFlags), " "))
+	}
 	// An outside driver would answer for another build system than the go command's.
-	g := &Go{Tags: options.Tags, Env: append(os.Environ(), "GOPACKAGESDRIVER=off")}
+	g := &Go{Tags: options.Tags, OwnTags: options.OwnTags, Env: append(os.Environ(), "GOPACKAGESDRIVER=off")}
 	if options.GOOS != "" {
 		g.Env = append(g.Env, "GOOS="+options.GOOS)
 	}
@@ -72,6 +80,21 @@ func Find(options Options) (*Go, error) {
 	return g, nil
 }
 
+// listingFlags picks the flags that choose files and modules, quoted as GOFLAGS wants them.
+func listingFlags(flags []string) (chosen []string) {
+	for _, flag := range flags {
+		name, _, _ := strings.Cut(strings.TrimLeft(flag, "-"), "=")
+		if !slices.Contains([]string{"mod", "modfile", "modcacherw", "overlay", "compiler", "race", "msan", "asan"}, name) {
+			continue
+		}
+		if strings.ContainsAny(flag, " \t") {
+			flag = `"` + flag + `"`
+		}
+		chosen = append(chosen, flag)
+	}
+	return chosen
+}
+
 // Output runs the go command, and returns what it printed.
 func (g *Go) Output(arguments ...string) ([]byte, error) {
 	var complaint bytes.Buffer
@@ -87,11 +110,22 @@ func (g *Go) Output(arguments ...string) ([]byte, error) {
 // Flag is the value that GOFLAGS gives a flag, or empty.
 func (g *Go) Flag(name string) (value string) {
 	for _, word := range flagWord.FindAllString(g.Flags, -1) {
-		if given, ok := strings.CutPrefix(strings.TrimLeft(strings.Trim(word, `'"`), "-"), name+"="); ok {
+		if flag, given, hasValue := strings.Cut(strings.TrimLeft(strings.Trim(word, `'"`), "-"), "="); flag == name {
 			value = given
+			if !hasValue {
+				value = "true"
+			}
 		}
 	}
 	return value
+}
+
+// IsSanitized reports whether -race or one like it adds its build tag.
+func (g *Go) IsSanitized() bool {
+	return slices.ContainsFunc([]string{"race", "msan", "asan"}, func(name string) bool {
+		on, _ := strconv.ParseBool(g.Flag(name))
+		return on
+	})
 }
 
 var flagWord = regexp.MustCompile(`'[^']*'|"[^"]*"|\S+`)
@@ -99,7 +133,7 @@ var flagWord = regexp.MustCompile(`'[^']*'|"[^"]*"|\S+`)
 // CheckConvertible refuses the settings under which converted code would not be the program that Go builds.
 func (g *Go) CheckConvertible() error {
 	if g.Flag("overlay") != "" {
-		return errors.New("GOFLAGS has -overlay, and the converter reads only the files on disk: take it out, or use --side go")
+		return errors.New("the converter reads only the files on disk, so -overlay needs --side go")
 	}
 	if sizes := types.SizesFor("gc", g.Arch); sizes == nil || sizes.Sizeof(types.Typ[types.Int]) != 8 {
 		return fmt.Errorf("converted code has 64-bit integers and pointers, and GOARCH %s does not: choose another, or use --side go", g.Arch)
@@ -142,6 +176,20 @@ func (g *Go) Context(extraTags ...string) *build.Context {
 	for minor := 1; minor <= newest; minor++ {
 		context.ReleaseTags = append(context.ReleaseTags, "go1."+strconv.Itoa(minor))
 	}
+	return context
+}
+
+// NativeContext matches files as the Go side is built.
+func (g *Go) NativeContext() *build.Context {
+	context := g.Context()
+	context.CgoEnabled = g.CgoEnabled == "1"
+	return context
+}
+
+// PlainContext matches files as go test would without heddle.
+func (g *Go) PlainContext() *build.Context {
+	context := g.NativeContext()
+	context.BuildTags = slices.DeleteFunc(context.BuildTags, func(tag string) bool { return slices.Contains(g.OwnTags, tag) })
 	return context
 }
 

@@ -1,6 +1,6 @@
 /* Gives a process a private view of the source tree. */
-#ifndef HEDDLE_RUN_SANDBOX_ISOLATE_H
-#define HEDDLE_RUN_SANDBOX_ISOLATE_H
+#ifndef HEDDLE_PROCESS_SANDBOX_ISOLATE_H
+#define HEDDLE_PROCESS_SANDBOX_ISOLATE_H
 
 #include "base/error.h"
 

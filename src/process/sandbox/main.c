@@ -5,11 +5,11 @@
  * running, also when heddle itself is killed. It reports in lines on SANDBOX_REPORT_FD.
  * SIGTERM ends the program's whole process tree, and SIGUSR1 asks the program for its stacks.
  */
-#include "backend/backend.h"
 #include "base/files.h"
 #include "base/places.h"
 #include "base/text.h"
 #include "process/sandbox/isolate.h"
+#include "process/sandbox/protocol.h"
 
 #include <fcntl.h>
 #include <poll.h>
@@ -53,7 +53,7 @@ static void become_program(const struct sandbox *sandbox)
 	setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
 	prctl(PR_SET_PDEATHSIG, SIGKILL);
 	sigprocmask(SIG_SETMASK, &sandbox->original_mask, NULL);
-	execv(sandbox->argv[0], sandbox->argv);
+	execvp(sandbox->argv[0], sandbox->argv);
 	report("error cannot run %s: %m", sandbox->argv[0]);
 }
 

@@ -16,9 +16,15 @@ import (
 )
 
 type plan struct {
-	Go       map[string]string `json:"go"`
-	Packages []*plannedPackage `json:"packages"`
-	Units    []plannedUnit     `json:"units,omitzero"`
+	Go        map[string]string `json:"go"`
+	Packages  []*plannedPackage `json:"packages"`
+	Units     []plannedUnit     `json:"units,omitzero"`
+	Inputs    []catalog.Inputs  `json:"inputs"`
+	Listing   catalog.Inputs    `json:"listing"`
+	HasErrors bool              `json:"has_errors"`
+
+	numbers map[any]int // of the inputs, by what they belong to
+	swapped map[*catalog.Package][]string
 }
 
 type plannedPackage struct {
@@ -26,13 +32,16 @@ type plannedPackage struct {
 	Name         string                 `json:"name"`
 	Dir          string                 `json:"dir"`
 	Standard     bool                   `json:"standard"`
+	HasTestFiles bool                   `json:"has_test_files"`
 	HasModels    bool                   `json:"has_models"`
 	Module       plannedModule          `json:"module"`
 	Errors       []source.Diagnostic    `json:"errors"`
 	Declarations []discover.Declaration `json:"declarations"`
 	Exclusions   []discover.Exclusion   `json:"exclusions"`
-	GoInputs     []string               `json:"go_inputs"`
-	GoInputDirs  []string               `json:"go_input_dirs"`
+	GoInputs     []int                  `json:"go_inputs"`
+	CSInputs     []int                  `json:"cs_inputs"`
+	HiddenInputs bool                   `json:"hidden_inputs"`
+	Swapped      []string               `json:"swapped,omitzero"`
 	TestInputs   []string               `json:"test_inputs"`
 	TestImports  []string               `json:"test_imports"`
 }
@@ -57,15 +66,18 @@ func runPlan(r *request, g *toolchain.Go) error {
 	if err != nil {
 		return err
 	}
-	p := &plan{Packages: []*plannedPackage{},
+	p := &plan{Packages: []*plannedPackage{}, numbers: map[any]int{}, swapped: map[*catalog.Package][]string{},
 		Go: map[string]string{"version": g.Version, "root": g.Root, "modcache": g.ModCache, "goos": g.OS, "goarch": g.Arch}}
 	for _, path := range native.Roots {
-		p.Packages = append(p.Packages, planPackage(native, portable.Package(path), r.Tests))
+		planned := planPackage(native, portable.Package(path), r.Tests)
+		p.addSources(planned, native)
+		p.Packages = append(p.Packages, planned)
 	}
-	if len(p.Packages) > 0 {
-		files, dirs := native.WildcardInputs(r.Patterns)
-		p.Packages[0].addInputs(files, dirs)
-	}
+	p.Listing = tidy(native.ListingInputs(r.Patterns))
+	// An error may depend on what no input shows, such as a module that was not downloaded.
+	p.HasErrors = slices.ContainsFunc(native.All(), func(listed *catalog.Package) bool {
+		return slices.ContainsFunc(listed.Variants(), func(variant *catalog.Package) bool { return len(variant.Errors) > 0 })
+	})
 	if r.Convertible {
 		loader := load.New(portable, r.DataDir, nil)
 		if loader.Instrumented, err = instrumented(r, g); err != nil {
@@ -106,8 +118,8 @@ func planPackage(native *catalog.Catalog, portable *catalog.Package, tests bool)
 	if tests {
 		p.Exclusions = discover.Exclusions(native.Go, listed, portable)
 	}
+	p.HasTestFiles = len(listed.Variants()) > 1
 	p.HasModels = native.Reaches(listed.Path, catalog.Weave)
-	p.addInputs(native.Inputs(listed.Path))
 	return p
 }
 
@@ -124,8 +136,34 @@ func moduleOf(g *toolchain.Go, listed *catalog.Package) plannedModule {
 	}
 }
 
-func (p *plannedPackage) addInputs(files, dirs []string) {
-	p.GoInputs, p.GoInputDirs = union(p.GoInputs, files), union(p.GoInputDirs, dirs)
+// number gives the place of owner's inputs in the plan, which has each set once however many packages need it.
+func (p *plan) number(owner any, inputs func() catalog.Inputs) int {
+	if _, known := p.numbers[owner]; !known {
+		p.numbers[owner] = len(p.Inputs)
+		p.Inputs = append(p.Inputs, tidy(inputs()))
+	}
+	return p.numbers[owner]
+}
+
+func tidy(in catalog.Inputs) catalog.Inputs {
+	return catalog.Inputs{Files: union(in.Files, nil), Folders: union(in.Folders, nil)}
+}
+
+func (p *plan) addSources(planned *plannedPackage, native *catalog.Catalog) {
+	planned.GoInputs = []int{p.number(native, native.ModuleInputs)}
+	for _, part := range native.Closure(planned.Path) {
+		planned.GoInputs = append(planned.GoInputs, p.number(part, part.Inputs))
+		planned.HiddenInputs = planned.HiddenInputs || native.HasHiddenInputs(part)
+		if part.Standard && part.Path != planned.Path {
+			continue
+		}
+		if _, known := p.swapped[part]; !known {
+			p.swapped[part] = discover.Swapped(native.Go, part)
+		}
+		if len(p.swapped[part]) > 0 {
+			planned.Swapped = union(planned.Swapped, p.swapped[part])
+		}
+	}
 }
 
 func (p *plan) addUnits(g *toolchain.Go, loader *load.Loader, roots []string) error {
@@ -137,11 +175,11 @@ func (p *plan) addUnits(g *toolchain.Go, loader *load.Loader, roots []string) er
 		root := loader.Unit(planned.Path)
 		planned.TestImports = loader.TestNeeds(root)
 		needed = append(needed, planned.TestImports...)
-		var files, dirs []string
 		for _, u := range append(loader.Closure(append([]string{root.Path}, planned.TestImports...)), root.Tests()...) {
-			files, dirs = append(files, u.Inputs...), append(dirs, u.InputDirs...)
+			planned.CSInputs = append(planned.CSInputs, p.number(u, func() catalog.Inputs {
+				return catalog.Inputs{Files: u.Inputs, Folders: u.InputDirs}
+			}))
 		}
-		planned.addInputs(files, dirs)
 		for _, tests := range root.Tests() {
 			planned.TestInputs = union(planned.TestInputs, tests.Inputs)
 		}

@@ -1,8 +1,15 @@
 /* Which tests a run selects, in the pattern language of `go test -run`. */
-#ifndef HEDDLE_RUN_SELECTION_H
-#define HEDDLE_RUN_SELECTION_H
+#ifndef HEDDLE_MODEL_SELECTION_H
+#define HEDDLE_MODEL_SELECTION_H
 
 #include "model/test.h"
+
+/* The tests of one package that a request names. */
+struct selection {
+	bool whole;
+	struct test **tests; /* when not whole; each with its subtests */
+	size_t count;
+};
 
 /*
  * The pattern that selects exactly these tests, of benchmarks or of all else, or NULL for none.

@@ -1,4 +1,4 @@
-#include "run/selection.h"
+#include "model/selection.h"
 
 #include "base/strlist.h"
 #include "base/text.h"

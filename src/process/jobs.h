@@ -1,6 +1,6 @@
 /* A graph of jobs. Each starts once all that it needs have finished and a slot is free. */
-#ifndef HEDDLE_RUN_JOBS_H
-#define HEDDLE_RUN_JOBS_H
+#ifndef HEDDLE_PROCESS_JOBS_H
+#define HEDDLE_PROCESS_JOBS_H
 
 #include "base/memory.h"
 
@@ -23,8 +23,15 @@ struct job {
 	size_t unfinished_needs;
 	struct job **dependents;
 	size_t dependent_count;
-	struct job *next_ready;
+	size_t rank, number;
+	char *activity;
 	bool finished;
+};
+
+/* A heap, with the job of the lowest rank first. */
+struct job_queue {
+	struct job **jobs;
+	size_t count;
 };
 
 /* Zero but for the first three fields is an empty graph. */
@@ -33,9 +40,12 @@ struct job_graph {
 	void (*drained)(void *context); /* every job has finished */
 	void *context;
 
+	size_t rank; /* of the jobs made from now on; of each kind, the lowest start first */
 	struct job **jobs;
 	size_t count, released, finished;
-	struct job *first_ready[JOB_KIND_COUNT], *last_ready[JOB_KIND_COUNT];
+	struct job_queue ready[JOB_KIND_COUNT];
+	struct job **described; /* the unfinished jobs that have an activity, oldest first */
+	size_t described_count;
 	bool advancing;
 };
 
@@ -44,8 +54,12 @@ struct job *job_new(struct job_graph *graph, enum job_kind kind, void (*start)(s
                     void *data);
 /* needed may be NULL. */
 void job_needs(struct job *job, struct job *needed);
+/* Says what a job that has started is doing, until it finishes. */
+PRINTF_LIKE(2) void job_describe(struct job *job, const char *format, ...);
 void job_finish(struct job *job);
 void job_graph_advance(struct job_graph *graph);
+/* What the job that was described last, of those under way, is doing; or NULL. */
+const char *job_graph_activity(const struct job_graph *graph);
 void job_graph_free(struct job_graph *graph);
 
 #endif

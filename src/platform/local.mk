@@ -1,0 +1,3 @@
+libheddle_a_SOURCES += \
+	src/platform/linux.c \
+	src/platform/platform.h

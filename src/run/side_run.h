@@ -1,0 +1,36 @@
+/* One side of one package, in one request: what is built, started and followed. */
+#ifndef HEDDLE_RUN_SIDE_RUN_H
+#define HEDDLE_RUN_SIDE_RUN_H
+
+#include "backend/backend.h"
+
+/* What all of a request's test programs share. */
+struct run {
+	const struct workshop *shop;
+	struct backend *backend;
+	struct work *work;
+	enum goal goal;
+	const char *go;          /* the go command */
+	struct digest toolchain; /* from digest_toolchain */
+	uint64_t number;         /* among the session's requests */
+	uint64_t started_ms;
+	char *shuffle_seed; /* or NULL */
+	char map_seed[24];
+};
+
+struct side_run {
+	const struct run *run;
+	const struct selection *selection;
+	struct order order;
+	struct tracker tracker;
+};
+
+/* Whether --run or --skip applies to it. */
+static inline bool side_run_has_filter(const struct side_run *side)
+{
+	const struct settings *settings = side->run->shop->settings;
+
+	return (side->selection->whole && settings->run) || settings->skip;
+}
+
+#endif
