@@ -22,6 +22,7 @@ E2E_TESTS += \
 	tests/e2e/gate.sh \
 	tests/e2e/isolation.sh \
 	tests/e2e/limits.sh \
+	tests/e2e/messages.sh \
 	tests/e2e/overwriting.sh \
 	tests/e2e/processes.sh \
 	tests/e2e/proof.sh \

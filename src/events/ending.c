@@ -69,7 +69,9 @@ static struct test *late_speaker(const struct tracker *tracker, const char *cras
 	if (!name || name > crash + strcspn(crash, "\n"))
 		return NULL;
 	name += strlen(before);
-	return seen_test(tracker, name, strcspn(name, " "));
+	const char *end = strstr(name, " has completed");
+
+	return end ? seen_test(tracker, name, end - name) : NULL;
 }
 
 /* The test whose function is in the stack, or started its goroutine, as in "pkg.TestX.func1()". */
@@ -137,7 +139,8 @@ static void blame_listed_tests(struct tracker *tracker)
 
 	while (line && (line = strchr(line, '\n')) && *++line == '\t') {
 		const char *name = line + strspn(line, "\t");
-		struct test *test = seen_test(tracker, name, strcspn(name, " \n"));
+		const char *end = memrchr(name, ' ', strcspn(name, "\n"));
+		struct test *test = end ? seen_test(tracker, name, end - name) : NULL;
 
 		if (!test)
 			continue;

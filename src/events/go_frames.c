@@ -15,12 +15,13 @@ enum {
 static const struct frame_kind {
 	const char *prefix;
 	enum action action; /* ACTION_COUNT when it only says who speaks next */
+	bool has_words;     /* after the name */
 } frame_kinds[] = {
-	{"=== RUN ", ACTION_RUN},    {"=== NAME", ACTION_COUNT},
-	{"--- PASS: ", ACTION_PASS}, {"=== PAUSE ", ACTION_PAUSE},
-	{"=== CONT ", ACTION_CONT},  {"--- FAIL: ", ACTION_FAIL},
-	{"--- SKIP: ", ACTION_SKIP}, {"--- BENCH: ", ACTION_COUNT},
-	{"=== ATTR ", ACTION_ATTR},  {"=== ARTIFACTS ", ACTION_COUNT},
+	{"=== RUN ", ACTION_RUN, false},    {"=== NAME", ACTION_COUNT, false},
+	{"--- PASS: ", ACTION_PASS, false}, {"=== PAUSE ", ACTION_PAUSE, false},
+	{"=== CONT ", ACTION_CONT, false},  {"--- FAIL: ", ACTION_FAIL, false},
+	{"--- SKIP: ", ACTION_SKIP, false}, {"--- BENCH: ", ACTION_COUNT, false},
+	{"=== ATTR ", ACTION_ATTR, true},   {"=== ARTIFACTS ", ACTION_COUNT, true},
 };
 
 static bool is_mark(char byte)
@@ -63,16 +64,38 @@ static char *cut_word(char *text)
 	return rest;
 }
 
-static void emit_frame(struct go_frames *reader, enum action action, char *name)
+/* A fuzz seed is named after its file, so a name may have spaces. The longest known one is it. */
+static char *cut_name(const struct go_frames *reader, char *text)
 {
-	struct event event = {.action = action, .test = name};
-	char *rest = cut_word(name);
+	for (char *space = text + strlen(text); (space = memrchr(text, ' ', space - text));)
+		if (test_find(reader->tracker->package, text, space - text))
+			return cut_word(space);
+	return cut_word(text);
+}
 
-	if (action == ACTION_ATTR) {
+/* Takes the " (0.12s)" off a verdict's name. */
+static double cut_elapsed(char *text)
+{
+	char *last = strrchr(text, ' ');
+
+	if (!last || last[1] != '(')
+		return 0;
+	*last = '\0';
+	return strtod(last + 2, NULL);
+}
+
+static void emit_frame(struct go_frames *reader, const struct frame_kind *kind, char *name)
+{
+	enum action action = kind->action;
+	struct event event = {.action = action, .test = name};
+
+	if (kind->has_words) {
+		char *rest = cut_name(reader, name);
+
 		event.key = rest;
 		event.text = cut_word(rest);
-	} else if (*rest == '(') {
-		event.elapsed = strtod(rest + 1, NULL);
+	} else if (*kind->prefix == '-') {
+		event.elapsed = cut_elapsed(name);
 	}
 	buffer_truncate(&reader->speaker, 0);
 	buffer_puts(&reader->speaker, name);
@@ -82,8 +105,8 @@ static void emit_frame(struct go_frames *reader, enum action action, char *name)
 
 static const struct frame_kind *find_kind(const char *text, size_t length)
 {
-	static const struct frame_kind summaries[] = {{"PASS\n", ACTION_PASS},
-	                                              {"FAIL\n", ACTION_FAIL}};
+	static const struct frame_kind summaries[] = {{"PASS\n", ACTION_PASS, false},
+	                                              {"FAIL\n", ACTION_FAIL, false}};
 
 	for (size_t i = 0; i < COUNT_OF(frame_kinds) + COUNT_OF(summaries); i++) {
 		const struct frame_kind *kind = i < COUNT_OF(frame_kinds)
@@ -122,7 +145,7 @@ void go_frames_line(struct go_frames *reader, const char *text, size_t length)
 	while (name < end && *name == ' ')
 		name++;
 	buffer_append(&reader->scratch, name, name < end ? end - name - 1 : 0);
-	emit_frame(reader, kind->action, reader->scratch.data);
+	emit_frame(reader, kind, reader->scratch.data);
 }
 
 void go_frames_free(struct go_frames *reader)

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "logs/escapes.h"
 #include "logs/links.h"
+#include "logs/message.h"
 #include "model/status.h"
 
 #include <stdlib.h>
@@ -84,6 +85,10 @@ static size_t choose_line(const struct package *package, const struct strlist *l
 	for (size_t i = 0; i < lines->count; i++)
 		if (matches(&crash, CRASH, lines->items[i], strlen(lines->items[i])))
 			return i;
+	size_t verdict = message_find_verdict(lines);
+
+	if (verdict < lines->count)
+		return verdict;
 	for (size_t i = 0; i < lines->count; i++) {
 		struct link link = {0};
 
@@ -121,25 +126,11 @@ static char *first_line(const char *text)
 	return xstrndup(text, strcspn(text, "\n"));
 }
 
-static char *without_site(char *line)
-{
-	struct link link = {0};
-
-	line = text_trim(line);
-	if (link_next(line, &link) && link.whole.start == 0)
-		line += link.whole.end + strspn(line + link.whole.end, ": ");
-	return line;
-}
-
 static char *logged_message(const struct package *package, const struct test *test)
 {
 	struct reading reading = read_failure(package, test);
-	const char *text = "";
+	char *message = message_at(&reading.lines, reading.chosen);
 
-	/* A message may begin on the line after its site. */
-	for (size_t i = reading.chosen; !*text && i < reading.lines.count; i++)
-		text = without_site(reading.lines.items[i]);
-	char *message = *text ? xstrdup(text) : NULL;
 	strlist_free(&reading.lines);
 	return message;
 }
@@ -222,6 +213,11 @@ bool failure_location(const struct package *package, const struct test *test,
 		return false;
 	const struct diagnostic *diagnostic = blocking_diagnostic(package, test);
 	if (diagnostic && locate(package, diagnostic->file, diagnostic->line, location))
+		return true;
+	if (test && test->results[SIDE_CS].verdict == VERDICT_UNSUPPORTED &&
+	    failure_side(package, test) == SIDE_CS &&
+	    locate(package, test_peek_detail(test, SIDE_CS)->file,
+	           test_peek_detail(test, SIDE_CS)->line, location))
 		return true;
 	if (verdict_of(package, test, failure_side(package, test)) != VERDICT_PASS &&
 	    locate_in_log(package, test, location))

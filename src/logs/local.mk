@@ -4,4 +4,5 @@ libheddle_a_SOURCES += \
 	src/logs/failure.c src/logs/failure.h \
 	src/logs/go_folders.c src/logs/go_folders.h \
 	src/logs/links.c src/logs/links.h \
+	src/logs/message.c src/logs/message.h \
 	src/logs/sources.c src/logs/sources.h

@@ -1,6 +1,7 @@
 #include "model/status.h"
 
 #include "base/text.h"
+#include "model/held_back.h"
 #include "model/searches.h"
 #include "model/waiver.h"
 
@@ -126,7 +127,7 @@ static bool tests_are_missing_or_differ(struct package *package)
 		    (test_differs(test) || test_is_failing(test)))
 			return decide(package, STATUS_FAILING, "%s: %s in Go, %s in C#", test->name,
 			              verdict_name(go), verdict_name(cs));
-		if (test_is_failing(test))
+		if (test_is_failing(test) || test_is_held_back(test))
 			return decide(package, STATUS_FAILING, "%s: %s", test->name,
 			              verdict_name(verdict_is_bad(go) ? go : cs));
 	}
@@ -297,6 +298,8 @@ void package_judge(struct package *package)
 	package->status = STATUS_NONE;
 	if (!is_undecided(package)) {
 		waivers_apply(package);
+		package_note_failfast(package);
+		package_hold_back(package);
 		package->status = STATUS_VALIDATED;
 		for (size_t i = 0; i < COUNT_OF(rules) && !rules[i](package);)
 			i++;

@@ -1,7 +1,7 @@
 #include "model/test.h"
 
 #include "base/text.h"
-#include "model/model.h"
+#include "model/held_back.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -148,6 +148,15 @@ void test_set_verdict(struct test *test, enum side side, enum verdict verdict)
 	bool was_absent = begin_change(test);
 
 	test->results[side].verdict = verdict;
+	test->results[side].held_back = false;
+	end_change(test, was_absent);
+}
+
+void test_hold_back(struct test *test, enum side side)
+{
+	bool was_absent = begin_change(test);
+
+	test->results[side].held_back = true;
 	end_change(test, was_absent);
 }
 
@@ -225,6 +234,8 @@ void test_keep_attempt(struct test *test, enum side side)
 	result->log = (struct log){0};
 	result->elapsed = 0;
 	replace_string(&detail->reason, NULL);
+	replace_string(&detail->stopped_by, NULL);
+	strlist_free(&detail->failed_at);
 	test_set_verdict(test, side, VERDICT_QUEUED);
 }
 
@@ -267,8 +278,10 @@ bool test_is_absent(const struct test *test)
 
 bool test_is_failing(const struct test *test)
 {
-	return verdict_is_bad(test->results[SIDE_GO].verdict) ||
-	       (verdict_is_bad(test->results[SIDE_CS].verdict) && !test->waived);
+	const struct result *go = &test->results[SIDE_GO], *cs = &test->results[SIDE_CS];
+
+	return (verdict_is_bad(go->verdict) && !go->held_back) ||
+	       (verdict_is_bad(cs->verdict) && !cs->held_back && !test->waived);
 }
 
 bool test_is_compared(const struct test *test)
@@ -282,7 +295,7 @@ bool test_differs(const struct test *test)
 	enum verdict go = test->results[SIDE_GO].verdict, cs = test->results[SIDE_CS].verdict;
 
 	return verdict_is_final(go) && verdict_is_final(cs) && go != cs && !test->waived &&
-	       test_is_compared(test);
+	       test_is_compared(test) && !test_is_held_back(test);
 }
 
 bool test_is_bad_itself(const struct test *test, enum side side)

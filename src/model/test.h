@@ -43,6 +43,7 @@ struct result {
 	float elapsed;  /* seconds */
 	uint8_t verdict;
 	uint8_t previous; /* the final verdict before the latest run, or VERDICT_NONE */
+	bool held_back;   /* not-run, for a cause that counts once: see held_back.h */
 	bool flaky;       /* it failed, then passed on a retry */
 };
 
@@ -113,6 +114,8 @@ struct test *test_get_under(struct package *package, struct test *parent, const 
                             size_t length);
 
 void test_set_verdict(struct test *test, enum side side, enum verdict verdict);
+/* Until its next verdict. */
+void test_hold_back(struct test *test, enum side side);
 void test_set_declared(struct test *test, bool declared);
 void test_set_waived(struct test *test, bool waived);
 void test_set_reason(struct test *test, enum side side, const char *reason);
@@ -133,11 +136,11 @@ const char *test_short_name(const struct test *test);
 bool test_is_within(const struct test *test, const struct test *ancestor);
 /* Not declared and not in the latest run: views and reports leave it out. */
 bool test_is_absent(const struct test *test);
-/* A side's verdict is bad, and no waiver covers it. */
+/* A side's verdict is bad, no waiver covers it, and it was not held back. */
 bool test_is_failing(const struct test *test);
 /* It counts in the gate: it is no benchmark, nor an example or fuzz target that C# leaves out. */
 bool test_is_compared(const struct test *test);
-/* Both sides have ended, with different verdicts, and no waiver covers it. */
+/* Both sides have ended, with different verdicts, and it is neither waived nor held back. */
 bool test_differs(const struct test *test);
 
 /* Its verdict on this side is bad, and no subtest's is. */

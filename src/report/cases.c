@@ -42,8 +42,35 @@ bool test_needs_showing(const struct test *test)
 		return true;
 	/* A parent with a log may have failed on its own account too. */
 	enum side side = failure_side(test->package, test);
-	return is_failure(test->results[side].verdict) &&
-	       (test_is_bad_itself(test, side) || test->results[side].log.first_span);
+	if (is_failure(test->results[side].verdict))
+		return test_is_bad_itself(test, side) || test->results[side].log.first_span;
+	return test->results[side].verdict >= VERDICT_UNSUPPORTED && !test->waived;
+}
+
+bool test_is_consequence(const struct test *test)
+{
+	enum verdict go = test->results[SIDE_GO].verdict, cs = test->results[SIDE_CS].verdict;
+
+	return go < VERDICT_FAIL && cs < VERDICT_FAIL && test_is_failing(test);
+}
+
+void append_log(const struct model *model, const struct log *log, size_t limit, struct buffer *out)
+{
+	size_t kept = out->length;
+
+	log_excerpt(model->logs, log, limit, out);
+	for (size_t i = kept; i < out->length; i++) {
+		const char *text = out->data + i;
+		size_t end = text[0] == '\033' && text[1] == '['
+		                     ? 2 + strspn(text + 2, "0123456789;:")
+		                     : 0;
+
+		if (end && text[end] == 'm')
+			i += end;
+		else
+			out->data[kept++] = *text;
+	}
+	buffer_truncate(out, kept);
 }
 
 /* Whether something other than its tests' verdicts keeps the package from a good status. */
@@ -136,6 +163,30 @@ void suite_walk(const struct model *model, size_t suite, case_visitor *visit, vo
 		visit_exclusion(&walk, package, &package->exclusions[i]);
 }
 
+struct ordered_walk {
+	struct walk walk;
+	bool consequences;
+};
+
+static void visit_in_turn(void *context, const struct test_case *test_case)
+{
+	const struct ordered_walk *ordered = context;
+
+	if ((test_case->test && test_is_consequence(test_case->test)) == ordered->consequences)
+		ordered->walk.visit(ordered->walk.context, test_case);
+}
+
+void cases_walk_causes_first(const struct model *model, case_visitor *visit, void *context)
+{
+	/* The problems of the whole run are the last suite, and matter most. */
+	for (size_t i = model->package_count; i < suite_count(model); i++)
+		suite_walk(model, i, visit, context);
+	for (int consequences = 0; consequences <= 1; consequences++)
+		for (size_t i = 0; i < model->package_count; i++)
+			suite_walk(model, i, visit_in_turn,
+			           &(struct ordered_walk){{visit, context}, consequences});
+}
+
 static void count_case(void *context, const struct test_case *test_case)
 {
 	struct case_counts *counts = context;
@@ -202,7 +253,8 @@ static void describe_test(const struct test *test, struct buffer *out)
 		buffer_puts(out, "waived with its subtests");
 	} else {
 		describe_verdicts(test, out);
-		if (!test->results[side].log.first_span && !test_peek_detail(test, side)->reason)
+		if (!test->results[side].log.first_span && !test_peek_detail(test, side)->reason &&
+		    !test->results[side].held_back)
 			return;
 		char *message = failure_message(test->package, test);
 		buffer_printf(out, ": %.500s", message);
@@ -236,7 +288,7 @@ static void append_side(const struct package *package, enum side side, enum verd
 		return;
 	if (package->sides[SIDE_CS].verdict)
 		buffer_printf(out, "[%s: %s]\n", side_label(side), final_name(verdict));
-	log_excerpt(package->model->logs, log, CASE_LOG_LIMIT, out);
+	append_log(package->model, log, CASE_LOG_LIMIT, out);
 	if (out->length > 0 && out->data[out->length - 1] != '\n')
 		buffer_putc(out, '\n');
 	if (reason)

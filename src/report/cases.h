@@ -41,6 +41,8 @@ size_t suite_count(const struct model *model);
 const char *suite_name(const struct model *model, size_t suite);
 double suite_seconds(const struct model *model, size_t suite);
 void suite_walk(const struct model *model, size_t suite, case_visitor *visit, void *context);
+/* Every suite, for a report that has room for only the first failures. */
+void cases_walk_causes_first(const struct model *model, case_visitor *visit, void *context);
 /* Adds to counts. */
 void suite_count_cases(const struct model *model, size_t suite, struct case_counts *counts);
 
@@ -54,5 +56,9 @@ void case_log(const struct test_case *test_case, struct buffer *out);
 void describe_verdicts(const struct test *test, struct buffer *out);
 /* Whether a report should show it as a failure in its own right, not only through its subtests. */
 bool test_needs_showing(const struct test *test);
+/* All that is wrong with it is that it did not run, or was interrupted. */
+bool test_is_consequence(const struct test *test);
+/* As log_excerpt, without the sequences that set colours. */
+void append_log(const struct model *model, const struct log *log, size_t limit, struct buffer *out);
 
 #endif

@@ -136,6 +136,8 @@ void console_package(struct console *console, const struct package *package)
 
 	console_status(console, status_to_show(package), 15);
 	console_printf(console, " %s  %zu test%s", package->path, tests, text_plural(tests));
+	if (package_count_unsupported(package))
+		console_printf(console, ", %zu unsupported", package_count_unsupported(package));
 	if (package->top.tally.waived)
 		console_printf(console, ", %u waived", package->top.tally.waived);
 	if (package_count_flaky(package))

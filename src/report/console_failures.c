@@ -1,6 +1,7 @@
 /* The end of the console report: each failure with its difference and command, then the totals. */
 #include "base/text.h"
 #include "logs/diff.h"
+#include "model/held_back.h"
 #include "model/searches.h"
 #include "report/cases.h"
 #include "report/console.h"
@@ -20,6 +21,7 @@ struct failures {
 	struct console *console;
 	const struct report *report;
 	size_t shown, not_run, known;
+	bool consequences; /* the turn of the tests that another's failure kept from ending */
 };
 
 struct side_text {
@@ -42,7 +44,7 @@ static struct side_text read_log(const struct package *package, const struct log
 	struct side_text side = {0};
 	struct buffer raw = {0};
 
-	log_excerpt(package->model->logs, log, LOG_LIMIT, &raw);
+	append_log(package->model, log, LOG_LIMIT, &raw);
 	text_append_printable(&side.text, raw.data, raw.length);
 	for (size_t start = 0, end; start < side.text.length; start = end + 1) {
 		end = start + strcspn(side.text.data + start, "\n");
@@ -132,10 +134,11 @@ static void print_failure(void *context, struct test *test)
 	struct console *console = failures->console;
 	struct buffer verdicts = {0};
 
-	if (!test_needs_showing(test))
+	failures->not_run += failures->consequences && test_is_held_back(test);
+	if (!test_needs_showing(test) || test_is_consequence(test) != failures->consequences)
 		return;
 	if (merely_did_not_run(test)) {
-		failures->not_run++;
+		failures->not_run += !test_is_held_back(test);
 	} else if (baseline_knows(failures->report->baseline, test)) {
 		failures->known++;
 	} else if (++failures->shown <= MOST_LISTED || console->verbose) {
@@ -181,6 +184,15 @@ static void print_faults(struct console *console, const struct package *package)
 	}
 }
 
+static void print_seed(struct console *console, const struct package *package)
+{
+	char *seed = package_shuffle_seed(package);
+
+	if (seed)
+		console_printf(console, "    shuffled with seed %s\n", seed);
+	free(seed);
+}
+
 static void print_package(struct console *console, const struct report *report,
                           struct package *package)
 {
@@ -192,7 +204,10 @@ static void print_package(struct console *console, const struct report *report,
 	if (report->baseline)
 		print_regressions(console, report->baseline, package);
 	console_notes(console, package);
+	print_seed(console, package);
 	print_faults(console, package);
+	package_walk(package, print_failure, &failures);
+	failures.consequences = true;
 	package_walk(package, print_failure, &failures);
 	if (failures.shown > MOST_LISTED && !console->verbose)
 		console_printf(console, "    and %zu more; --verbose shows all\n",

@@ -99,10 +99,6 @@ void github_print(FILE *out, const struct report *report)
 	                              .report = report,
 	                              .workspace = path_absolute(workspace ? workspace : "")};
 
-	/* The problems of the whole run are the last suite, and matter most. */
-	for (size_t i = report->model->package_count; i < suite_count(report->model); i++)
-		suite_walk(report->model, i, annotate, &annotator);
-	for (size_t i = 0; i < report->model->package_count; i++)
-		suite_walk(report->model, i, annotate, &annotator);
+	cases_walk_causes_first(report->model, annotate, &annotator);
 	free(annotator.workspace);
 }

@@ -24,7 +24,6 @@ static void put_counts(struct xml *xml, const struct case_counts *counts, double
 	xml_count(xml, "tests", counts->total);
 	xml_count(xml, "failures", counts->results[CASE_FAILED]);
 	xml_count(xml, "errors", counts->results[CASE_ERROR]);
-	xml_count(xml, "skipped", counts->results[CASE_SKIPPED]);
 	put_time(xml, seconds);
 }
 
@@ -55,8 +54,7 @@ static void put_attempts(struct junit *junit, const struct test_case *test_case,
 		xml_attribute(&junit->xml, "message", junit->text.data);
 		xml_attribute(&junit->xml, "type", verdict_name(attempt->verdict));
 		buffer_truncate(&junit->text, 0);
-		log_excerpt(test_case->package->model->logs, &attempt->log, CASE_LOG_LIMIT,
-		            &junit->text);
+		append_log(test_case->package->model, &attempt->log, CASE_LOG_LIMIT, &junit->text);
 		xml_element(&junit->xml, "stackTrace", &junit->text);
 		xml_close(&junit->xml);
 	}
@@ -130,6 +128,8 @@ void junit_print(FILE *out, const struct report *report)
 		xml_open(&junit.xml, "testsuite");
 		xml_attribute(&junit.xml, "name", suite_name(model, i));
 		put_counts(&junit.xml, &counts, suite_seconds(model, i));
+		/* Jenkins's schema does not allow this on the root. */
+		xml_count(&junit.xml, "skipped", counts.results[CASE_SKIPPED]);
 		if (i < model->package_count)
 			put_properties(&junit.xml, model->packages[i]);
 		suite_walk(model, i, put_case, &junit);

@@ -109,10 +109,12 @@ static void print_row(FILE *out, const struct report *report, const struct packa
 
 	fputs("| ", out);
 	print_code(out, package->path);
-	fprintf(out, " | %s%s | %u | %u | %u | %zu | %zu | ", status_name(status_to_show(package)),
+	fprintf(out, " | %s%s | %u | %u | %zu | %u | %zu | %zu | ",
+	        status_name(status_to_show(package)),
 	        baseline_lets_through(report->baseline, package) ? " (let through)" : "",
-	        tally->passing, tally->failing_alike + tally->differing, tally->waived,
-	        package_count_flaky(package), package_count_excluded(package));
+	        tally->passing, tally->failing_alike + tally->differing,
+	        package_count_unsupported(package), tally->waived, package_count_flaky(package),
+	        package_count_excluded(package));
 	print_code(out, package->status_reason ? package->status_reason : "");
 	fputs(" |\n", out);
 }
@@ -218,19 +220,24 @@ struct listing {
 static void print_failure(void *context, const struct test_case *test_case)
 {
 	struct listing *listing = context;
-	struct buffer message = {0};
+	struct buffer subject = {0}, message = {0};
 
 	if (!test_case->test || !test_needs_showing(test_case->test))
 		return;
-	char *subject = xasprintf("%s %s", test_case->suite, test_case->name);
-
+	buffer_printf(&subject, "%s %s", test_case->suite, test_case->name);
 	if (listing->listed == 0)
 		fputs("\n### Failures\n\n", listing->out);
-	if (listing->listed < MOST_LISTED)
+	if (listing->listed < MOST_LISTED) {
+		char *seed = package_shuffle_seed(test_case->package);
+
+		if (seed)
+			buffer_printf(&subject, " (--shuffle %s)", seed);
 		case_message(test_case, &message);
-	print_item(listing->out, &listing->listed, subject, buffer_text(&message));
+		free(seed);
+	}
+	print_item(listing->out, &listing->listed, subject.data, buffer_text(&message));
 	buffer_free(&message);
-	free(subject);
+	buffer_free(&subject);
 }
 
 static void print_reached_lack(FILE *out, size_t *listed, const struct package *package,
@@ -298,13 +305,13 @@ void markdown_print(FILE *out, const struct report *report)
 		print_regressions(out, report);
 	print_blockers(out, model);
 	fputs("\n### Packages\n\n"
-	      "| Package | Status | Passed | Not passed | Waived | Flaky | Excluded | Why |\n"
-	      "|---|---|--:|--:|--:|--:|--:|---|\n",
+	      "| Package | Status | Passed | Not passed | Unsupported | Waived | Flaky | Excluded "
+	      "| Why |\n"
+	      "|---|---|--:|--:|--:|--:|--:|--:|---|\n",
 	      out);
 	for (size_t i = 0; i < model->package_count; i++)
 		print_row(out, report, model->packages[i]);
-	for (size_t i = 0; i < model->package_count; i++)
-		suite_walk(model, i, print_failure, &failures);
+	cases_walk_causes_first(model, print_failure, &failures);
 	end_list(out, failures.listed);
 	print_reached_lacks(out, model);
 	print_go2cs_rulings(out, model);

@@ -19,8 +19,12 @@ enum status status_to_show(const struct package *package);
 size_t count_tests_asked(const struct tally *tally);
 size_t package_count_excluded(const struct package *package);
 size_t package_count_flaky(const struct package *package);
+/* Those that no waiver covers. */
+size_t package_count_unsupported(const struct package *package);
 bool test_is_flaky(const struct test *test);
 
+/* NULL if its tests ran in order. The caller frees it. */
+char *package_shuffle_seed(const struct package *package);
 /* The command that runs the test again, or the package for NULL. The caller frees it. */
 char *rerun_command(const struct report *report, struct package *package, struct test *test);
 

@@ -66,8 +66,8 @@ static void append_attempts(const struct test *test, struct buffer *out)
 				continue;
 			buffer_printf(out, "[%s, attempt %zu: %s]\n", side_label(side), i + 1,
 			              verdict_name(detail->attempts[i].verdict));
-			log_excerpt(test->package->model->logs, &detail->attempts[i].log,
-			            CASE_LOG_LIMIT / 8 / detail->attempt_count, out);
+			append_log(test->package->model, &detail->attempts[i].log,
+			           CASE_LOG_LIMIT / 8 / detail->attempt_count, out);
 		}
 	}
 }

@@ -1,5 +1,6 @@
 #include "base/json.h"
 #include "base/text.h"
+#include "model/held_back.h"
 #include "model/notes.h"
 #include "results/results.h"
 
@@ -155,6 +156,8 @@ static const char *find_failure(const struct package *package)
 
 		if (state->fault || (verdict_is_bad(state->verdict) && !waived))
 			return "a side of it fails";
+		if (tally->verdicts[side][VERDICT_NOT_RUN] > 0)
+			return "it has tests that did not run";
 	}
 	return NULL;
 }
@@ -180,6 +183,7 @@ static bool read_outcome(struct package *package, const cJSON *object, struct er
 	package->bare_logs = json_bool(object, "bare_logs");
 	replace_string(&package->input_digest, json_string(object, "input_digest"));
 	replace_string(&package->status_reason, json_string(object, "reason"));
+	package_hold_back(package);
 	package_touch(package);
 	if (!status_parse(status, &package->status))
 		return error_set(err, "unknown status \"%s\"", status);

@@ -15,8 +15,12 @@ TRX = {"": "http://microsoft.com/schemas/VisualStudio/TeamTest/2010"}
 
 def check_counts(element, cases):
     counts = Counter(case["result"] for case in cases)
-    stated = [int(element.get(name)) for name in ("tests", "failures", "errors", "skipped")]
-    assert stated == [len(cases), counts["failure"], counts["error"], counts["skipped"]], stated
+    stated = [int(element.get(name)) for name in ("tests", "failures", "errors")]
+    assert stated == [len(cases), counts["failure"], counts["error"]], stated
+    if element.tag == "testsuite":
+        assert int(element.get("skipped")) == counts["skipped"]
+    else:  # all that Jenkins's junit-10.xsd allows on the root
+        assert set(element.attrib) <= {"name", "time", "tests", "failures", "errors"}
     assert float(element.get("time")) >= 0
 
 

@@ -28,7 +28,7 @@ for report in junit.xml:failure:error:skipped run.trx:Failed:Failed:NotExecuted;
 	check "$file keeps a name with markup" equal "$(field hostile "$markup" result)" "$failed"
 	check "$file keeps a log with markup" contains "$(field hostile "$markup" text)" "</failure>]]> & |"
 	check "$file spells out what XML cannot hold" contains "$(field hostile TestBytes text)" \
-		'nul \x00 bell \x07 colour \x1b[31m bad �� not a character �� é'
+		'nul \x00 bell \x07 colour  bad �� not a character �� é'
 	check "$file has the skip's reason" contains "$(field hostile TestSkipped message)" "not <today>"
 	check "$file has the build error" contains "$(field unbuilt "(package)" text)" "undefined: undeclared"
 	check "$file has the timeout" contains "$(field hangs TestHangs message)" "timeout in Go"
