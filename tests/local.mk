@@ -26,6 +26,7 @@ E2E_TESTS += \
 	tests/e2e/overwriting.sh \
 	tests/e2e/processes.sh \
 	tests/e2e/proof.sh \
+	tests/e2e/reach.sh \
 	tests/e2e/stored.sh \
 	tests/e2e/runner.sh
 E2E_TESTS += tests/e2e/system.sh

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # A waiver covers no test that was cut short, and no test passes on a bound in place of an allocation count.
+# Both sides are linked with the same values.
 # shellcheck source=tests/e2e/lib.sh
 source "$(dirname "$0")/lib.sh"
 copy_fixture proof
@@ -26,3 +27,14 @@ check "a count that is used, wherever it was kept, is unsupported" equal "$(verd
 check "an unsupported test has its place" equal "$(test_field $module/noted TestCountIsOnlyNoted '"\(.cs.file):\(.cs.line)"')" noted_test.go:29
 check "and its stack" contains "$(log_of $module/calls TestSize cs)" "$module/calls/calls_test.go:9"
 check "a stub says that it ended the goroutine" equal "$(test_field $module/calls TestSize .cs.stopped_by)" "what is unsupported"
+
+logged() { log_of $module/linked TestValues "$1" | sed 's/.*: //'; }
+both_log() { equal "$(logged go) $(logged cs) $(status_of $module/linked)" "$1 $1 validated"; }
+build=$module/linked/build
+GOFLAGS=-ldflags=-X=$module/linked.version=1.2.3 batch ./linked
+check "-X in GOFLAGS reaches C#" both_log "1.2.3|commit none|||computed"
+GOFLAGS=-ldflags=-X=$module/linked.version=1.2.3 batch ./linked \
+	-ldflags "./linked=-X $build.Commit=abc -X '$build.Author=A B' -X $build.Computed=no" -ldflags "./calls=-w"
+check "a variable that Go links with another value blocks" printed "sets $module/linked.version for other packages only"
+batch ./linked -ldflags "./linked=-X $build.Commit=abc -X '$build.Author=A B' -X $build.Computed=no"
+check "-X sets a dependency's constant and empty variables, and no computed one" both_log "dev|commit abc||A B|computed"

@@ -7,6 +7,7 @@
 #include "events/build_log.h"
 #include "events/host_events.h"
 #include "model/notes.h"
+#include "model/reach.h"
 
 #include <stdlib.h>
 
@@ -136,6 +137,18 @@ static bool deliver(struct unit *root, struct error *err)
 	return !root->binary.path || program_assemble(root, err);
 }
 
+static bool find_conversion(void *context, const char *path, struct reach_source *source)
+{
+	const struct unit *root = context;
+	const struct unit *unit =
+		text_equal(path, root->path) ? root : map_get(&root->build->libraries, path);
+
+	if (!unit || !unit->source_dir)
+		return false;
+	*source = (struct reach_source){unit->source_dir, unit->planned->dir};
+	return true;
+}
+
 static void conclude_root(struct job *job)
 {
 	struct unit *root = job->data;
@@ -148,6 +161,11 @@ static void conclude_root(struct job *job)
 		report_failure(root);
 	else if (!work_is_cancelled(build->work) && !deliver(root, &err))
 		work_abort(build->work, &err);
+	bool has_dependencies =
+		root->compiled || (build->goal == GOAL_CONVERT && build->runtime.compiled);
+
+	if (has_dependencies && !root->culprit && !work_is_cancelled(build->work))
+		package_add_reached_lacks(root->order->package, find_conversion, root);
 	order_set_stage(root->order, STAGE_QUEUED);
 	job_finish(job);
 }
