@@ -33,3 +33,6 @@ done
 capture "$SOURCE/tests/language/run" "$WORK/built" nilcall.go
 check "a statement that starts by reading a new variable has its own line in a stack" \
 	grep -q "nilcall.go:8" "$WORK/built/converted/programs.nilcall/output"
+
+capture "$SOURCE/tests/language/differential" "$WORK/built" 1 2
+check "generated programs print what they print in Go" printed "2 programs of 150 cases: 0 differ"

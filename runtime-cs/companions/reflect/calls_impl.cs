@@ -15,25 +15,26 @@ public static partial class reflect_package
     public static partial void callMethodOf(GoPtr t, GoPtr declarer, long index, GoAny receiver, GoSlice variables) =>
         Adapters.Caller(TypeIn(t), ofMethod: true)(receiver.Data, receiver.Type!.Code(TypeIn(declarer).Methods[index].Selector), variables);
 
-    public static partial GoPtr newFunction(GoPtr t, Delegate? body) => new(Adapters.Function(TypeIn(t), (Action<GoSlice>)body!), 0);
+    public static partial GoPtr newFunction(GoPtr t, GoString package, GoString name, Delegate? body)
+    {
+        Delegate made = Adapters.Function(TypeIn(t), (Action<GoSlice>)body!);
+        GoCode.Assign(made, new GoFuncAttribute(package.ToString(), name.ToString()).FullName);
+        return new(made, 0);
+    }
 
-    public static partial GoPtr codeOf(GoPtr function) => function.Owner is Delegate held ? new(Adapters.Lasting(held.Method), 0) : default;
+    public static partial GoPtr codeOf(GoPtr function) => function.Owner is Delegate held ? new(GoCode.Of(held), 0) : default;
 
     /// <summary>Code made at run time, once for each signature, between a typed call and a frame of variables.</summary>
     private static class Adapters
     {
         private static readonly ConcurrentDictionary<(GoType, bool), Action<object?, nint, GoSlice>> Callers = new();
         private static readonly ConcurrentDictionary<GoType, DynamicMethod> Functions = new();
-        private static readonly ConcurrentDictionary<MethodInfo, MethodInfo> Methods = new();
 
         public static Action<object?, nint, GoSlice> Caller(GoType signature, bool ofMethod) =>
             Callers.GetOrAdd((signature, ofMethod), key => MakeCaller(key.Item1, key.Item2));
 
         public static Delegate Function(GoType signature, Action<GoSlice> body) =>
             Functions.GetOrAdd(signature, MakeFunction).CreateDelegate(DelegateType(signature), body);
-
-        // The CLR may drop a method's object and make another, which would have another address.
-        public static MethodInfo Lasting(MethodInfo method) => Methods.GetOrAdd(method, method);
 
         public static T Load<T>(GoSlice frame, int index) => frame.At<GoPtr>(index).As<T>();
 

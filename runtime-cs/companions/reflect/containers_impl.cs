@@ -12,9 +12,9 @@ public static partial class reflect_package
     public static partial void clearMap(GoPtr m) => Go.Clear((GoMap?)m.Owner);
 
     public static partial GoPtr mapaccess(GoPtr t, GoPtr m, GoPtr key) =>
-        MapToSearch(t, m, key) is { } map && map.Find(ref key.As<byte>()) is >= 0 and int slot ? map.ValueAt(slot) : default;
+        Go.OrEmpty((GoMap?)m.Owner, TypeIn(t)) is var map && map.Find(ref key.As<byte>()) is >= 0 and int slot ? map.ValueAt(slot) : default;
 
-    public static partial void mapdelete(GoPtr t, GoPtr m, GoPtr key) => MapToSearch(t, m, key)?.Remove(ref key.As<byte>());
+    public static partial void mapdelete(GoPtr t, GoPtr m, GoPtr key) => Go.OrEmpty((GoMap?)m.Owner, TypeIn(t)).Remove(ref key.As<byte>());
 
     public static partial GoPtr mapassign(GoPtr m, GoPtr key)
     {
@@ -48,15 +48,5 @@ public static partial class reflect_package
         }
         (int chosen, object? received) = GoChan.Select(cases, wait);
         return (chosen, new GoPtr(received, 0));
-    }
-
-    // A key that cannot be hashed panics even when the map is nil.
-    private static GoMap? MapToSearch(GoPtr t, GoPtr m, GoPtr key)
-    {
-        if (m.IsNil)
-        {
-            GoHash.Value(TypeIn(t).Key, ref key.As<byte>(), 0);
-        }
-        return (GoMap?)m.Owner;
     }
 }

@@ -17,11 +17,11 @@ public static unsafe partial class runtime_package
     public static partial GoSlice startingEnvironment()
     {
         var entries = new List<GoString>();
-        (GoString name, GoString ancestor) = (NameVariable + "=", TestHost.AncestorVariable + "=");
+        (GoString name, GoString ancestor, GoString seed) = (NameVariable + "=", TestHost.AncestorVariable + "=", GoMapOrder.SeedVariable + "=");
         for (byte** next = *(byte***)NativeLibrary.GetExport(NativeLibrary.GetMainProgramHandle(), "environ"); *next != null; next++)
         {
             ReadOnlySpan<byte> entry = MemoryMarshal.CreateReadOnlySpanFromNullTerminated(*next);
-            if (!entry.StartsWith(name.Span) && !entry.StartsWith(ancestor.Span))
+            if (!entry.StartsWith(name.Span) && !entry.StartsWith(ancestor.Span) && !entry.StartsWith(seed.Span))
             {
                 entries.Add(GoString.Copy(entry));
             }

@@ -15,7 +15,7 @@ public static partial class runtime_package
             return default;
         }
         GoFrame frame = frames[(int)skip];
-        return (CodeRange.Counter(frame), SourcePath(frame), frame.Line, true);
+        return (CodeRange.Counter(frame), SourcePath(frame), frame.Reported.Line, true);
     }
 
     public static partial long Callers(long skip, GoSlice pc)
@@ -46,10 +46,9 @@ public static partial class runtime_package
         return Go.Copy<byte>(buf, Go.View(text.ToString()));
     }
 
-    // Package reflect gives the address of a function's MethodInfo as its code pointer.
-    public static partial GoPtr findFunction(ulong pc) => GoAddress.TryFind(pc, out GoPtr code) && code.Owner is MethodInfo method
-        ? new(CodeRange.Named(method.GetCustomAttribute<GoFuncAttribute>()?.FullName ?? $"{method.DeclaringType}.{method.Name}"), 0)
-        : new(CodeRange.Holding(pc), 0);
+    // Package reflect gives the address of a function's name as its code pointer.
+    public static partial GoPtr findFunction(ulong pc) =>
+        new(GoAddress.TryFind(pc, out GoPtr code) && code.Owner is GoCode function ? CodeRange.Named(function.Name) : CodeRange.Holding(pc), 0);
 
     public static partial GoString functionName(GoPtr f) => ((CodeRange)f.Owner!).Name;
 
@@ -65,7 +64,7 @@ public static partial class runtime_package
         string folder = frame.Method?.DeclaringType?.Assembly == Assembly.GetEntryAssembly() && System.IO.File.Exists($"{GoProgram.StartingFolder}/{frame.File}")
             ? GoProgram.StartingFolder
             : System.IO.Directory.Exists(standard) ? standard : package;
-        return $"{folder}/{frame.File}";
+        return System.IO.Path.Combine(folder, frame.Reported.File);
     }
 
     private static void Describe(StringBuilder text, Goroutine goroutine, string state, List<GoFrame> frames)
@@ -74,7 +73,7 @@ public static partial class runtime_package
         foreach (GoFrame frame in frames)
         {
             string name = frame.Function.FullName;
-            text.Append($"{(name == "runtime.gopanic" ? "panic" : name)}(...)\n\t{SourcePath(frame)}:{frame.Line}\n");
+            text.Append($"{(name == "runtime.gopanic" ? "panic" : name)}(...)\n\t{SourcePath(frame)}:{frame.Reported.Line}\n");
         }
     }
 
@@ -157,7 +156,7 @@ public static partial class runtime_package
             {
                 ulong index = ((pc - entry) / CountersPerLine) - 1;
                 return index < (ulong)lines.Count
-                    ? (SourcePath(lines[(int)index]), lines[(int)index].Line)
+                    ? (SourcePath(lines[(int)index]), lines[(int)index].Reported.Line)
                     : Go.Unsupported<(GoString, long)>("the file and line of a function value");
             }
         }

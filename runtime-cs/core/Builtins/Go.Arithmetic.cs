@@ -19,6 +19,10 @@ public static partial class Go
     [MethodImpl(Inline)]
     public static int Rem(int a, int b) => b == -1 ? 0 : a % b;
 
+    /// <summary>An unsigned index or bound.</summary>
+    [MethodImpl(Inline)]
+    public static long Index(ulong index) => (long)index >= 0 ? (long)index : GoErrors.NoteUnsigned(index);
+
     /// <summary>A signed shift count.</summary>
     [MethodImpl(Inline)]
     public static ulong Count(long count) => count >= 0 ? (ulong)count : throw GoErrors.Runtime("negative shift amount");

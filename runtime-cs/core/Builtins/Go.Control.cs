@@ -26,7 +26,17 @@ public static partial class Go
 
     public static GoException Goexit() => new(new GoPanic(default, isGoexit: true));
 
-    public static GoAny Recover(GoPanic? claimed) => claimed?.Recover() ?? default;
+    /// <summary>A deferred recover can run under a later panic, which hides the claimed one.</summary>
+    public static GoAny Recover(GoPanic? claimed) =>
+        claimed is not null && claimed == Goroutine.Current.Unwinding?.Newest ? claimed.Recover() : default;
+
+    /// <summary>How a range-over-func loop ended. From now on its body must not be called.</summary>
+    public static long EndRange(ref long state)
+    {
+        const long Exhausted = -2;
+        (long found, state) = (state, Exhausted);
+        return found;
+    }
 
     public static T Unsupported<T>(string reason) => throw GoProgram.Abandon(reason);
 

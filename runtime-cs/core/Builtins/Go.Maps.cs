@@ -32,9 +32,5 @@ public static partial class Go
     public static void Delete<TKey>(GoMap? map, TKey key) => map?.Remove(ref Unsafe.As<TKey, byte>(ref key));
 
     /// <summary>A key that holds an interface can be unhashable, which panics even when the map is nil.</summary>
-    public static TKey Hashable<TKey>(GoType type, TKey key)
-    {
-        GoHash.Value(type, ref Unsafe.As<TKey, byte>(ref key), 0);
-        return key;
-    }
+    public static GoMap OrEmpty(GoMap? map, GoType type) => map ?? new GoMap(type);
 }

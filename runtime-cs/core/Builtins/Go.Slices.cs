@@ -17,6 +17,10 @@ public static partial class Go
         return ref Unsafe.Add(ref Unsafe.As<byte, T>(ref array), (nint)index);
     }
 
+    /// <summary>Assigns an array, which may overlap its source if either came from a slice. The CLR's own copy assumes not.</summary>
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public static void Assign<T>(ref T to, in T from) => new ReadOnlySpan<T>(in from).CopyTo(new Span<T>(ref to));
+
     /// <summary>An array that starts with these elements.</summary>
     public static TArray Array<TArray, T>(params ReadOnlySpan<T> elements)
     {

@@ -89,4 +89,6 @@ public sealed class GoDefers
 internal sealed record GoUnwinding(GoPanic? Panic, GoUnwinding? Outer)
 {
     public GoRecovers Recovers { get; set; }
+
+    public GoPanic? Newest => Panic ?? Outer?.Newest;
 }

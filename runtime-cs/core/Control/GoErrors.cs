@@ -10,6 +10,9 @@ public static unsafe class GoErrors
         .Named("runtime.errorString", "runtime", "runtime.errorString", GoKind.String, null, () => GoType.String)
         .WithMethods(Methods, () => [GoType.FuncOf([], [GoType.String]), GoType.FuncOf([], [])]);
 
+    [ThreadStatic]
+    private static long lastUnsigned;
+
     /// <summary>Package runtime, if the program has it, sets this to make its TypeAssertionError.</summary>
     public static Func<GoString, GoAny> MakeAssertionError { get; set; } = Value;
 
@@ -28,23 +31,47 @@ public static unsafe class GoErrors
     public static GoException Assertion(GoType from, GoType? held, GoType wanted) =>
         new(new GoPanic(MakeAssertionError("interface conversion: " + AssertionText(from, held, wanted))));
 
+    /// <summary>An index or bound of an unsigned type that no long can hold. The access that follows fails, and shows it as it was.</summary>
+    public static long NoteUnsigned(ulong index) => lastUnsigned = (long)index;
+
     [DoesNotReturn]
     public static void ThrowIndex(long index, long length) =>
-        throw Runtime($"index out of range [{index}]" + (index < 0 ? "" : $" with length {length}"));
+        throw OutOfRange("index", Shown(index) < 0 ? $"[{index}]" : $"[{Shown(index)}] with length {length}");
 
     [DoesNotReturn]
-    public static void ThrowSlice(long low, long high, long limit, string limitName) =>
-        throw Runtime("slice bounds out of range " + (high < 0 ? $"[:{high}]"
-            : high > limit ? $"[:{high}] with {limitName} {limit}"
-            : low < 0 ? $"[{low}:]" : $"[{low}:{high}]"));
+    public static void ThrowSlice(long low, long high, long limit, string limitName) => throw OutOfRange("slice bounds",
+        Shown(high) < 0 ? $"[:{high}]"
+        : Shown(high) > limit ? $"[:{Shown(high)}] with {limitName} {limit}"
+        : Shown(low) < 0 ? $"[{low}:]" : $"[{Shown(low)}:{high}]");
 
     [DoesNotReturn]
-    public static void ThrowSlice(long low, long high, long max, long limit, string limitName) =>
-        throw Runtime("slice bounds out of range " + (max < 0 ? $"[::{max}]"
-            : max > limit ? $"[::{max}] with {limitName} {limit}"
-            : high < 0 ? $"[:{high}:]"
-            : high > max ? $"[:{high}:{max}]"
-            : low < 0 ? $"[{low}::]" : $"[{low}:{high}:]"));
+    public static void ThrowSlice(long low, long high, long max, long limit, string limitName) => throw OutOfRange("slice bounds",
+        Shown(max) < 0 ? $"[::{max}]"
+        : Shown(max) > limit ? $"[::{Shown(max)}] with {limitName} {limit}"
+        : Shown(high) < 0 ? $"[:{high}:]"
+        : Shown(high) > max ? $"[:{Shown(high)}:{max}]"
+        : Shown(low) < 0 ? $"[{low}::]" : $"[{Shown(low)}:{high}:]");
+
+    /// <summary>The panic when an iterator calls a loop's body that has ended. State is the loop's, in go/ssa's numbers.</summary>
+    public static GoException RangeMisuse(ref long state)
+    {
+        const long Running = -1;
+        (long found, state) = (state, Running);
+        return Runtime("range function continued iteration after " + found switch
+        {
+            Running => "loop body panic",
+            < 0 => "whole loop exit",
+            _ => "function for loop body returned false",
+        });
+    }
+
+    private static Int128 Shown(long index) => index == lastUnsigned ? (Int128)(ulong)index : index;
+
+    private static GoException OutOfRange(string what, string detail)
+    {
+        lastUnsigned = 0;
+        return Runtime($"{what} out of range {detail}");
+    }
 
     private static string AssertionText(GoType from, GoType? held, GoType wanted)
     {

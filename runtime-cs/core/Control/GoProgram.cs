@@ -11,7 +11,7 @@ public delegate bool GoOutputSink(int descriptor, ReadOnlySpan<byte> bytes);
 /// <summary>The start and end of a converted program, and the points where a test host steps in.</summary>
 public static unsafe class GoProgram
 {
-    private const int FailureStatus = 2;
+    internal const int FailureStatus = 2;
 
     private static readonly Lock Dying = new();
 

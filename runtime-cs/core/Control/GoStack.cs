@@ -2,6 +2,7 @@ using System;
 using System.Collections.Generic;
 using System.Diagnostics;
 using System.IO;
+using System.Linq;
 using System.Reflection;
 using System.Runtime.CompilerServices;
 using System.Text;
@@ -15,6 +16,9 @@ public sealed class GoFuncAttribute(string package, string name, [CallerFilePath
     public string Package { get; } = package;
 
     public string Name { get; } = name;
+
+    /// <summary>Whether it only forwards to another function, so that stacks leave it out.</summary>
+    public bool Wraps { get; set; }
 
     /// <summary>A dot in the path's last element is escaped, so that the first dot after it ends the path.</summary>
     public string FullName
@@ -49,7 +53,25 @@ public sealed class GoFuncAttribute(string package, string name, [CallerFilePath
 }
 
 /// <summary>One call on a stack. File is the base name of a Go file of the function's package.</summary>
-public sealed record GoFrame(GoFuncAttribute Function, string File, int Line, MethodBase? Method);
+public sealed record GoFrame(GoFuncAttribute Function, string File, int Line, MethodBase? Method)
+{
+    /// <summary>Where Go code is told that the frame is, which a //line directive can change.</summary>
+    public (string File, int Line) Reported =>
+        Method?.GetCustomAttributes<GoLineDirectiveAttribute>().Where(directive => directive.From <= Line).MaxBy(directive => directive.From) is { } found
+            ? (found.File, found.Line + Line - found.From)
+            : (File, Line);
+}
+
+/// <summary>From this line of its Go file on, a //line directive puts the function at another place.</summary>
+[AttributeUsage(AttributeTargets.Method, AllowMultiple = true)]
+public sealed class GoLineDirectiveAttribute(int from, string file, int line) : Attribute
+{
+    public int From { get; } = from;
+
+    public string File { get; } = file;
+
+    public int Line { get; } = line;
+}
 
 /// <summary>Reads the Go frames out of the CLR's stacks.</summary>
 public static class GoStack
@@ -134,9 +156,8 @@ public static class GoStack
     private static bool IsDeferredCall(StackFrame frame) =>
         frame.GetMethod() is { Name: nameof(GoDefers.CallWhileUnwinding) } method && method.DeclaringType == typeof(GoDefers);
 
-    // Go's stacks leave out the wrappers behind method values.
     private static GoFrame? Describe(StackFrame frame) =>
-        frame.GetMethod() is { } method && method.GetCustomAttribute<GoFuncAttribute>() is { } function && !function.Name.EndsWith("-fm", StringComparison.Ordinal)
+        frame.GetMethod() is { } method && method.GetCustomAttribute<GoFuncAttribute>() is { Wraps: false } function
             ? new GoFrame(function, Path.GetFileName(frame.GetFileName()) ?? "?", frame.GetFileLineNumber(), method)
             : null;
 }

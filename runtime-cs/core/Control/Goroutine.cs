@@ -61,6 +61,8 @@ public sealed class Goroutine
 
     internal GoUnwinding? Unwinding { get; set; }
 
+    internal GoMapOrder MapOrder { get; } = current is null ? GoMapOrder.FromEnvironment() : new(current.MapOrder.Next());
+
     public static Goroutine[] All()
     {
         lock (Alive)

@@ -43,6 +43,26 @@ public static class GoHash
         };
     }
 
+    /// <summary>The type of the first value in an interface, within this one, that cannot be hashed.</summary>
+    internal static GoType? UnhashableIn(GoType type, ref byte value)
+    {
+        if (type.Kind == GoKind.Interface && Unsafe.As<byte, GoAny>(ref value) is { Type: { } held } inner)
+        {
+            return !held.IsComparable ? held
+                : held.Kind is GoKind.Array or GoKind.Struct ? UnhashableIn(held, ref Unsafe.As<RawObject>(inner.Data)!.Data) : null;
+        }
+        GoType? found = null;
+        for (int i = 0; found is null && type.Kind == GoKind.Array && !type.Elem.IsInteger && i < type.Length; i++)
+        {
+            found = UnhashableIn(type.Elem, ref Unsafe.Add(ref value, i * type.Elem.Storage.Size));
+        }
+        for (int i = 0; found is null && type.Kind == GoKind.Struct && i < type.Fields.Length; i++)
+        {
+            found = type.Fields[i].Name == "_" ? null : UnhashableIn(type.Fields[i].Type, ref Unsafe.Add(ref value, type.FieldOffsets[i]));
+        }
+        return found;
+    }
+
     public static ulong Bytes(ReadOnlySpan<byte> bytes, ulong seed)
     {
         ulong tail = (ulong)bytes.Length;
@@ -58,7 +78,7 @@ public static class GoHash
     }
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    private static ulong Mix(ulong seed, ulong word)
+    internal static ulong Mix(ulong seed, ulong word)
     {
         ulong mixed = (seed ^ word) * 0x9e37_79b9_7f4a_7c15;
         mixed = (mixed ^ (mixed >> 32)) * 0xd6e8_feb8_6659_fd93;

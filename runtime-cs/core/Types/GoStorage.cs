@@ -15,6 +15,9 @@ public abstract class GoStorage(int size, bool holdsReferences)
 
     public abstract void Copy(ref byte to, ref byte from);
 
+    /// <summary>As Copy, for two variables that may overlap.</summary>
+    public abstract void Move(ref byte to, ref byte from);
+
     public abstract void Zero(ref byte value);
 
     /// <summary>Go's copy.</summary>
@@ -39,6 +42,8 @@ internal sealed class GoStorage<T>() : GoStorage(Unsafe.SizeOf<T>(), RuntimeHelp
     public override GoSlice MakeSlice(long length, long capacity) => GoMemory.MakeSlice<T>(length, capacity);
 
     public override void Copy(ref byte to, ref byte from) => Unsafe.As<byte, T>(ref to) = Unsafe.As<byte, T>(ref from);
+
+    public override void Move(ref byte to, ref byte from) => Go.Assign(ref Unsafe.As<byte, T>(ref to), in Unsafe.As<byte, T>(ref from));
 
     public override void Zero(ref byte value) => Unsafe.As<byte, T>(ref value) = default!;
 

@@ -78,10 +78,17 @@ public sealed partial class GoType
         }
     }
 
+    /// <summary>A struct's fields, in the order of their declarations.</summary>
+    internal static FieldInfo[] FieldsOf(Type holder)
+    {
+        FieldInfo[] members = holder.GetFields(BindingFlags.Instance | BindingFlags.Public | BindingFlags.NonPublic);
+        System.Array.Sort(members, (a, b) => a.MetadataToken - b.MetadataToken);
+        return members;
+    }
+
     private static int[] OffsetsIn(Type holder, int count)
     {
-        FieldInfo[] members = holder.GetFields(BindingFlags.Instance | BindingFlags.Public);
-        System.Array.Sort(members, (a, b) => a.MetadataToken - b.MetadataToken);
+        FieldInfo[] members = FieldsOf(holder);
         int[] offsets = System.Array.ConvertAll(members, OffsetOf);
         if (members.Length == count)
         {
@@ -92,5 +99,5 @@ public sealed partial class GoType
     }
 
     // No API gives a managed field's offset. CoreCLR keeps it in the low 27 bits of this word of its descriptor.
-    private static unsafe int OffsetOf(FieldInfo member) => Unsafe.Read<int>((byte*)member.FieldHandle.Value + 12) & 0x7ff_ffff;
+    internal static unsafe int OffsetOf(FieldInfo member) => Unsafe.Read<int>((byte*)member.FieldHandle.Value + 12) & 0x7ff_ffff;
 }

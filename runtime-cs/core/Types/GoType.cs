@@ -82,8 +82,7 @@ public sealed partial class GoType
 
     private static string FieldText(GoField field)
     {
-        bool namedByType = field.Embedded && field.Name == (field.Type.Name == "" && field.Type.Kind == GoKind.Pointer ? field.Type.Elem : field.Type).Name;
-        string declaration = namedByType ? $"{field.Type}" : field.Embedded ? $"{field.Name} = {field.Type}" : $"{field.Name} {field.Type}";
+        string declaration = field.Embedded ? $"{field.Type}" : $"{field.Name} {field.Type}";
         return field.Tag.Length == 0 ? declaration : $"{declaration} \"{string.Concat(field.Tag.ToString().Select(Escape))}\"";
     }
 

@@ -22,7 +22,6 @@ public sealed class GoMap
     private int[] buckets = [0]; // a slot's index plus one, as are Slot.Next and firstFree
     private int used;
     private int firstFree;
-    private int firstLive;
     private bool writing;
 
     public GoMap(GoType type, long hint = 0)
@@ -52,7 +51,7 @@ public sealed class GoMap
         {
             throw GoProgram.Fatal("concurrent map read and map write");
         }
-        return Find(ref key, HashOf(ref key));
+        return IsEmptyFor(ref key) ? -1 : Find(ref key, HashOf(ref key));
     }
 
     /// <summary>The slot of the key, which is added with a zero value if it is new.</summary>
@@ -74,6 +73,10 @@ public sealed class GoMap
 
     public void Remove(ref byte key)
     {
+        if (IsEmptyFor(ref key))
+        {
+            return;
+        }
         int hash = HashOf(ref key);
         BeginWrite();
         int slot = Find(ref key, hash);
@@ -89,21 +92,10 @@ public sealed class GoMap
         keyStorage.Clear(keys, used);
         valueStorage.Clear(values, used);
         Array.Clear(buckets);
-        Count = used = firstFree = firstLive = 0;
+        Count = used = firstFree = 0;
     }
 
-    /// <summary>The first slot in [from, limit) that holds an entry, or -1.</summary>
-    public int NextLive(int from, int limit)
-    {
-        for (int slot = Math.Max(from, firstLive); slot < limit && slot < used; slot++)
-        {
-            if (slots[slot].Hash != Vacant)
-            {
-                return slot;
-            }
-        }
-        return -1;
-    }
+    public bool IsLive(int slot) => slot < used && slots[slot].Hash != Vacant;
 
     public GoMap Clone()
     {
@@ -111,6 +103,11 @@ public sealed class GoMap
         clone.Resize(slots.Length);
         return clone;
     }
+
+    // Go refuses an unhashable key in other words when there is nothing to search.
+    private bool IsEmptyFor(ref byte key) => Count == 0 && (GoHash.UnhashableIn(keyType, ref key) is { } type
+        ? throw GoErrors.Plain($"hash of unhashable type: {type}")
+        : true);
 
     private int HashOf(ref byte key) => (int)(GoHash.Value(keyType, ref key, 0) >> 33);
 
@@ -149,7 +146,6 @@ public sealed class GoMap
             }
             slot = used++;
         }
-        firstLive = Math.Min(firstLive, slot);
         Count++;
         Link(slot, hash);
         return slot;
@@ -175,10 +171,6 @@ public sealed class GoMap
         keyStorage.Zero(ref KeyAt(slot).As<byte>());
         valueStorage.Zero(ref ValueAt(slot).As<byte>());
         Count--;
-        while (firstLive < used && slots[firstLive].Hash == Vacant)
-        {
-            firstLive++;
-        }
     }
 
     private void Resize(int capacity)
@@ -205,26 +197,5 @@ public sealed class GoMap
     {
         public int Hash;
         public int Next;
-    }
-}
-
-/// <summary>A range loop over a map. Entries in slots that it did not start with are not visited.</summary>
-public struct GoMapRange(GoMap? map)
-{
-    private readonly int limit = map?.Used ?? 0;
-    private int next;
-
-    /// <summary>The next entry's slot, or -1.</summary>
-    public int NextSlot()
-    {
-        int slot = map?.NextLive(next, limit) ?? -1;
-        next = slot < 0 ? limit : slot + 1;
-        return slot;
-    }
-
-    public (bool, TKey, TValue) Next<TKey, TValue>()
-    {
-        int slot = NextSlot();
-        return slot < 0 ? default : (true, map!.KeyAt(slot).As<TKey>(), map.ValueAt(slot).As<TValue>());
     }
 }

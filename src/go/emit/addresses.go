@@ -77,7 +77,24 @@ func (f *function) place(address ssa.Value) string {
 	return fmt.Sprintf("%s.As<%s>()", f.operand(address), f.elementName(address))
 }
 
+func (f *function) store(store *ssa.Store) string {
+	_, constant := store.Val.(*ssa.Const)
+	switch array := arrayOf(store.Val.Type()); {
+	case f.wordAddresses[store.Addr]:
+		return f.accessWords("Write", store.Addr, f.text(store.Val))
+	case array != nil && array.Len() > 1 && !constant && !f.use(store.Addr).inLocal && f.use(store.Val).numbers == nil:
+		return call("Go.Assign", "ref "+f.place(store.Addr), f.text(store.Val))
+	}
+	return f.place(store.Addr) + " = " + f.text(store.Val)
+}
+
 func (f *function) load(address ssa.Value) *expression {
+	if f.wordAddresses[address] {
+		return primary("%s", f.accessWords("Read", address)).at(readsMemory)
+	}
+	if isRangeState(address) {
+		return primary("Go.EndRange(ref %s)", f.place(address)).at(hasEffect)
+	}
 	e := primary("%s", f.place(address))
 	if from := f.use(address); from.inLocal {
 		e.repeatable = from.repeatable
@@ -123,6 +140,9 @@ func withheld(holder types.Type, index int) string {
 func (f *function) fieldAddress(field *ssa.FieldAddr) *expression {
 	if reason := withheld(elementOf(field.X.Type()), field.Field); reason != "" {
 		return primary("Go.Unsupported<GoPtr>(%s)", quote(reason)).at(hasEffect)
+	}
+	if f.wordAddresses[field] {
+		return f.wordField(field)
 	}
 	e := f.within(field.X, f.place(field.X)+"."+fieldName(elementOf(field.X.Type()), field.Field))
 	if f.needsPointer(field) {

@@ -1,6 +1,7 @@
 package emit
 
 import (
+	"fmt"
 	"go/ast"
 	"go/types"
 	"slices"
@@ -11,21 +12,18 @@ import (
 
 // attributes give a method its Go name, and tell the JIT where inlining or quick code would change what Go code sees.
 func (f *function) attributes() string {
-	if f.fn.Syntax() == nil && !isBoundMethod(f.fn) {
-		return "[MethodImpl(MethodImplOptions.AggressiveInlining)]"
+	path, name := f.goNames(f.fn)
+	if f.fn.Syntax() == nil {
+		return fmt.Sprintf("[GoFunc(%s, %s, Wraps = true), MethodImpl(MethodImplOptions.AggressiveInlining)]", quote(path), quote(name))
 	}
-	path := "runtime" // for the method of the predeclared error
-	if pkg := outermost(f.fn).Object().Pkg(); pkg != nil {
-		path = f.packagePath(pkg)
-	}
-	text := call("GoFunc", quote(path), quote(f.goFunctionName(f.fn)))
+	attributes := append([]string{call("GoFunc", quote(path), quote(name))}, f.lineDirectives()...)
 	if f.watchesCollector(outermost(f.fn), map[*ssa.Function]bool{}) {
 		// The JIT's first, quick code keeps whatever a variable has held alive until the function returns.
-		text += ", MethodImpl(MethodImplOptions.NoInlining | MethodImplOptions.AggressiveOptimization)"
-	} else if callsBuiltin(f.fn, "recover") || callsRecoverer(f.fn) || forbidsInlining(f.fn) || f.needsOwnFrame(f.fn) {
-		text += ", MethodImpl(MethodImplOptions.NoInlining)"
+		attributes = append(attributes, "MethodImpl(MethodImplOptions.NoInlining | MethodImplOptions.AggressiveOptimization)")
+	} else if forbidsInlining(f.fn) || f.needsOwnFrame(f.fn) {
+		attributes = append(attributes, "MethodImpl(MethodImplOptions.NoInlining)")
 	}
-	return "[" + text + "]"
+	return "[" + strings.Join(attributes, ", ") + "]"
 }
 
 func forbidsInlining(fn *ssa.Function) bool {
@@ -59,40 +57,40 @@ func (c *conversion) watchesCollector(fn *ssa.Function, visited map[*ssa.Functio
 
 var collectorFunctions = map[string]bool{"runtime.GC": true, "runtime.SetFinalizer": true, "runtime.AddCleanup": true, "weak.Make": true}
 
-// needsOwnFrame reports whether fn, or a function of its package that it calls, counts stack frames.
+// needsOwnFrame reports whether fn could be on a stack that is read, as runtime.Caller and recover do.
 // The JIT would otherwise inline it, or make its last call a jump.
 func (c *conversion) needsOwnFrame(fn *ssa.Function) bool {
 	if known, ok := c.readsStack[fn]; ok {
 		return known
 	}
-	c.readsStack[fn] = false
+	c.readsStack[fn] = true // as a recursive function stays
 	for _, block := range fn.Blocks {
 		for _, instruction := range block.Instrs {
-			if call, ok := instruction.(*ssa.Call); ok && c.looksAtCaller(call.Common(), fn) {
-				c.readsStack[fn] = true
+			if call, ok := instruction.(ssa.CallInstruction); ok && c.mayReadStack(call.Common()) {
 				return true
 			}
 		}
 	}
+	c.readsStack[fn] = false
 	return false
 }
 
-func (c *conversion) looksAtCaller(call *ssa.CallCommon, caller *ssa.Function) bool {
+func (c *conversion) mayReadStack(call *ssa.CallCommon) bool {
+	if builtin, ok := call.Value.(*ssa.Builtin); ok {
+		return builtin.Name() == "recover"
+	}
 	callee := call.StaticCallee()
-	if callee == nil || callee.Pkg == nil {
-		return call.IsInvoke() && call.Method.Name() == "Helper"
+	switch {
+	case callee == nil:
+		return true
+	case callee.Pkg != nil && onlyCompute[callee.Pkg.Pkg.Path()]:
+		return slices.ContainsFunc(call.Args, func(argument ssa.Value) bool { return types.IsInterface(argument.Type()) || isClass(argument.Type()) })
+	case callee.Blocks != nil:
+		return c.needsOwnFrame(callee)
 	}
-	if callee.Pkg == caller.Pkg {
-		return c.isExternal(callee) && framesAreCountedIn(callee.Pkg) || c.needsOwnFrame(callee)
-	}
-	return framesAreCountedIn(callee.Pkg)
+	return !c.isExternal(callee) || callee.Pkg.Pkg.Path() == "runtime"
 }
 
-// These packages report their caller's line.
-func framesAreCountedIn(pkg *ssa.Package) bool {
-	switch pkg.Pkg.Path() {
-	case "runtime", "runtime/debug", "testing", "log", "log/slog":
-		return true
-	}
-	return false
-}
+// The bodies of imported functions are not at hand. Those of these packages call out only through their arguments.
+var onlyCompute = wordSet(`encoding/binary internal/bytealg internal/byteorder internal/race math math/bits
+	sync/atomic unicode unicode/utf16 unicode/utf8`)

@@ -92,9 +92,6 @@ func (b *body) rebuild() {
 			for _, operand := range b.operands(instruction) {
 				b.users[operand] = append(b.users[operand], instruction)
 			}
-			if address, _ := reflectedBase(instruction); address != nil {
-				b.users[address.Call.Args[0]] = append(b.users[address.Call.Args[0]], instruction)
-			}
 		}
 		b.instructions[block] = kept
 	}
@@ -125,6 +122,14 @@ func (b *body) operands(instruction ssa.Instruction) (values []ssa.Value) {
 		}
 	}
 	return values
+}
+
+// soleUser is nil unless a value is used exactly once.
+func (b *body) soleUser(value ssa.Value) ssa.Instruction {
+	if users := b.users[value]; len(users) == 1 {
+		return users[0]
+	}
+	return nil
 }
 
 func isLoad(value any) (*ssa.UnOp, bool) {

@@ -13,6 +13,9 @@ func (f *function) builtin(name string, arguments []ssa.Value, result *ssa.Call)
 	if e := f.emptySliceBuiltin(name, arguments); e != nil {
 		return e
 	}
+	if name == indexingBuiltin && len(arguments) == 2 {
+		return f.element(arguments[0], arguments[1])
+	}
 	texts := f.texts(arguments)
 	switch name {
 	case "len", "cap":
@@ -26,7 +29,7 @@ func (f *function) builtin(name string, arguments []ssa.Value, result *ssa.Call)
 		return effect("Go.Copy<"+f.elementName(arguments[0])+">", texts...)
 	case "delete":
 		t := arguments[0].Type()
-		return effect("Go.Delete<"+f.typeName(t.Underlying().(*types.Map).Key())+">", texts[0], f.mapKey(t, arguments[1]))
+		return effect("Go.Delete<"+f.typeName(t.Underlying().(*types.Map).Key())+">", f.searched(arguments[0]), texts[1])
 	case "clear":
 		if isSlice(arguments[0].Type()) {
 			return effect("Go.Clear<"+f.elementName(arguments[0])+">", texts...)
@@ -99,53 +102,4 @@ func extreme(name string, t types.Type, values []string) *expression {
 		text = call(function, text, value)
 	}
 	return &expression{text: text, primary: len(values) > 1}
-}
-
-func (f *function) unsafeBuiltin(name string, arguments []ssa.Value, result *ssa.Call) *expression {
-	first := arguments[0]
-	switch name {
-	case "Add":
-		if address, offset := reflectedBase(result); address != nil {
-			return primary("%s.Add(%s)", f.operand(first), f.reflectedOffset(address, offset))
-		}
-		if whole, view, ok := fieldAtOffset(result, first); ok {
-			return primary("%s.Add(%s)", f.operand(first), f.storedOffset(whole, view, arguments[1]))
-		}
-		if origin := pointerBehind(first); origin != nil && !liesAsInGo(elementOf(origin.Type())) {
-			return f.unsupported(result, "unsafe.Add on a pointer to "+goText(elementOf(origin.Type()), nil)+", which the CLR lays out differently")
-		}
-		return primary("%s.Add(%s)", f.operand(first), f.index(arguments[1]))
-	case "Slice":
-		return primary("Go.UnsafeSlice(%s, %s, %d)", f.text(first), f.index(arguments[1]), sizeOf(elementOf(first.Type()))).at(mayPanic)
-	case "String":
-		return primary("Go.UnsafeString(%s, %s)", f.text(first), f.index(arguments[1])).at(mayPanic)
-	case "SliceData", "StringData":
-		return primary("%s.Data", f.operand(first))
-
-	// These three are constants, except in a generic function.
-	case "Sizeof":
-		return primary("Go.Variable(%dUL)", sizeOf(first.Type()))
-	case "Alignof":
-		return primary("Go.Variable(%dUL)", goSizes.Alignof(first.Type()))
-	case "Offsetof":
-		if offset, ok := fieldOffset(first); ok {
-			return primary("Go.Variable(%dUL)", offset)
-		}
-	}
-	return f.unsupported(result, "this use of "+name)
-}
-
-// fieldOffset works out unsafe.Offsetof from the instruction that read the field.
-func fieldOffset(value ssa.Value) (int64, bool) {
-	if field, ok := value.(*ssa.Field); ok {
-		return partOffset(field.X.Type(), field.Field), true
-	}
-	if load, ok := isLoad(value); ok {
-		if field, ok := load.X.(*ssa.FieldAddr); ok {
-			if outer, nested := field.X.(*ssa.FieldAddr); !nested || !structOf(elementOf(outer.X.Type())).Field(outer.Field).Embedded() {
-				return partOffset(elementOf(field.X.Type()), field.Field), true
-			}
-		}
-	}
-	return 0, false
 }

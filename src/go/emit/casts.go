@@ -91,7 +91,7 @@ func (f *function) convertText(x ssa.Value, to types.Type) *expression {
 	from := x.Type()
 	switch text, constant := constantString(x); {
 	case isInteger(from):
-		return primary("Go.FromRune(%s)", f.index(x))
+		return primary("Go.FromRune(%s)", f.offset(x))
 	case isSlice(from) && sizeOf(elementOf(from)) == 1:
 		return primary("Go.FromBytes(%s)", f.text(x)).at(readsMemory)
 	case isSlice(from):
@@ -102,33 +102,6 @@ func (f *function) convertText(x ssa.Value, to types.Type) *expression {
 		return primary("Go.Bytes(%s)", bytesConstant(text))
 	}
 	return primary("Go.Bytes(%s)", f.text(x))
-}
-
-func (f *function) convertUnsafely(result *ssa.Convert) *expression {
-	from, to := result.X.Type(), result.Type()
-	switch {
-	case isInteger(to):
-		return primary("GoAddress.Of(%s)", f.text(result.X))
-	case reachesField(result.X):
-		return primary("GoAddress.ToPointer(%s)", f.text(result.X))
-	case isInteger(from):
-		if origin := pointerBehind(result.X); origin != nil && !liesAsInGo(elementOf(origin.Type())) && isArithmetic(result.X) {
-			return f.unsupported(result, "arithmetic on a pointer to "+goText(elementOf(origin.Type()), nil)+", which the CLR lays out differently")
-		}
-		return primary("GoAddress.ToPointer(%s)", f.text(result.X))
-	case isPointer(to):
-		if origin := pointerBehind(result.X); origin != nil && !f.canView(elementOf(origin.Type()), elementOf(to)) {
-			if view := f.readsStringAsBytes(result, elementOf(origin.Type())); view != "" {
-				return primary("%s", view).at(readsMemory)
-			}
-			if distance := f.firstFieldDistance(elementOf(origin.Type()), elementOf(to)); distance != "" {
-				return primary("%s.Shifted(%s)", f.operand(result.X), distance)
-			}
-			return f.unsupported(result, fmt.Sprintf("an unsafe conversion from %s to %s, which the CLR lays out differently",
-				goText(origin.Type(), nil), goText(to, nil)))
-		}
-	}
-	return f.same(result.X)
 }
 
 // firstFieldDistance is how far a pointer moves between a struct and its first field, either way, or empty
@@ -156,33 +129,6 @@ func (c *conversion) offsetsToFirst(whole, part types.Type) []string {
 		offsets = append(offsets, c.descriptor(outer)+".FieldOffsets[0]")
 	}
 	return offsets
-}
-
-func isArithmetic(value ssa.Value) bool {
-	operation, ok := value.(*ssa.BinOp)
-	if !ok {
-		return false
-	}
-	offset, constant := constantInteger(operation.Y)
-	return !constant || offset != 0
-}
-
-// pointerBehind is the typed pointer that an unsafe.Pointer or uintptr was made from in the same expression.
-func pointerBehind(value ssa.Value) ssa.Value {
-	switch value := value.(type) {
-	case *ssa.Convert:
-		if isPointer(value.X.Type()) {
-			return value.X
-		}
-		if !isArithmetic(value.X) {
-			return pointerBehind(value.X)
-		}
-	case *ssa.BinOp:
-		if value.Op == token.ADD || value.Op == token.SUB {
-			return pointerBehind(value.X)
-		}
-	}
-	return nil
 }
 
 // canView reports whether a variable of one type can be read as another, with the meaning that it has in Go.

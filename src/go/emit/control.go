@@ -106,17 +106,20 @@ func (f *function) phisOnEdge(from, to *ssa.BasicBlock) (phis, values []ssa.Valu
 	return phis, values
 }
 
-// rangeErrors turns go/ssa's own panics about misbehaving iterators into the runtime errors that Go has.
-var rangeErrors = map[string]string{
-	"yield function called after range loop exit": "range function continued iteration after function for loop body returned false",
-	"iterator call did not preserve panic":        "range function recovered a loop body panic and did not resume panicking",
+// isRangeState recognises the variable in which go/ssa keeps how a range-over-func loop is going.
+func isRangeState(address ssa.Value) bool {
+	variable, ok := address.(*ssa.Alloc)
+	return ok && strings.HasPrefix(variable.Comment, "jump$")
 }
 
+// panicking turns go/ssa's own panics about misbehaving iterators into the runtime errors that Go has.
 func (f *function) panicking(exit *ssa.Panic) string {
-	if boxed, ok := exit.X.(*ssa.MakeInterface); ok && !exit.Pos().IsValid() {
-		if text, _ := constantString(boxed.X); rangeErrors[text] != "" {
-			return call("GoErrors.Runtime", quote(rangeErrors[text]))
-		}
+	switch exit.Block().Comment {
+	case "yield-invalid":
+		state, _ := isLoad(f.operands(f.instructions[f.blocks[0]][len(f.instructions[f.blocks[0]])-1])[0].(*ssa.BinOp).X)
+		return call("GoErrors.RangeMisuse", "ref "+f.place(state.X))
+	case "rangefunc.resume.busy":
+		return call("GoErrors.Runtime", quote("range function recovered a loop body panic and did not resume panicking"))
 	}
 	return call("Go.Panic", f.text(exit.X))
 }

@@ -28,6 +28,7 @@ type conversion struct {
 	prog    *ssa.Program
 	own     []*source.Package
 	sources map[*types.Package]*source.Package
+	infos   map[*types.Package]*types.Info // of the syntax that go/ssa was given
 	output  Output
 
 	// What no one source file holds goes into the info file: more of each
@@ -101,6 +102,7 @@ func newConversion(purpose purpose, own []*source.Package) *conversion {
 		fset:            own[0].Fset,
 		own:             own,
 		sources:         map[*types.Package]*source.Package{},
+		infos:           map[*types.Package]*types.Info{},
 		output:          Output{Files: map[string][]byte{}},
 		types:           private("Types"),
 		calls:           private("Calls"),
@@ -129,8 +131,8 @@ func (c *conversion) buildSSA() {
 	c.prog = ssa.NewProgram(c.fset, ssa.NaiveForm|ssa.InstantiateGenerics|ssa.BareInits|ssa.BuildSerially)
 	var built []*ssa.Package
 	for _, pkg := range c.own {
-		files, info := c.withInitializerFunctions(pkg)
-		c.sources[pkg.Types] = pkg
+		files, info := withOrderedIndexing(c.withInitializerFunctions(pkg))
+		c.sources[pkg.Types], c.infos[pkg.Types] = pkg, info
 		built = append(built, c.prog.CreatePackage(pkg.Types, files, info, false))
 	}
 	for _, pkg := range c.own {
@@ -145,7 +147,9 @@ func (c *conversion) addImports(pkg *source.Package) {
 	for _, imported := range pkg.Imports {
 		if c.sources[imported.Types] == nil {
 			c.sources[imported.Types] = imported
-			c.prog.CreatePackage(imported.Types, syntaxOf(imported), imported.Info, false)
+			files, info := withOrderedIndexing(syntaxOf(imported), imported.Info)
+			c.infos[imported.Types] = info
+			c.prog.CreatePackage(imported.Types, files, info, false)
 			c.addImports(imported)
 		}
 	}

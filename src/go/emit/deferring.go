@@ -215,15 +215,3 @@ func recovery(common *ssa.CallCommon) string {
 	}
 	return ""
 }
-
-// callsRecoverer reports whether fn's frame is what stops a callee from recovering, when fn is the one deferred.
-func callsRecoverer(fn *ssa.Function) bool {
-	for _, block := range fn.Blocks {
-		for _, instruction := range block.Instrs {
-			if call, ok := instruction.(*ssa.Call); ok && call.Common().StaticCallee() != nil && callsBuiltin(call.Common().StaticCallee(), "recover") {
-				return true
-			}
-		}
-	}
-	return false
-}

@@ -18,7 +18,7 @@ func (f *function) findEvaluationRules() {
 	if f.fn.Syntax() == nil {
 		return
 	}
-	info := f.sources[outermost(f.fn).Object().Pkg()].Info
+	info := f.infos[outermost(f.fn).Object().Pkg()]
 	ast.Inspect(f.fn.Syntax(), func(node ast.Node) bool {
 		switch node := node.(type) {
 		case *ast.FuncLit:

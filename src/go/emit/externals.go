@@ -52,7 +52,13 @@ func (c *conversion) writeExternal(out *strings.Builder, pkg *source.Package, fi
 	if result != "void" {
 		trace += "return "
 	}
-	fmt.Fprintf(out, "    internal static %s %s_traced(%s) { %s%s(%s); }\n", result, name, parameters, trace, name, arguments)
+	passed := make([]string, len(fn.Params))
+	for i, parameter := range fn.Params {
+		if passed[i] = f.text(parameter); external.Implemented && !pkg.Overlaid {
+			passed[i] = forCompanion(parameter.Type(), passed[i])
+		}
+	}
+	fmt.Fprintf(out, "    internal static %s %s_traced(%s) { %s%s; }\n", result, name, parameters, trace, call(name, passed...))
 }
 
 var csharpComment = regexp.MustCompile(`(?s)//[^\n]*|/\*.*?\*/`)
@@ -62,5 +68,12 @@ func implements(companions []string, name string) bool {
 	method := regexp.MustCompile(`\bpartial\s[^;{=]*?[\s@]` + regexp.QuoteMeta(strings.TrimPrefix(name, "@")) + `\s*\(`)
 	return slices.ContainsFunc(companions, func(text string) bool {
 		return method.MatchString(csharpComment.ReplaceAllString(text, " "))
+	})
+}
+
+func assigns(companions []string, variable string) bool {
+	assignment := regexp.MustCompile(`\b` + regexp.QuoteMeta(strings.TrimPrefix(variable, "@")) + `\.V\s*=[^=]`)
+	return slices.ContainsFunc(companions, func(text string) bool {
+		return assignment.MatchString(csharpComment.ReplaceAllString(text, " "))
 	})
 }

@@ -30,6 +30,7 @@ type expression struct {
 	repeatable bool   // free to evaluate again, or not at all
 	timing     timing
 	prompt     bool // Go's compiler evaluates it in its turn among the calls
+	turn       int  // its place among those: that of the last call in it
 	line       int  // of the Go source; 0 if unknown
 
 	place   string // for an address: the variable that it points at
@@ -103,6 +104,9 @@ func (f *function) take(operands []ssa.Value, line int, statement bool) (brought
 		if e := f.values[operand]; e != nil && f.stopWaiting(operand) {
 			brought.timing = max(brought.timing, e.timing)
 			brought.prompt = brought.prompt || e.prompt
+			if e.timing == hasEffect || e.prompt {
+				brought.turn = max(brought.turn, e.turn)
+			}
 			if brought.line == 0 || e.timing == hasEffect {
 				brought.line = e.line
 			}
@@ -194,19 +198,26 @@ func (f *function) define(value ssa.Value, e *expression) {
 	if e.timing == anytime && e.repeatable {
 		return
 	}
-	if e.timing == hasEffect && slices.ContainsFunc(f.waiting, f.isPromptRead) {
-		f.settle(func(other *expression) bool { return other.timing == hasEffect || other.prompt })
+	earlier := func(other *expression) bool { return other.turn < e.turn }
+	if e.timing == hasEffect && slices.ContainsFunc(f.waiting, func(other ssa.Value) bool { return f.isPromptRead(other) && earlier(f.values[other]) }) {
+		f.settle(func(other *expression) bool { return earlier(other) && (other.timing == hasEffect || other.prompt) })
 	}
 	users := f.users[value]
 	if len(users) == 1 && f.canWaitFor(value, users[0]) {
 		if e.timing == anytime && f.literals[users[0]] != nil {
 			return // a table's many constant rows need no looking after
 		}
-		f.waiting = append(f.waiting, value)
+		place := len(f.waiting)
+		for place > 0 && !earlier(f.values[f.waiting[place-1]]) {
+			place--
+		}
+		f.waiting = slices.Insert(f.waiting, place, value)
 		return
 	}
 	if e.timing >= readsMemory {
-		f.settle(func(other *expression) bool { return other.timing == hasEffect })
+		f.settle(func(other *expression) bool {
+			return other.timing == hasEffect && (e.timing < hasEffect || earlier(other))
+		})
 	}
 	switch {
 	case len(users) > 0:

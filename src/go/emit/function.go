@@ -19,25 +19,28 @@ type function struct {
 	fn    *ssa.Function
 	class *types.Package // whose class the method is in; nil for a private class
 
-	out         strings.Builder
-	line        int // the Go line of the last statement
-	lineFile    string
-	taken       map[string]bool
-	temporaries int
-	values      map[ssa.Value]*expression
-	waiting     []ssa.Value
-	undeclared  map[*ssa.Store]*ssa.Alloc // variables that their first assignment declares
-	openDefers  []*openDefer
-	inOrder     spans // where Go reads variables strictly from left to right
-	unevaluated spans // arrays of which Go takes only the length
+	out           strings.Builder
+	line          int // the Go line of the last statement
+	lineFile      string
+	taken         map[string]bool
+	temporaries   int
+	values        map[ssa.Value]*expression
+	waiting       []ssa.Value // by their turns
+	turns         int
+	undeclared    map[*ssa.Store]*ssa.Alloc // variables that their first assignment declares
+	wordAddresses map[ssa.Value]bool        // unsafe.Pointers that stand for typed ones
+	openDefers    []*openDefer
+	inOrder       spans // where Go reads variables strictly from left to right
+	unevaluated   spans // arrays of which Go takes only the length
 }
 
 func (c *conversion) newFunction(fn *ssa.Function, class *types.Package) *function {
 	return &function{
 		conversion: c, fn: fn, class: class,
-		taken:      map[string]bool{"defers": true, "caught": true, "recoverable": true, "_": true, "var": true},
-		values:     map[ssa.Value]*expression{},
-		undeclared: map[*ssa.Store]*ssa.Alloc{},
+		taken:         map[string]bool{"defers": true, "caught": true, "recoverable": true, "_": true, "var": true},
+		values:        map[ssa.Value]*expression{},
+		wordAddresses: map[ssa.Value]bool{},
+		undeclared:    map[*ssa.Store]*ssa.Alloc{},
 	}
 }
 

@@ -160,6 +160,8 @@ func (s speller) named(t *types.Named) string {
 	text := s.packagePath(object.Pkg()) + "." + object.Name() + s.typeArguments(t)
 	if !isPackageLevel(t.Origin()) && s.exact {
 		text += "·" + s.position(object.Pos()).String()
+	} else if !isPackageLevel(t.Origin()) {
+		text += fmt.Sprint("·", slices.Index(s.sources[object.Pkg()].LocalTypes, object.Pos())+1)
 	}
 	return text
 }

@@ -20,11 +20,19 @@ func (f *function) writeInstruction(instruction ssa.Instruction) {
 		}
 		f.nameRepeatedOperands(instruction)
 		brought := f.take(f.operands(instruction), line, false)
-		e := f.compute(value).at(brought.timing)
-		e.line = brought.line
+		e := f.compute(value)
+		e.line, e.turn = brought.line, brought.turn
+		if e.timing == hasEffect || e.prompt || e.turn == 0 {
+			f.turns++
+			e.turn = f.turns
+		}
+		e.at(brought.timing)
 		e.prompt = e.prompt || brought.prompt || f.inOrder.hold(instruction.Pos())
 		f.define(value, e)
 	default:
+		if store, ok := value.(*ssa.Store); ok && f.undeclared[store] == nil && f.use(store.Addr).place == "" {
+			f.settle(func(e *expression) bool { return e.timing == hasEffect }) // C# would trip over a nil pointer before the calls
+		}
 		f.writeStatement(instruction, f.take(f.operands(instruction), line, true).line)
 	}
 }
@@ -35,7 +43,7 @@ func (f *function) writeStatement(instruction ssa.Instruction, line int) {
 		if variable := f.undeclared[instruction]; variable != nil {
 			f.declare(variable, line, f.text(instruction.Val))
 		} else {
-			f.statement(line, "%s = %s;", f.place(instruction.Addr), f.text(instruction.Val))
+			f.statement(line, "%s;", f.store(instruction))
 		}
 	case *ssa.MapUpdate:
 		f.statement(line, "Go.Store%s(%s, %s, %s);", f.mapArguments(instruction.Map.Type()),
@@ -87,7 +95,7 @@ func (f *function) compute(value ssa.Value) *expression {
 		}
 		return primary("%s.%s", f.operand(value.X), fieldName(value.X.Type(), value.Field))
 	case *ssa.Index:
-		return f.element(value)
+		return f.element(value.X, value.Index)
 	case *ssa.Slice:
 		return f.slice(value).at(mayPanic).promptly()
 	case *ssa.Lookup:
@@ -113,7 +121,7 @@ func (f *function) compute(value ssa.Value) *expression {
 	case *ssa.MakeMap:
 		return f.makeMap(value)
 	case *ssa.MakeChan:
-		return primary("new GoChan(%s, %d)", f.index(value.Size), sizeOf(elementOf(value.Type()))).at(mayPanic).promptly()
+		return primary("new GoChan(%s, %d)", f.offset(value.Size), sizeOf(elementOf(value.Type()))).at(mayPanic).promptly()
 	case *ssa.Range:
 		if isString(value.X.Type()) {
 			return primary("new GoStringRange(%s)", f.text(value.X))
@@ -140,8 +148,16 @@ func (f *function) elementName(container ssa.Value) string {
 	return f.typeName(elementOf(container.Type()))
 }
 
-// index is an integer of any type as a long.
+// index is an index or bound of any integer type as a long.
 func (f *function) index(value ssa.Value) string {
+	if bits, constant := constantInteger(value); f.typeName(value.Type()) == "ulong" && (!constant || int64(bits) < 0) {
+		return call("Go.Index", f.text(value))
+	}
+	return f.offset(value)
+}
+
+// offset is an integer of any type as a long.
+func (f *function) offset(value ssa.Value) string {
 	if bits, ok := constantInteger(value); ok {
 		return fmt.Sprint(int64(bits))
 	}
@@ -151,11 +167,15 @@ func (f *function) index(value ssa.Value) string {
 	return f.text(value)
 }
 
-func (f *function) element(index *ssa.Index) *expression {
-	if array := arrayOf(index.X.Type()); array != nil {
-		return primary("%s.At<%s>(%s, %d)", f.operand(index.X), f.typeName(array.Elem()), f.index(index.Index), array.Len()).at(mayPanic)
+func (f *function) element(whole, index ssa.Value) *expression {
+	switch t := whole.Type(); {
+	case isString(t):
+		return primary("%s[%s]", f.operand(whole), f.index(index)).at(mayPanic)
+	case isSlice(t):
+		return primary("%s.At<%s>(%s)", f.sliceOperand(whole), f.elementName(whole), f.index(index)).at(mayPanic)
 	}
-	return primary("%s[%s]", f.operand(index.X), f.index(index.Index)).at(mayPanic)
+	array := arrayOf(whole.Type())
+	return primary("%s.At<%s>(%s, %d)", f.operand(whole), f.typeName(array.Elem()), f.index(index), array.Len()).at(mayPanic)
 }
 
 func (f *function) slice(slicing *ssa.Slice) *expression {
@@ -188,15 +208,15 @@ func (f *function) slice(slicing *ssa.Slice) *expression {
 
 func (f *function) makeSlice(made *ssa.MakeSlice) *expression {
 	if made.Len == made.Cap {
-		return primary("%s(%s)", f.maker(elementOf(made.Type())), f.index(made.Len))
+		return primary("%s(%s)", f.maker(elementOf(made.Type())), f.offset(made.Len))
 	}
-	return primary("%s(%s, %s)", f.maker(elementOf(made.Type())), f.index(made.Len), f.index(made.Cap))
+	return primary("%s(%s, %s)", f.maker(elementOf(made.Type())), f.offset(made.Len), f.offset(made.Cap))
 }
 
 func (f *function) makeMap(made *ssa.MakeMap) *expression {
 	hint := "0"
 	if made.Reserve != nil {
-		hint = f.index(made.Reserve)
+		hint = f.offset(made.Reserve)
 	}
 	return primary("new GoMap(%s, %s)", f.descriptor(made.Type().Underlying()), hint)
 }
@@ -205,11 +225,12 @@ func (f *function) mapArguments(t types.Type) string {
 	return generic("", []string{f.typeName(t.Underlying().(*types.Map).Key()), f.typeName(elementOf(t))})
 }
 
-func (f *function) mapKey(mapType types.Type, key ssa.Value) string {
-	if keyType := mapType.Underlying().(*types.Map).Key(); contains(keyType, types.IsInterface) {
-		return call("Go.Hashable", f.descriptor(keyType), f.text(key))
+// searched is a map to look in or delete from.
+func (f *function) searched(table ssa.Value) string {
+	if t := table.Type().Underlying().(*types.Map); contains(t.Key(), types.IsInterface) {
+		return call("Go.OrEmpty", f.text(table), f.descriptor(t))
 	}
-	return f.text(key)
+	return f.text(table)
 }
 
 func (f *function) lookup(lookup *ssa.Lookup) *expression {
@@ -218,7 +239,7 @@ func (f *function) lookup(lookup *ssa.Lookup) *expression {
 		name = "Go.TryLookup"
 	}
 	t := lookup.X.Type()
-	return primary("%s%s(%s, %s)", name, f.mapArguments(t), f.text(lookup.X), f.mapKey(t, lookup.Index)).at(readsMemory)
+	return primary("%s%s(%s, %s)", name, f.mapArguments(t), f.searched(lookup.X), f.text(lookup.Index)).at(readsMemory)
 }
 
 func (f *function) assertion(assert *ssa.TypeAssert) *expression {

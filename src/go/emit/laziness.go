@@ -107,7 +107,11 @@ func (c *conversion) writeVariable(out *strings.Builder, file *source.File, vari
 	name, t := memberName(variable), c.typeName(variable.Type())
 	lazy := c.lazy[variable]
 	if lazy == nil {
-		fmt.Fprintf(out, "\n    public static readonly GoBox<%s> %s = %s;\n", t, name, c.variableBox(file, variable))
+		if box, lack := c.variableBox(file, variable); lack != "" {
+			fmt.Fprintf(out, "\n    public static GoBox<%s> %s => throw GoProgram.Abandon(%s);\n", t, name, lack)
+		} else {
+			fmt.Fprintf(out, "\n    public static readonly GoBox<%s> %s = %s;\n", t, name, box)
+		}
 		return
 	}
 	class, initial, keep := lazyClass(variable), "", ""

@@ -49,22 +49,34 @@ func (c *conversion) linknameTarget(file *source.File, fn *ssa.Function) *ssa.Fu
 }
 
 // variableBox makes a package's variable, or finds the imported one that a //go:linkname says it is.
-func (c *conversion) variableBox(file *source.File, variable *types.Var) string {
+// If its value is out of reach, it gives the reason instead.
+func (c *conversion) variableBox(file *source.File, variable *types.Var) (box, lack string) {
+	own := c.sources[variable.Pkg()]
+	isFilled := func() bool {
+		return assigns(own.Companions, memberName(variable)) ||
+			slices.ContainsFunc(own.Info.InitOrder, func(initializer *types.Initializer) bool { return slices.Contains(initializer.Lhs, variable) })
+	}
 	if symbol, linked := linknames(file)[variable.Name()]; linked && symbol != c.packagePath(variable.Pkg())+"."+variable.Name() {
 		for pkg := range c.sources {
 			name, inPackage := strings.CutPrefix(symbol, c.packagePath(pkg)+".")
 			target, ok := pkg.Scope().Lookup(name).(*types.Var)
 			if inPackage && ok && pkg != variable.Pkg() && c.typeName(target.Type()) == c.typeName(variable.Type()) {
-				return className(pkg) + "." + memberName(target)
+				return className(pkg) + "." + memberName(target), ""
 			}
 		}
-		c.diagnose(source.UnsupportedLanguage, variable.Pos(), variable.Name(),
+		lack = c.diagnose(source.UnsupportedLanguage, variable.Pos(), variable.Name(),
 			"//go:linkname names "+symbol+", which is no variable of an imported package")
+	} else if assembly := own.AssemblyData[variable.Name()]; assembly != "" && !isFilled() {
+		lack = c.diagnose(source.UnsupportedLanguage, variable.Pos(), variable.Name(),
+			"the value of "+variable.Name()+" is in "+assembly+", and no *_impl.cs assigns it")
 	}
-	if sharesAddress(variable.Type()) {
-		return fmt.Sprintf("Go.EmptyBox<%s>(default)", c.typeName(variable.Type()))
+	switch {
+	case lack != "" && !isFilled():
+		return "", lack
+	case sharesAddress(variable.Type()):
+		return fmt.Sprintf("Go.EmptyBox<%s>(default)", c.typeName(variable.Type())), ""
 	}
-	return "new()"
+	return "new()", ""
 }
 
 func rank(target *types.Func, symbol string) int {

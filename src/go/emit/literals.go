@@ -100,7 +100,7 @@ func (l *literal) isWritable(asSlice bool) bool {
 func (f *function) literal(instruction ssa.Instruction, l *literal) *expression {
 	if slicing, ok := instruction.(*ssa.Slice); ok && slicing.X.(*ssa.Alloc).Comment == "makeslice" {
 		array := arrayOf(l.t)
-		return primary("%s(%s, %d)", f.maker(array.Elem()), f.index(slicing.High), array.Len()).at(mayPanic)
+		return primary("%s(%s, %d)", f.maker(array.Elem()), f.offset(slicing.High), array.Len()).at(mayPanic)
 	}
 	if _, ok := instruction.(*ssa.Slice); ok {
 		return f.sliceLiteral(l)

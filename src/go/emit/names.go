@@ -33,7 +33,7 @@ var reserved = wordSet(`Action Delegate Exception Func Math MethodImpl MethodImp
 	TraceCompanion Invoke Main Finalize Go GoAddress GoAny GoBox GoCalls GoCase GoChan GoChanDirection GoComplex64
 	GoComplex128 GoDefers GoErrors GoField GoFunc GoInitial GoJoin GoKind GoMap GoMapRange GoMethod GoProgram GoPtr GoRecovers
 	GoSelector GoShared GoSlice GoString GoStringRange GoStruct GoTestCalls GoTestShared GoTestTypes GoType GoTypes Goroutine
-	GoEmptySlice GoWideAction GoWideFunc`)
+	GoEmptySlice GoLineDirective GoUnsafe GoWords GoWideAction GoWideFunc`)
 
 var generatedName = regexp.MustCompile(`^init_|_(package|type|lazy|traced|func\d+)$`)
 
@@ -125,7 +125,11 @@ func descriptorName(named *types.Named) string {
 }
 
 func receiverOf(method *types.Func) (named *types.Named, pointer bool) {
-	t := types.Unalias(method.Signature().Recv().Type())
+	return namedReceiver(method.Signature().Recv().Type())
+}
+
+func namedReceiver(t types.Type) (named *types.Named, pointer bool) {
+	t = types.Unalias(t)
 	if p, ok := t.(*types.Pointer); ok {
 		t, pointer = types.Unalias(p.Elem()), true
 	}

@@ -41,12 +41,6 @@ func (f *function) negation(operation *ssa.UnOp) *expression {
 }
 
 func (f *function) binary(operation *ssa.BinOp) *expression {
-	if address, offset := reflectedBase(operation); address != nil {
-		return compound("%s + (ulong)%s", f.operand(operation.X), f.reflectedOffset(address, offset))
-	}
-	if whole, view, ok := fieldAtOffset(operation, operation.X); ok {
-		return compound("%s + (ulong)%s", f.operand(operation.X), f.storedOffset(whole, view, operation.Y))
-	}
 	t, x, y := operation.Type(), f.operand(operation.X), f.operand(operation.Y)
 	if f.use(operation.Y).numbers != nil {
 		x = f.variable(operation.X).operand()
@@ -130,6 +124,8 @@ func (f *function) equality(operation *ssa.BinOp) *expression {
 		equal = primary("%s.Is(%s)", f.operand(x), bytesConstant(text))
 	case isNil(y):
 		return compound("(object)%s %s null", f.operand(x), operation.Op)
+	case isUnsafePointer(t) && f.assumesGoLayout():
+		equal = primary("GoUnsafe.Equal(%s, %s)", f.text(x), f.text(y))
 	case structOf(t) == nil && arrayOf(t) == nil:
 		return compound("%s %s %s", f.operand(x), operation.Op, f.operand(y)).at(comparisonTiming(t))
 	default:

@@ -10,6 +10,21 @@ import (
 
 const rangeBody = "range-over-func yield"
 
+// goNames gives the package and the name that runtime.FuncForPC has for fn.
+func (c *conversion) goNames(fn *ssa.Function) (path, name string) {
+	pkg, name := outermost(fn).Object().Pkg(), c.goFunctionName(fn)
+	if fn.Syntax() == nil && !isBoundMethod(fn) && len(fn.Params) > 0 {
+		// A wrapper is named for the type that it is called on, which may only embed the method's own.
+		if named, pointer := namedReceiver(fn.Params[0].Type()); named != nil {
+			pkg, name = named.Obj().Pkg(), goReceiverName(named, pointer)+"."+fn.Object().Name()
+		}
+	}
+	if pkg == nil {
+		return "go:builtin", name // the method of the predeclared error
+	}
+	return c.packagePath(pkg), name
+}
+
 // goFunctionName is the name in Go's stack traces, without the package.
 func (c *conversion) goFunctionName(fn *ssa.Function) string {
 	if fn.Parent() != nil {
@@ -26,7 +41,7 @@ func (c *conversion) goFunctionName(fn *ssa.Function) string {
 		name += "[...]"
 	}
 	if object.Signature().Recv() != nil {
-		name = goReceiverName(object) + "." + name
+		name = goReceiverName(receiverOf(object)) + "." + name
 	}
 	if isBoundMethod(fn) {
 		name += "-fm"
@@ -34,8 +49,7 @@ func (c *conversion) goFunctionName(fn *ssa.Function) string {
 	return name
 }
 
-func goReceiverName(method *types.Func) string {
-	named, pointer := receiverOf(method)
+func goReceiverName(named *types.Named, pointer bool) string {
 	if named == nil {
 		return "interface"
 	}

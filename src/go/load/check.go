@@ -11,6 +11,7 @@ import (
 
 	"heddle/counts"
 	"heddle/source"
+	"heddle/syntax"
 )
 
 // Checked is the outcome of type-checking one variant of a package.
@@ -65,6 +66,9 @@ func (l *Loader) check(v *variant) *Checked {
 			needs = sorted(append(slices.Clone(needs), imported.Types.Path()))
 		}
 	}
+	if err := describe(v, pkg); err != nil {
+		return failed([]source.Diagnostic{{Category: source.GoError, Message: err.Error()}})
+	}
 	for _, imported := range inParallel(needs, v.importer) {
 		if imported.Package == nil {
 			return imported
@@ -105,6 +109,25 @@ func (l *Loader) rewrite(v *variant, pkg *source.Package) {
 	if linked := v.withBodies && l.LinkerValues.Apply(pkg, own); marked || linked {
 		l.runChecker(v, pkg) // at worst, an import is no longer used
 	}
+}
+
+// describe adds what the type checker does not know of a package.
+func describe(v *variant, pkg *source.Package) (err error) {
+	pkg.Overlaid = v.unit.Standard && v.unit.patched != nil
+	if v.base != nil {
+		pkg.Overlaid, pkg.AssemblyData = v.base.Overlaid, v.base.AssemblyData
+	}
+	if !v.withBodies {
+		pkg.LocalTypes = v.unit.locals
+		return nil
+	}
+	for _, file := range pkg.Files {
+		pkg.LocalTypes = append(pkg.LocalTypes, syntax.LocalTypes(file.Syntax)...)
+	}
+	if v.base == nil {
+		pkg.AssemblyData, err = filledByAssembly(v.unit)
+	}
+	return err
 }
 
 type importerFunc func(path string) (*types.Package, error)

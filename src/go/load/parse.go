@@ -27,6 +27,7 @@ func (l *Loader) parse(u *Unit, withBodies bool) ([]*ast.File, []source.Diagnost
 			syntax.EmptyTables(files[i])
 		}
 		if !withBodies {
+			u.locals = append(u.locals, syntax.LocalTypes(files[i])...)
 			files[i] = syntax.WithoutBodies(files[i], func(decl *ast.FuncDecl) bool { return !syntax.IsGeneric(decl) })
 		}
 		if u.UsesCgo && l.dataDir != "" {

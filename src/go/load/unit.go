@@ -31,6 +31,7 @@ type Unit struct {
 
 	resolved map[string]string // each import as written, and its package
 	patched  []*ast.File       // parsed already, if there is an overlay
+	locals   []token.Pos       // of the local types in the bodies that were dropped
 	problems []source.Diagnostic
 	tests    []*Unit
 
@@ -67,7 +68,7 @@ func (l *Loader) newUnit(listed, production *catalog.Package) *Unit {
 		}
 	}
 	l.noteInstrumented(u)
-	u.Inputs = sorted(slices.Concat(u.Inputs, u.Sources, u.Companions, u.EmbedFiles))
+	u.Inputs = sorted(slices.Concat(u.Inputs, u.Sources, u.Companions, u.EmbedFiles, assemblyFiles(u)))
 	u.Needs = slices.DeleteFunc(sorted(slices.Collect(maps.Values(u.resolved))), func(path string) bool { return path == "unsafe" })
 	return u
 }

@@ -16,6 +16,13 @@ type Package struct {
 	Files   []*File     // in the order that the go command compiles them
 	Imports []*Package  // direct, sorted by path, without unsafe
 
+	// Overlaid is set if the library's own Go is laid over the package.
+	Overlaid bool
+	// LocalTypes has the position of each type that a function defines, in order, even if its body was dropped.
+	LocalTypes []token.Pos
+	// AssemblyData gives, for each variable that assembly fills, that file's name.
+	AssemblyData map[string]string
+
 	// Companions holds the text of each *_impl.cs that is compiled with the package.
 	Companions []string
 	// Embeds holds the files of each //go:embed variable.

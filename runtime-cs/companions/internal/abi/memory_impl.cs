@@ -26,13 +26,19 @@ public static partial class internal_abi_package
 
     public static partial GoPtr allocate(GoPtr d) => TypeIn(d).Storage.New();
 
-    public static partial void move(GoPtr d, GoPtr to, GoPtr from) => TypeIn(d).Storage.Copy(ref to.As<byte>(), ref from.As<byte>());
+    public static partial void move(GoPtr d, GoPtr to, GoPtr from) => TypeIn(d).Storage.Move(ref to.As<byte>(), ref from.As<byte>());
 
     public static partial void erase(GoPtr d, GoPtr variable) => TypeIn(d).Storage.Zero(ref variable.As<byte>());
 
     public static partial ulong hash(GoPtr d, GoPtr variable, ulong seed) => GoHash.Value(TypeIn(d), ref variable.As<byte>(), seed);
 
     public static partial long storedOffset(GoPtr d, long field) => TypeIn(d).FieldOffsets[field];
+
+    public static partial GoPtr expose(GoPtr d, GoPtr variable) => GoUnsafe.Pointer(variable, TypeIn(d));
+
+    public static partial GoPtr view(GoPtr d, GoPtr pointer) => GoUnsafe.View(pointer, TypeIn(d));
+
+    public static partial ulong AddressOf(GoPtr pointer) => GoAddress.InGo(pointer);
 
     public static partial long storedSize(GoPtr d) => TypeIn(d).Storage.Size;
 

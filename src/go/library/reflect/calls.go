@@ -120,12 +120,13 @@ func MakeFunc(typ Type, fn func(args []Value) (results []Value)) Value {
 	if typ.common().Kind() != abi.Func {
 		panic("reflect: call of MakeFunc with non-Func type")
 	}
-	return makeFunc(typ.common(), fn)
+	return makeFunc(typ.common(), "reflect", "makeFuncStub", fn)
 }
 
-func makeFunc(t *abi.Type, body func([]Value) []Value) Value {
+// makeFunc gives the function the package and name that runtime.FuncForPC reports.
+func makeFunc(t *abi.Type, pkg, name string, body func([]Value) []Value) Value {
 	signature := t.FuncType()
-	made := newFunction(t.Descriptor, func(variables frame) {
+	made := newFunction(t.Descriptor, pkg, name, func(variables frame) {
 		results := body(valuesIn(variables, signature.Ins))
 		if len(results) != len(signature.Outs) {
 			panic("reflect: wrong return count from function created by MakeFunc")
@@ -145,7 +146,7 @@ func makeFunc(t *abi.Type, body func([]Value) []Value) Value {
 
 func makeMethodValue(op string, v Value) Value {
 	v.receiver(op)
-	made := makeFunc(v.abiType(), v.invoke)
+	made := makeFunc(v.abiType(), "reflect", "methodValueCall", v.invoke)
 	made.flag |= v.flag & flagRO
 	return made
 }
@@ -161,7 +162,7 @@ func funcName(f func([]Value) []Value) string {
 
 func callFunction(t abi.Descriptor, function unsafe.Pointer, variables frame)
 func callMethodOf(t, declarer abi.Descriptor, index int, receiver any, variables frame)
-func newFunction(t abi.Descriptor, body func(frame)) unsafe.Pointer
+func newFunction(t abi.Descriptor, pkg, name string, body func(frame)) unsafe.Pointer
 
 // codeOf returns the same pointer for all closures of one function.
 func codeOf(function unsafe.Pointer) unsafe.Pointer

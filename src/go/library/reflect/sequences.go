@@ -219,7 +219,7 @@ func MakeSlice(typ Type, len, cap int) Value {
 }
 
 func SliceAt(typ Type, p unsafe.Pointer, n int) Value {
-	return sliceValue(SliceOf(typ).common(), unsafe.Slice((*byte)(p), n), 0)
+	return sliceValue(SliceOf(typ).common(), unsafe.Slice((*byte)(typ.common().View(p)), n), 0)
 }
 
 func Swapper(slice any) func(i, j int) {

@@ -46,8 +46,24 @@ func (t *rtype) Method(i int) Method {
 	}
 	signature := t.t.MethodType(i).FuncType()
 	withReceiver := signatureType(append([]*abi.Type{&t.t}, signature.Ins...), signature.Outs, signature.Variadic)
-	expression := makeFunc(withReceiver, func(in []Value) []Value { return in[0].Method(i).invoke(in[1:]) })
-	return Method{Name: t.t.Methods()[i].Name, Type: toType(withReceiver), Func: expression, Index: i}
+	name := t.t.Methods()[i].Name
+	pkg, receiver := receiverName(t)
+	expression := makeFunc(withReceiver, pkg, receiver+"."+name, func(in []Value) []Value { return in[0].Method(i).invoke(in[1:]) })
+	return Method{Name: name, Type: toType(withReceiver), Func: expression, Index: i}
+}
+
+// receiverName spells a type as the names of its methods do.
+func receiverName(t Type) (pkg, name string) {
+	if t.Kind() == Pointer {
+		pkg, name = receiverName(t.Elem())
+		return pkg, "(*" + name + ")"
+	}
+	for i, letter := range t.Name() {
+		if letter == '[' {
+			return t.PkgPath(), t.Name()[:i] + "[...]"
+		}
+	}
+	return t.PkgPath(), t.Name()
 }
 
 func (t *interfaceType) Method(i int) Method {

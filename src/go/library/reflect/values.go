@@ -196,26 +196,6 @@ func (v Value) IsZero() bool {
 	return true
 }
 
-func (v Value) Pointer() uintptr              { return uintptr(v.address("reflect.Value.Pointer")) }
-func (v Value) UnsafePointer() unsafe.Pointer { return v.address("reflect.Value.UnsafePointer") }
-
-func (v Value) address(method string) unsafe.Pointer {
-	switch v.kind() {
-	case Chan, Map, Pointer, UnsafePointer:
-		return v.pointer()
-	case Func:
-		if v.flag&flagMethod != 0 {
-			v = makeMethodValue(method, v)
-		}
-		return codeOf(v.pointer())
-	case Slice:
-		return unsafe.Pointer(unsafe.SliceData(*v.slice()))
-	case String:
-		return unsafe.Pointer(unsafe.StringData(v.String()))
-	}
-	panic(&ValueError{method, v.kind()})
-}
-
 func (v Value) InterfaceData() [2]uintptr {
 	v.mustBe(Interface)
 	held := *(*any)(v.ptr)

@@ -69,27 +69,12 @@ func (t *Type) Locate(variable unsafe.Pointer, offset uintptr) unsafe.Pointer {
 	return variable
 }
 
-// StoredOffset is where the CLR keeps the outermost part that Go would put at an offset, in a row of these values.
-func (t *Type) StoredOffset(offset int) int {
-	if size := int(t.Size_); size > 0 && offset >= size {
-		start := offset / size * storedSize(t.Descriptor)
-		if offset%size == 0 {
-			return start
-		}
-		return start + t.StoredOffset(offset%size)
-	}
-	if t.kind == Array && offset > 0 {
-		return t.Elem().StoredOffset(offset)
-	}
-	for i, field := range t.fields {
-		if inside := offset - int(field.Offset); inside == 0 && field.Typ.Size_ > 0 {
-			return storedOffset(t.Descriptor, i)
-		} else if inside > 0 && inside < int(field.Typ.Size_) {
-			return storedOffset(t.Descriptor, i) + field.Typ.StoredOffset(inside)
-		}
-	}
-	return offset
-}
+// Expose gives code outside the overlays an unsafe.Pointer to a variable of this type, and View takes one back.
+func (t *Type) Expose(variable unsafe.Pointer) unsafe.Pointer { return expose(t.Descriptor, variable) }
+func (t *Type) View(pointer unsafe.Pointer) unsafe.Pointer    { return view(t.Descriptor, pointer) }
+
+// AddressOf is the uintptr that such code gets from an unsafe.Pointer.
+func AddressOf(pointer unsafe.Pointer) uintptr
 
 // An AnySlice is a slice of any type: every slice is stored alike, with its length and capacity counted in elements.
 // It may be measured, and cut at its end; all else takes the element's type.
@@ -129,6 +114,8 @@ func move(d Descriptor, to, from unsafe.Pointer)
 func erase(d Descriptor, variable unsafe.Pointer)
 func hash(d Descriptor, variable unsafe.Pointer, seed uintptr) uintptr
 func storedOffset(d Descriptor, field int) int
+func expose(d Descriptor, variable unsafe.Pointer) unsafe.Pointer
+func view(d Descriptor, pointer unsafe.Pointer) unsafe.Pointer
 func storedSize(d Descriptor) int
 func makeSlice(d Descriptor, length, capacity int) AnySlice
 func copySlice(d Descriptor, to, from AnySlice) int

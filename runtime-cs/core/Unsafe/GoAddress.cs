@@ -14,6 +14,9 @@ public static unsafe class GoAddress
 {
     private const ulong Tag = 0x6000_0000_0000_0000;
 
+    // Added where the offset is Go's, in an object that the CLR lays out differently.
+    private const ulong GoOffsetTag = 0x8000_0000;
+
     private static readonly ConditionalWeakTable<object, StrongBox<uint>> Numbers = new();
     private static readonly Dictionary<uint, WeakReference<object>> Owners = [];
     private static readonly Lock Gate = new();
@@ -31,6 +34,12 @@ public static unsafe class GoAddress
     [ThreadStatic]
     private static int recentCount;
 
+    /// <summary>The conversion of an unsafe.Pointer to uintptr, to which code may add Go's offsets.</summary>
+    public static ulong InGo(GoPtr pointer) => GoUnsafe.Reordered(pointer) is { } whole
+        ? GoOffsetTag + Of(new GoPtr(pointer.Owner, (nint)GoUnsafe.OffsetInGo(pointer, whole)))
+        : Of(pointer);
+
+    /// <summary>The same for the library's overlays, whose offsets are the CLR's.</summary>
     public static ulong Of(GoPtr pointer)
     {
         if (pointer.Owner is null)
@@ -40,6 +49,10 @@ public static unsafe class GoAddress
         if (pointer.Owner == NativeOwner)
         {
             return (ulong)(NativeBase + pointer.Offset);
+        }
+        if (GoUnsafe.IsMarked(pointer))
+        {
+            return InGo(pointer);
         }
         (recent ??= new object[8])[recentCount++ & 7] = pointer.Owner;
         return Tag + ((ulong)Numbers.GetValue(pointer.Owner, Register).Value << 32) + (ulong)pointer.Offset;
@@ -54,12 +67,27 @@ public static unsafe class GoAddress
         {
             return default;
         }
-        return TryFind(address, out GoPtr pointer) ? pointer : new GoPtr(NativeOwner, (nint)address - NativeBase);
+        if (!TryFindObject(address, out GoPtr pointer))
+        {
+            return new GoPtr(NativeOwner, (nint)address - NativeBase);
+        }
+        return (address & GoOffsetTag) != 0 && GoUnsafe.Reordered(pointer) is { } whole ? GoUnsafe.At(pointer.Owner!, whole, pointer.Offset) : pointer;
     }
 
-    /// <summary>Whether the integer came from a pointer to a live object.</summary>
+    /// <summary>Whether the integer came from a pointer to a live object, and where the CLR keeps the byte that it names.</summary>
     public static bool TryFind(ulong address, out GoPtr pointer)
     {
+        bool found = TryFindObject(address, out pointer);
+        if (found && (address & GoOffsetTag) != 0 && GoUnsafe.Reordered(pointer)?.LeafInGo(pointer.Offset) is { } leaf)
+        {
+            pointer = pointer.Add(leaf.InClr - leaf.InGo);
+        }
+        return found;
+    }
+
+    private static bool TryFindObject(ulong address, out GoPtr pointer)
+    {
+        address &= ~GoOffsetTag;
         pointer = default;
         if (address >> 60 != Tag >> 60)
         {

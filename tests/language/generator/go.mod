@@ -1,0 +1,3 @@
+module heddle/generator
+
+go 1.26
