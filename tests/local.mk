@@ -33,6 +33,7 @@ E2E_TESTS += tests/e2e/system.sh
 
 E2E_TESTS += \
 	tests/e2e/go2cs.sh \
+	tests/e2e/go2cs_folders.sh \
 	tests/e2e/go2cs_recordings.sh \
 	tests/e2e/interruption.sh \
 	tests/e2e/reports.sh \

@@ -12,9 +12,12 @@ libheddle_a_SOURCES += \
 	src/backend/go2cs/backend.c \
 	src/backend/go2cs/build.c \
 	src/backend/go2cs/convert.c \
+	src/backend/go2cs/converter.c \
 	src/backend/go2cs/go2cs.h \
+	src/backend/go2cs/guard.c \
 	src/backend/go2cs/manifest.c \
 	src/backend/go2cs/positions.c src/backend/go2cs/positions.h \
+	src/backend/go2cs/projects.c \
 	src/backend/go2cs/provenance.c \
 	src/backend/go2cs/ruling.c \
 	src/backend/go2cs/tree.c \

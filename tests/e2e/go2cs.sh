@@ -63,7 +63,7 @@ in_tree
 check "nor when only go2cs's manifest shows it" equal "$STATUS $(calls)$(tail -n 1 "$folder/shapes.cs")" "1 // mine"
 in_tree --force
 check "--force converts, and keeps a backup" \
-	equal "$(outcome) $(tail -q -n 1 "$XDG_STATE_HOME"/heddle/go2cs/backups/*/*)" "0 validated // mine"
+	equal "$(outcome) $(tail -q -n 1 "$XDG_STATE_HOME"/heddle/go2cs/backups/*/shapes.cs)" "0 validated // mine"
 echo '// mine too' >"$folder/extra.cs"
 in_tree --force
 check "an added file that --force leaves is still a hand edit" equal "$(outcome) $(calls)" "0 passing go2cs dotnet host"
@@ -74,6 +74,7 @@ in_tree
 check "until it is removed" equal "$(outcome)" "0 validated"
 
 rm -r "$XDG_STATE_HOME"
+touch "$folder/go2cs_test_manifest.json"
 in_tree
 check "the user's own conversion is taken as it is" equal "$(outcome) $(calls)" "0 validated host"
 echo '// and again' >>shapes/shapes.go
@@ -82,10 +83,11 @@ check "without go2cs, a stale folder is refused" equal "$(outcome) $(grep -c -m 
 echo ',' >>"$folder/go2cs_test_manifest.json"
 in_tree
 check "a damaged manifest is named" equal "$(outcome) $(grep -c 'manifest.json is damaged' "$OUTPUT")" "0 passing 1"
-rm "$folder"/{*.go,go2cs_test_manifest.json}
+rm "$folder"/{*.go,testdata/*.go,go2cs_test_manifest.json}
 in_tree
 check "a fresh clone runs as it stands, and is not validated" equal "$(outcome) $(calls)" "0 passing dotnet host"
 check "and gets the Go files that its project lists" cmp shapes/shapes.go "$folder/shapes.go"
+check "under testdata too" cmp shapes/testdata/sample.go "$folder/testdata/sample.go"
 CONVERTER_FAILS="no reason" in_tree --force
 check "a failed conversion blocks the package" equal "$(outcome) $(grep -c -m 1 'cannot convert: no reason' "$OUTPUT")" "1 conversion-blocked 1"
 in_tree --force
@@ -155,5 +157,12 @@ refuses() {
 }
 refuses "otherwise than Go" --run 'TestArea/x|TestPlatform'
 refuses "--skip does not work" --skip TestArea
+heddle list --go2cs "$TREE" unicode/utf16
+check "a comment in version.props is not taken for the release" not printed GOTOOLCHAIN
+tree_is_for go1.23.1
 refuses "GOTOOLCHAIN=go1.23.1" unicode/utf16
+echo '// for another release' >>shapes/shapes.go
+in_tree
+check "go2cs is not started on a release that it would refuse" \
+	equal "$(outcome) $(calls)$(grep -c -m 1 'set GOTOOLCHAIN=go1.23.1$' "$OUTPUT")" "1 conversion-blocked 1"
 TREE=$WORK refuses "is not a go2cs tree"

@@ -6,6 +6,7 @@ copy_fixture go2cs
 export TOOL_CALLS=$WORK/calls REPLAY=$WORK/replay REPLAY_STATUS=1 DOTNET_ROOT=$PWD/replaying
 PATH=$PWD/tools:$PATH
 cd module || exit
+sed -i "s|>1.23.1<|>$(sed -n '1s/^go//p' "$(go env GOROOT)/VERSION")<|" ../tree/src/version.props
 heddle convert --go2cs ../tree ./shapes
 
 event() {
@@ -25,9 +26,14 @@ event() {
 	event "" fail
 } >"$REPLAY.host.jsonl"
 
-explore 140x40 --go2cs ../tree <<'END'
+BUILD_GATE=$WORK/gate explore 140x40 --go2cs ../tree <<'END'
 see R runs everything
 press R
+see shapes .*✓ pass.*compile
+see ● .*build example.test/port/shapes with dotnet
+sh touch "$WORK/gate"
+ok once Go has run, the progress line names the build that is waited for
+
 see Ran 5 tests
 press n
 see side\+2 +✓ pass .* ✗ fail

@@ -107,19 +107,14 @@ static bool accepts_settings(const struct settings *settings, struct error *err)
 
 static bool accepts_go(const struct go2cs_tree *tree, const struct plan *plan, struct error *err)
 {
-	const char *in_use = plan->go_version;
-	char *wanted = go2cs_tree_go_version(tree);
+	char *objection = go2cs_tree_other_go(tree, plan->go_version);
 	bool standard = false;
 
 	for (size_t i = 0; i < plan->package_count; i++)
 		standard |= plan->packages[i].standard;
-	bool ok = !standard || !wanted ||
-	          (text_starts_with(in_use, wanted) && strchr(" -", in_use[strlen(wanted)])) ||
-	          error_set(err,
-	                    "the tree's standard library is from %s, but the go command is %s; set "
-	                    "GOTOOLCHAIN=%s",
-	                    wanted, in_use, wanted);
-	free(wanted);
+	bool ok = !standard || !objection || error_set(err, "%s", objection);
+
+	free(objection);
 	return ok;
 }
 
@@ -140,6 +135,7 @@ static bool accepts(struct backend *backend, struct error *err)
 
 static void locate(struct backend *backend, struct package *package)
 {
+	go2cs_tree_adopt(&go2cs_of(backend)->tree, package->dir);
 	free(package->converted_dir);
 	package->converted_dir = go2cs_tree_folder(&go2cs_of(backend)->tree, package->path);
 	package->bare_logs = true;
@@ -148,9 +144,9 @@ static void locate(struct backend *backend, struct package *package)
 static void inputs(struct backend *backend, const struct package *package, struct strlist *files,
                    struct strlist *folders)
 {
-	const struct go2cs_tree *tree = &go2cs_of(backend)->tree;
+	struct go2cs_tree *tree = &go2cs_of(backend)->tree;
 
-	go2cs_tree_inputs(tree, package->converted_dir, files);
+	go2cs_tree_inputs(tree, package, files);
 	strlist_extend(folders, &tree->folders);
 	if (tree->converter)
 		strlist_add(files, tree->converter);
@@ -192,15 +188,6 @@ static void adapt(struct selection *selection, struct tracker *tracker)
 	widen(selection);
 }
 
-static void rescan(struct job *job)
-{
-	struct go2cs_package *first = job->data;
-
-	if (work_counts(first->work)->converted > 0)
-		go2cs_tree_scan(first->tree);
-	job_finish(job);
-}
-
 static struct job *add_in_turn(struct go2cs *go2cs, void (*start)(struct job *), struct job *last)
 {
 	for (size_t i = 0; i < go2cs->package_count; i++) {
@@ -230,21 +217,18 @@ static void prepare(struct backend *backend, const struct orders *orders)
 		                               .has_tests = has_tests(orders->items[i]->package)};
 		orders->items[i]->builder_data = &go2cs->packages[i];
 	}
-	struct job *scan = job_new(work_graph(orders->work), JOB_LIGHT, rescan, go2cs->packages);
+	struct job *converted = add_in_turn(go2cs, go2cs_convert, NULL);
 
-	job_needs(scan, add_in_turn(go2cs, go2cs_convert, NULL));
 	if (goal_runs_tests(orders->goal) && go2cs->tree.dotnet)
-		add_in_turn(go2cs, go2cs_build, scan);
+		add_in_turn(go2cs, go2cs_build, converted);
 }
 
 static void release(struct backend *backend)
 {
 	struct go2cs *go2cs = go2cs_of(backend);
 
-	for (size_t i = 0; i < go2cs->package_count; i++) {
-		free(go2cs->packages[i].backup);
-		strlist_free(&go2cs->packages[i].edits);
-	}
+	for (size_t i = 0; i < go2cs->package_count; i++)
+		go2cs_free_folders(&go2cs->packages[i]);
 	free(go2cs->packages);
 }
 
@@ -284,8 +268,8 @@ static void conclude(struct order *order, bool go_ran_too)
 {
 	const struct go2cs_package *state = order->builder_data;
 
-	if (state->has_tests && !order->cannot_run) {
-		struct go2cs_provenance provenance = go2cs_provenance_read(state);
+	for (size_t i = 0; !order->cannot_run && i < state->folder_count; i++) {
+		struct go2cs_provenance provenance = go2cs_provenance_read(state->folders[i]);
 
 		/* The build may have waited a long time for its turn. */
 		order->package->edited |= provenance.edited.count > 0;

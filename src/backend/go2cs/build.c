@@ -19,8 +19,12 @@ static struct digest digest_inputs(const struct go2cs_package *state)
 	struct strlist files = {0};
 	struct hasher hasher;
 
-	go2cs_tree_inputs(state->tree, package_of(state)->converted_dir, &files);
 	hasher_start(&hasher);
+	if (!go2cs_tree_inputs(state->tree, package_of(state), &files)) {
+		uint64_t now = uv_hrtime(); /* only MSBuild can tell, so no key comes twice */
+
+		hasher_add_bytes(&hasher, &now, sizeof(now));
+	}
 	hasher_add(&hasher, shop->plan->goos);
 	hasher_add_identity(&hasher, state->tree->dotnet);
 	for (size_t i = 0; i < files.count; i++) {
@@ -203,17 +207,41 @@ static void run_dotnet(struct go2cs_package *state)
 	strlist_free(&argv);
 }
 
+/* MSBuild only warns of a project that is not there, and then fails on each of its names. */
+static void check_projects(const struct go2cs_package *state)
+{
+	struct strlist projects = {0};
+
+	if (!project_of(state)) {
+		package_complain(package_of(state), SIDE_CS, CATEGORY_CONVERTER_FAULT,
+		                 "go2cs wrote no test project");
+		order_give_up(state->order, ENDED_UNBUILT);
+	}
+	go2cs_project_closure(state->tree, project_of(state), &projects);
+	for (size_t i = 0; i < projects.count; i++) {
+		const char *project = projects.items[i],
+			   *in_tree = path_within(project, state->tree->root);
+
+		/* The tree's own standard library has references that lead nowhere, and builds. */
+		if (file_exists(project) || strpbrk(project, "$*") ||
+		    (in_tree && path_within(in_tree, "core")))
+			continue;
+		package_complain(
+			package_of(state), SIDE_CS, CATEGORY_STALE,
+			"it refers to %s, which is missing; convert that package there with go2cs",
+			project);
+		order_give_up(state->order, ENDED_UNSTARTED);
+	}
+	strlist_free(&projects);
+}
+
 void go2cs_build(struct job *job)
 {
 	struct go2cs_package *state = job->data;
 
 	state->job = job;
-	if (state->has_tests && !state->order->cannot_run && !work_is_cancelled(state->work) &&
-	    !project_of(state)) {
-		package_complain(package_of(state), SIDE_CS, CATEGORY_CONVERTER_FAULT,
-		                 "go2cs wrote no test project");
-		order_give_up(state->order, ENDED_UNBUILT);
-	}
+	if (state->has_tests && !state->order->cannot_run && !work_is_cancelled(state->work))
+		check_projects(state);
 	if (!state->has_tests || state->order->cannot_run || work_is_cancelled(state->work)) {
 		job_finish(job);
 		return;

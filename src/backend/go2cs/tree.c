@@ -56,11 +56,13 @@ static void forget_scan(struct go2cs_tree *tree)
 	strlist_free(&tree->files);
 	strlist_free(&tree->folders);
 	map_free(&tree->projects, free);
+	go2cs_forget_references(tree);
 }
 
 void go2cs_tree_free(struct go2cs_tree *tree)
 {
 	forget_scan(tree);
+	strlist_free(&tree->adopted);
 	error_clear(&tree->fault);
 	free(tree->dotnet);
 	free(tree->converter);
@@ -149,11 +151,40 @@ static void scan_folder(struct go2cs_tree *tree, const char *folder)
 	strlist_free(&names);
 }
 
+static void find_project_in(struct go2cs_tree *tree, const char *folder)
+{
+	struct strlist names = {0};
+
+	folder_list(folder, &names, NULL);
+	for (size_t i = 0; i < names.count; i++) {
+		char *path = path_join(folder, names.items[i]);
+
+		if (text_ends_with(path, GO2CS_PROJECT_SUFFIX) &&
+		    strlist_contains(&names, GO2CS_HOST_SOURCE))
+			add_project(tree, folder, path);
+		free(path);
+	}
+	strlist_free(&names);
+}
+
+void go2cs_tree_adopt(struct go2cs_tree *tree, const char *folder)
+{
+	char *real = holds(folder, GO2CS_HOST_SOURCE) ? realpath(folder, NULL) : NULL;
+
+	if (real && !strlist_contains(&tree->adopted, real))
+		strlist_add(&tree->adopted, real);
+	if (real)
+		find_project_in(tree, real);
+	free(real);
+}
+
 void go2cs_tree_scan(struct go2cs_tree *tree)
 {
 	forget_scan(tree);
 	if (tree->root)
 		scan_folder(tree, tree->root);
+	for (size_t i = 0; i < tree->adopted.count; i++)
+		find_project_in(tree, tree->adopted.items[i]);
 }
 
 void go2cs_tree_packages(const struct go2cs_tree *tree, struct strlist *paths)
@@ -186,13 +217,43 @@ char *go2cs_tree_folder(const struct go2cs_tree *tree, const char *import_path)
 	return project ? path_parent(project) : xasprintf("%s/core/%s", tree->root, import_path);
 }
 
-char *go2cs_tree_go_version(const struct go2cs_tree *tree)
+char *go2cs_tree_other_go(const struct go2cs_tree *tree, const char *go_version)
 {
-	char *number = read_between(tree->root, "version.props", "<GoStdLibVersion>", "< \t\r\n");
-	char *version = number ? xasprintf("go%s", number) : NULL;
+	char *path = path_join(tree->root, "version.props");
+	char *number = go2cs_project_property(path, "GoStdLibVersion"), *objection = NULL;
+	const char *in_use = text_after(go_version, "go");
+	const char *rest = number && in_use ? text_after(in_use, number) : NULL;
 
+	if (number && !(rest && strchr(" -", *rest)))
+		objection = xasprintf(
+			"the tree is for go%s, and the go command is %s; set GOTOOLCHAIN=go%s",
+			number, go_version, number);
 	free(number);
-	return version;
+	free(path);
+	return objection;
+}
+
+void go2cs_list_folder(const char *folder, struct strlist *names)
+{
+	static const char *const places[] = {"", "linux/", "windows/", "darwin/",
+	                                     "Properties/PublishProfiles/"};
+
+	for (size_t i = 0; i < COUNT_OF(places); i++) {
+		char *place = path_join(folder, places[i]);
+		struct strlist inside = {0};
+
+		folder_list(place, &inside, NULL);
+		for (size_t j = 0; j < inside.count; j++) {
+			char *path = path_join(place, inside.items[j]);
+			struct stat status;
+
+			if (stat(path, &status) == 0 && S_ISREG(status.st_mode))
+				strlist_addf(names, "%s%s", places[i], inside.items[j]);
+			free(path);
+		}
+		strlist_free(&inside);
+		free(place);
+	}
 }
 
 static bool is_only_for_tests(const char *name)
@@ -203,9 +264,10 @@ static bool is_only_for_tests(const char *name)
 	       text_equal(name, WAIVER_FILE_NAME);
 }
 
-/* Project files refer to each other through MSBuild properties, so every library is taken to count.
+/* The projects in the tree share settings and generators, so every library in it is taken to count.
  */
-void go2cs_tree_inputs(const struct go2cs_tree *tree, const char *folder, struct strlist *files)
+static void add_tree_inputs(const struct go2cs_tree *tree, const char *folder,
+                            struct strlist *files)
 {
 	for (size_t i = 0; i < tree->files.count; i++) {
 		const char *path = tree->files.items[i], *name = path_base(path);
@@ -218,4 +280,44 @@ void go2cs_tree_inputs(const struct go2cs_tree *tree, const char *folder, struct
 		     (!is_only_for_tests(name) || path_within(path, folder))))
 			strlist_add(files, path);
 	}
+}
+
+/* MSBuild also reads the settings of every folder above. */
+static void add_outside_inputs(const char *project, struct strlist *files)
+{
+	char *folder = path_parent(project);
+	struct strlist names = {0};
+
+	strlist_add(files, project);
+	go2cs_project_content(project, &names);
+	size_t content = names.count;
+	go2cs_list_folder(folder, &names);
+	for (size_t i = 0; i < names.count; i++)
+		if (i < content || text_ends_with(names.items[i], ".cs"))
+			strlist_add_owned(files, path_join(folder, names.items[i]));
+	for (char *slash = strchr(folder, '\0'); slash; slash = strrchr(folder, '/')) {
+		*slash = '\0';
+		strlist_addf(files, "%s/Directory.Build.props", folder);
+		strlist_addf(files, "%s/Directory.Build.targets", folder);
+	}
+	strlist_free(&names);
+	free(folder);
+}
+
+bool go2cs_tree_inputs(struct go2cs_tree *tree, const struct package *package,
+                       struct strlist *files)
+{
+	struct strlist projects = {0};
+	bool complete = true;
+
+	add_tree_inputs(tree, package->converted_dir, files);
+	go2cs_project_closure(tree, map_get(&tree->projects, package->path), &projects);
+	for (size_t i = 0; i < projects.count; i++) {
+		if (strpbrk(projects.items[i], "$*"))
+			complete = false;
+		else if (!path_within(projects.items[i], tree->root))
+			add_outside_inputs(projects.items[i], files);
+	}
+	strlist_free(&projects);
+	return complete;
 }
