@@ -29,6 +29,8 @@ static void append_exact(struct buffer *pattern, const char *name)
 			buffer_putc(pattern, '\\');
 		if (*name == '/')
 			buffer_puts(pattern, "$/^");
+		else if (*name == ' ') /* of a fuzz seed; Go reads a space in a pattern as _ */
+			buffer_puts(pattern, "\\x20");
 		else
 			buffer_putc(pattern, *name);
 	}

@@ -73,7 +73,9 @@ static bool explain_other_text(const struct buffer *file, struct error *err)
 	if (!*text)
 		return error_set(err, "the file is empty");
 	if (strstr(text, "\"Action\"") || strstr(text, "\"action\""))
-		return error_set(err, "no line holds a whole event; `jq -c` puts each on one line");
+		return error_set(err,
+		                 "no line holds a whole event; `jq -c%s` puts each on one line",
+		                 *text == '[' ? " '.[]'" : "");
 	return error_set(err, "neither heddle's results nor test events; go test needs -json");
 }
 

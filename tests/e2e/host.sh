@@ -81,3 +81,7 @@ check "and keeps its log" logged hangs TestHangs "about to hang"
 check "and shows where it waits" logged hangs TestHangs/stuck "hangs_test.go:6"
 heddle exec --side cs ./hangs -- -test.timeout=1s --json
 check "the host's own events name the timeout" grep -q '"action":"timeout".*"test":"TestHangs/stuck"' "$OUTPUT"
+heddle exec --side cs ./mainstatus -- --json
+cp "$OUTPUT" "$WORK/host.jsonl"
+heddle report "$WORK/host.jsonl"
+check "a saved stream shows a bad exit after passing tests" printed "C#: reported a failure outside any test"

@@ -12,7 +12,7 @@ for log in logs/*.txt; do
 	jq -cn --arg t "$(basename "$log" .txt)" --rawfile text "$log" \
 		'({Action: "run"}, {Action: "output", Output: $text}, {Action: "fail"}) + {Package: "p", Test: $t}'
 done >"$WORK/logs.jsonl"
-echo '{"Action": "output", "Package": "p", "Output": "FAIL\n"}{"Action": "fail", "Package": "p"}' >>"$WORK/logs.jsonl"
+jq -cn '({Action: "output", Output: "FAIL\n"}, {Action: "fail"}) + {Package: "p"}' >>"$WORK/logs.jsonl"
 GITHUB_ACTIONS=true heddle report "${reports[@]}" "$WORK/logs.jsonl"
 says() { equal "$(field p "$1" message)" "fail in Go: $2"; }
 check "testify's message has its values" says testify-equal 'Not equal: expected: tfy.P{A:1, B:"a"}, actual: tfy.P{A:2, B:"b"}; for user 7'
@@ -46,6 +46,8 @@ causes_lead() { equal "$(sed -nE "s/^$2.*(Test(Table|Fails)[/:\`]).*/\\1/p" "$1"
 check "causes come first on the console" causes_lead <(grep -E '^    Test' "$OUTPUT") ""
 check "in the annotations" causes_lead "$OUTPUT" ::error
 check "and in the Markdown" causes_lead "$WORK/summary.md" -
+eval "batch $(sed -n 's/^ *rerun: heddle --batch \(.*good.*\)/\1/p' "$OUTPUT")"
+check "the rerun line of such a seed runs it" equal "$(package_field $module/seeds '[.tests[] | "\(.name) \(.go.verdict) \(.cs.verdict)"][1:][]')" "FuzzLen/no good fail fail"
 
 echo 'func init() { undeclared() }' >>causes/causes_test.go
 GITHUB_ACTIONS=true go_batch "${reports[@]}" ./causes

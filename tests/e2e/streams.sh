@@ -75,6 +75,7 @@ is_refused "an end between a failed build and its package" 1 "a build fails" cat
 is_refused "UTF-16" 2 "UTF-16" iconv -t UTF-16
 is_refused "an empty file" 2 "is empty" true
 is_refused "pretty-printing" 2 "jq -c" jq .
+is_refused "an array of events" 2 "jq -c '.[]'" jq -s .
 is_refused "plain go test output" 2 "go test needs -json" jq -j '.Output // ""'
 printf '# example.test/old\n./old.go:3:1: syntax error\nFAIL\texample.test/old [build failed]\n' >"$WORK/old.txt"
 is_refused "a build failure from before Go 1.24" 1 "old.go:3: syntax error" cat "$WORK/old.txt" -

@@ -2,5 +2,11 @@
 
 package synctest
 
+import "unsafe"
+
 // A goroutine in a bubble never gets as far as the code that asks: weave's hooks take its calls.
 func IsInBubble() bool { return false }
+
+func associate(unsafe.Pointer) int     { return int(Unbubbled) }
+func disassociate(unsafe.Pointer)      {}
+func isAssociated(unsafe.Pointer) bool { return false }
