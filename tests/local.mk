@@ -29,7 +29,8 @@ E2E_TESTS += \
 	tests/e2e/reach.sh \
 	tests/e2e/stored.sh \
 	tests/e2e/runner.sh
-E2E_TESTS += tests/e2e/system.sh
+E2E_TESTS += tests/e2e/freshness.sh tests/e2e/go_flags.sh tests/e2e/system.sh
+EXTRA_DIST += tests/differential/edits.py
 
 E2E_TESTS += \
 	tests/e2e/go2cs.sh \
@@ -74,11 +75,19 @@ check-installed: dist
 check-idle-server: all
 	HEDDLE_BUILD='$(abs_builddir)' $(srcdir)/tests/idle-server
 
+# Every fifth step also runs C#.
+EDITS_SEED = 2
+EDITS_STEPS = 300
+check-edits: all
+	GOCACHE="$$(go env GOCACHE)" XDG_CACHE_HOME='$(abs_builddir)/build/test-cache' \
+		XDG_STATE_HOME='$(abs_builddir)/build/test-cache/state' \
+		$(srcdir)/tests/differential/edits.py '$(abs_builddir)/heddle' $(EDITS_SEED) $(EDITS_STEPS) 5
+
 check-faults: distdir
 	rm -rf build/faults && $(MKDIR_P) build && mv $(distdir) build/faults
 	$(srcdir)/tests/faults/run build/faults '$(FAULTS)'
 
-.PHONY: bench fuzz check-sanitizers check-installed check-idle-server check-faults
+.PHONY: check-edits bench fuzz check-sanitizers check-installed check-idle-server check-faults
 E2E_TESTS += tests/e2e/library.sh
 EXTRA_DIST += tests/library
 

@@ -11,6 +11,11 @@ const struct backend_ops *backend_choose(const struct settings *settings)
 	return settings->go2cs ? &go2cs_backend : &builtin_backend;
 }
 
+const struct log_ops *backend_log_ops(bool foreign)
+{
+	return foreign ? &go2cs_log_ops : &usual_log_ops;
+}
+
 void package_read_waivers_in(struct package *package, const char *folder)
 {
 	char *path = path_join(folder, WAIVER_FILE_NAME);

@@ -61,7 +61,10 @@ struct backend_ops {
 };
 
 extern const struct backend_ops builtin_backend, go2cs_backend;
+extern const struct log_ops go2cs_log_ops;
 
+/* Those of a package that only saved results or a saved stream name. */
+const struct log_ops *backend_log_ops(bool foreign);
 /* The one that the settings ask for. */
 const struct backend_ops *backend_choose(const struct settings *settings);
 /* Reads the user's waivers for the package and the back end's. A wrong file is a diagnostic. */

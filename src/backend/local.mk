@@ -15,6 +15,7 @@ libheddle_a_SOURCES += \
 	src/backend/go2cs/converter.c \
 	src/backend/go2cs/go2cs.h \
 	src/backend/go2cs/guard.c \
+	src/backend/go2cs/log_ops.c \
 	src/backend/go2cs/manifest.c \
 	src/backend/go2cs/positions.c src/backend/go2cs/positions.h \
 	src/backend/go2cs/projects.c \

@@ -230,11 +230,21 @@ bool digest_holds(struct digests *digests, const char *path)
 	       then->identity.modified == entry->record.identity.modified;
 }
 
+static bool is_since(int64_t changed, const struct timespec *time)
+{
+	return changed + (changed % NANOSECONDS ? 0 : 2 * NANOSECONDS) >= nanoseconds(time);
+}
+
 bool digest_changed_since(struct digests *digests, const char *path, const struct timespec *time)
 {
-	int64_t changed = sighting(digests, path)->identity.changed;
+	return is_since(sighting(digests, path)->identity.changed, time);
+}
 
-	return changed + (changed % NANOSECONDS ? 0 : 2 * NANOSECONDS) >= nanoseconds(time);
+bool file_changed_since(const char *path, const struct timespec *time)
+{
+	struct stat status;
+
+	return stat(path, &status) == 0 && is_since(nanoseconds(&status.st_ctim), time);
 }
 
 void hasher_add_identity(struct hasher *hasher, const char *path)

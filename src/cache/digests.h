@@ -28,6 +28,8 @@ void digests_forget_sightings(struct digests *digests);
 /* Whether the path is as it was when sighted. */
 bool digest_holds(struct digests *digests, const char *path);
 bool digest_changed_since(struct digests *digests, const char *path, const struct timespec *time);
+/* The same, by the disk as it is now. */
+bool file_changed_since(const char *path, const struct timespec *time);
 
 /* Adds what identifies this very file, without reading it. For large tools. */
 void hasher_add_identity(struct hasher *hasher, const char *path);

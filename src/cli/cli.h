@@ -29,7 +29,7 @@ enum option_group {
 
 struct invocation {
 	struct settings settings;  /* its patterns are the operands: packages or files */
-	struct strlist go_flags;   /* the words of GOFLAGS, into which settings may point */
+	struct strlist strings;    /* what the options point to, beside the arguments */
 	struct strlist go_instead; /* flags with which go test runs no test, such as -c */
 	char *folder;              /* -C, made absolute */
 	bool side_given;

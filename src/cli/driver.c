@@ -3,6 +3,7 @@
 #include "cli/outputs.h"
 
 #include <stdlib.h>
+#include <unistd.h>
 
 static void changed(void *context)
 {
@@ -97,6 +98,16 @@ void driver_start_over(struct driver *driver)
 	open_session(driver);
 	uv_run(&driver->loop, UV_RUN_DEFAULT);
 	model_free(old);
+}
+
+bool driver_enter(struct driver *driver, const char *folder, struct error *err)
+{
+	if (chdir(folder) != 0 || setenv("PWD", folder, 1) != 0)
+		return error_errno(err, "cannot change to %s", folder);
+	session_close(driver->session);
+	open_session(driver);
+	uv_run(&driver->loop, UV_RUN_DEFAULT);
+	return true;
 }
 
 int driver_close(struct driver *driver, int status)

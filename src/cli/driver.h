@@ -27,6 +27,8 @@ bool driver_run(struct driver *driver, const struct request *request);
 void driver_abort(struct driver *driver, const char *failure);
 /* Between requests: a new session, for settings that have changed. Only the environment is kept. */
 void driver_start_over(struct driver *driver);
+/* Goes on with the same model and a new session, in that absolute folder. */
+bool driver_enter(struct driver *driver, const char *folder, struct error *err);
 /* Prints the failure, if any, frees all, and returns the exit status that fits. */
 int driver_close(struct driver *driver, int status);
 

@@ -63,6 +63,8 @@ static const struct option options[] = {
          "use the race detector on the Go side"},
 	{"failfast", NULL, VALUE_SWITCH, SETTING(failfast), OPTIONS_TEST, false,
          "start no more tests after one has failed"},
+	{"cached", NULL, VALUE_SWITCH, SETTING(cached), OPTIONS_TEST, true,
+         "reuse the passes that go test would; never validates"},
 	{"exec", "COMMAND", VALUE_TEXT, SETTING(exec), OPTIONS_TEST, false,
          "run the Go side's test binary with this command"},
 	{"outputdir", "DIR", VALUE_TEXT, SETTING(output_dir), OPTIONS_TEST, false,
@@ -119,6 +121,8 @@ static const struct option options[] = {
          "balance the shards by these earlier results"},
 	{"resume", NULL, VALUE_SWITCH, FIELD(resume), OPTIONS_CI_RUN, false,
          "keep what the --json file has that is still current"},
+	{"all-modules", NULL, VALUE_SWITCH, SETTING(all_modules), OPTIONS_CI_RUN, false,
+         "run the packages in every module at or below this folder"},
 	{"verbose", NULL, VALUE_SWITCH, FIELD(verbose), OPTIONS_REPORT, false,
          "list every test, not only the failures"},
 	{"max-size", "SIZE", VALUE_TEXT, FIELD(max_size), OPTIONS_CLEAN, false,
@@ -388,9 +392,9 @@ static bool start_from_go_flags(const struct command *command, struct invocation
 	if (folder && (chdir(folder) != 0 || setenv("PWD", folder, 1) != 0))
 		return error_errno(err, "-C: cannot change to %s", folder);
 	invocation->settings.go_flags = go_flags_text();
-	go_split_words(&invocation->go_flags, invocation->settings.go_flags);
-	for (size_t i = 0; i < invocation->go_flags.count; i++)
-		if (!parse_go_flag(command, invocation->go_flags.items[i], invocation, err))
+	go_split_words(&invocation->strings, invocation->settings.go_flags);
+	for (size_t i = 0; i < invocation->strings.count; i++)
+		if (!parse_go_flag(command, invocation->strings.items[i], invocation, err))
 			return error_wrap(err, "GOFLAGS");
 	return true;
 }
@@ -440,7 +444,7 @@ void invocation_free(struct invocation *invocation)
 	strlist_free(&invocation->settings.test_flags);
 	strlist_free(&invocation->settings.build_flags);
 	strlist_free(&invocation->settings.foreign_flags);
-	strlist_free(&invocation->go_flags);
+	strlist_free(&invocation->strings);
 	strlist_free(&invocation->go_instead);
 	free(invocation->settings.go_flags);
 	free(invocation->folder);

@@ -72,7 +72,6 @@ bool go2cs_event(struct tracker *tracker, const cJSON *object)
 
 	if (!action_parse(json_text(object, "action"), &event.action))
 		return false;
-	tracker->package->bare_logs = true;
 	if (*event.text)
 		log_output(tracker, event.test, event.text);
 	if (!*event.test && event.action != ACTION_RUN)

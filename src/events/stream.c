@@ -15,6 +15,7 @@
 #define MOST_DAMAGE_LISTED 5
 
 struct stream {
+	const struct log_ops *foreign_ops;
 	struct model *model;
 	struct go_json *go;
 	struct saved_runs runs[SIDE_COUNT];
@@ -119,6 +120,8 @@ static void read_host_event(struct stream *stream, const cJSON *event)
 	if (!*json_text(event, "test") && text_equal(action, of_go2cs ? "run" : "start"))
 		note_start(stream, SIDE_CS, path);
 	stream->last_host = saved_runs_enter(&stream->runs[SIDE_CS], path);
+	if (of_go2cs && stream->foreign_ops)
+		stream->last_host->package->log_ops = stream->foreign_ops;
 	if (!(of_go2cs ? go2cs_event : host_event)(stream->last_host, event))
 		note_damage(stream, "this event's action is unknown");
 }
@@ -201,6 +204,11 @@ struct stream *stream_new(struct model *model)
 	stream->go = go_json_new(&stream->runs[SIDE_GO]);
 	stream->lines = (struct line_splitter){.line = read_line, .context = stream};
 	return stream;
+}
+
+void stream_set_foreign_ops(struct stream *stream, const struct log_ops *ops)
+{
+	stream->foreign_ops = ops;
 }
 
 void stream_begin(struct stream *stream, const char *name)

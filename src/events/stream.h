@@ -12,6 +12,8 @@
 struct stream;
 
 struct stream *stream_new(struct model *model);
+/* For the packages whose events come from another converter's host. */
+void stream_set_foreign_ops(struct stream *stream, const struct log_ops *ops);
 /* Starts a file. The name is for messages, and must last until stream_end. */
 void stream_begin(struct stream *stream, const char *name);
 void stream_feed(struct stream *stream, const char *bytes, size_t length);

@@ -1,6 +1,5 @@
 #include "logs/sources.h"
 
-#include "backend/go2cs/positions.h"
 #include "base/files.h"
 #include "base/text.h"
 #include "logs/go_folders.h"
@@ -167,8 +166,8 @@ static char *counterpart(const struct package *owner, enum side side, const char
 		return NULL;
 	char *name = xasprintf("%.*s.%s", (int)(dot - base), base, side == SIDE_GO ? "cs" : "go");
 	char *path = find_in(side == SIDE_GO ? owner->converted_dir : owner->dir, name);
-	if (!path && side == SIDE_GO && owner->converted_dir && owner->bare_logs)
-		path = if_present(xasprintf("%s/linux/%s", owner->converted_dir, name));
+	if (!path && side == SIDE_GO && owner->converted_dir && owner->log_ops->other_place)
+		path = if_present(owner->log_ops->other_place(owner, name));
 	free(name);
 	return path;
 }
@@ -198,7 +197,7 @@ static char *find_mapped_go(const struct package *near, const char *cs_file, con
 
 static void read_position_map(struct source_map *map, const struct package *near)
 {
-	char *name = go2cs_positions_read(map);
+	char *name = near->log_ops->read_positions(map);
 
 	if (name && !map->files[SIDE_GO])
 		map->files[SIDE_GO] = find_mapped_go(near, map->files[SIDE_CS], name);
@@ -217,7 +216,7 @@ enum side source_map_open(struct source_map *map, const struct package *package,
 	} else if (side == SIDE_CS || text_ends_with(location->file, ".go")) {
 		map->files[!side] =
 			counterpart(owner_of(package, side, location->file), side, location->file);
-		if (map->files[SIDE_CS] && package->bare_logs)
+		if (map->files[SIDE_CS] && package->log_ops->read_positions)
 			read_position_map(map, package);
 		else if (map->files[!side])
 			read_line_directives(map);

@@ -2,6 +2,7 @@ libheddle_a_SOURCES += \
 	src/model/category.c src/model/category.h \
 	src/model/held_back.c src/model/held_back.h \
 	src/model/log.c src/model/log.h \
+	src/model/log_ops.c src/model/log_ops.h \
 	src/model/model.c src/model/model.h \
 	src/model/notes.c src/model/notes.h \
 	src/model/pairing.c src/model/pairing.h \

@@ -19,6 +19,7 @@ static void package_free(struct package *package)
 		package_clear_diagnostics(package, side);
 		free(package->sides[side].fault);
 		free(package->sides[side].inputs);
+		strlist_free(&package->sides[side].reads);
 	}
 	package_clear_exclusions(package);
 	package_clear_waivers(package);
@@ -64,6 +65,7 @@ struct package *model_get(struct model *model, const char *path)
 		return package;
 	package = xcalloc(1, sizeof(*package));
 	package->model = model;
+	package->log_ops = &usual_log_ops;
 	package->path = xstrdup(path);
 	*ARRAY_PUSH(model->packages, model->package_count) = package;
 	map_put(&model->packages_by_path, path, package);

@@ -8,6 +8,7 @@
 #include "base/map.h"
 #include "base/strlist.h"
 #include "model/category.h"
+#include "model/log_ops.h"
 #include "model/test.h"
 
 enum stage {
@@ -80,8 +81,10 @@ struct package_side {
 	uint64_t run;   /* the run that last changed this side; equal for sides that ran together */
 	char *fault;    /* how the process failed, when failing tests do not explain it */
 	char *inputs;   /* a digest of the files that the results came from */
-	bool filtered;  /* that run left tests out */
-	bool stale;     /* an input has changed since */
+	struct strlist reads; /* what else its tests read, each as "digest path"; see run/reads.h */
+	bool cached;          /* its results are those of an earlier run */
+	bool filtered;        /* that run left tests out */
+	bool stale;           /* an input has changed since */
 };
 
 struct package {
@@ -93,8 +96,8 @@ struct package {
 	char *input_digest;  /* of the sources that the results came from */
 	char *revision;      /* the module's version or commit, when it has one */
 	bool standard;
-	bool bare_logs; /* its C# host is go2cs's, whose messages do not start with file:line */
-	bool edited;    /* converted files were changed by hand */
+	const struct log_ops *log_ops;
+	bool edited; /* converted files were changed by hand */
 
 	enum status status;
 	char *status_reason; /* one line, or NULL when the status says it all */

@@ -9,6 +9,7 @@ struct selection {
 	bool whole;
 	struct test **tests; /* when not whole; each with its subtests */
 	size_t count;
+	bool abandoned; /* by --failfast, before it began */
 };
 
 /*

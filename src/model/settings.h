@@ -21,7 +21,8 @@ static inline bool goal_runs_tests(enum goal goal)
 /* Go's own flags are here whether they came from GOFLAGS or from the command line. */
 struct settings {
 	struct strlist patterns;
-	unsigned sides; /* a set of SIDE_BIT */
+	bool all_modules; /* the model also has the packages of other sessions */
+	unsigned sides;   /* a set of SIDE_BIT */
 
 	const char *run;
 	const char *skip;
@@ -32,6 +33,7 @@ struct settings {
 	bool short_mode;
 	bool race;
 	bool failfast;
+	bool cached;                   /* a pass of the Go side may be that of an earlier run */
 	double timeout;                /* seconds for a package; 0 for no limit */
 	double test_timeout;           /* seconds for a top-level test; 0 for no limit */
 	struct strlist test_arguments; /* a package's own flags */

@@ -180,6 +180,9 @@ static bool proves_less(struct package *package)
 {
 	const struct package_side *go = &package->sides[SIDE_GO], *cs = &package->sides[SIDE_CS];
 
+	if (go->cached)
+		return decide(package, STATUS_PASSING, "%s",
+		              was_asked(package, SIDE_CS) ? "cached in Go" : "Go only, cached");
 	if (!was_asked(package, SIDE_GO) || !was_asked(package, SIDE_CS))
 		return decide(package, STATUS_PASSING, "%s only",
 		              side_label(was_asked(package, SIDE_GO) ? SIDE_GO : SIDE_CS));

@@ -337,3 +337,17 @@ void tests_free(struct package *package)
 	free(package->tests);
 	free(package->slots);
 }
+
+void describe_verdicts(const struct test *test, struct buffer *out)
+{
+	enum verdict go = test->results[SIDE_GO].verdict, cs = test->results[SIDE_CS].verdict;
+
+	if (go == cs)
+		buffer_printf(out, "%s on both sides", verdict_final_name(go));
+	else if (go && cs)
+		buffer_printf(out, "%s in Go, %s in C#", verdict_final_name(go),
+		              verdict_final_name(cs));
+	else
+		buffer_printf(out, "%s in %s", verdict_final_name(go ? go : cs),
+		              side_label(go ? SIDE_GO : SIDE_CS));
+}

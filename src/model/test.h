@@ -145,6 +145,8 @@ bool test_differs(const struct test *test);
 
 /* Its verdict on this side is bad, and no subtest's is. */
 bool test_is_bad_itself(const struct test *test, enum side side);
+/* Such as "pass in Go, fail in C#". */
+void describe_verdicts(const struct test *test, struct buffer *out);
 
 void tally_add(struct tally *sum, const struct tally *more);
 /* Frees the package's tests; for the model's own use. */

@@ -84,3 +84,8 @@ bool status_is_good(enum status status)
 {
 	return status >= STATUS_VALIDATED && status <= STATUS_NOT_APPLICABLE;
 }
+
+const char *verdict_final_name(enum verdict verdict)
+{
+	return verdict_name(verdict_is_pending(verdict) ? VERDICT_NOT_RUN : verdict);
+}

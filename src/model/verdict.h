@@ -46,6 +46,8 @@ enum status {
 const char *side_name(enum side side);  /* "go", "cs" */
 const char *side_label(enum side side); /* "Go", "C#" */
 const char *verdict_name(enum verdict verdict);
+/* As reports have it: what has not ended is not-run. */
+const char *verdict_final_name(enum verdict verdict);
 const char *status_name(enum status status);
 bool verdict_parse(const char *name, enum verdict *verdict);
 bool status_parse(const char *name, enum status *status);

@@ -8,19 +8,6 @@
 /* A longer log is not read, and so cannot be waived. */
 #define LOG_LIMIT ((size_t)16 << 20)
 
-/* The length of the "x_test.go:12: " that starts a message of t.Log or t.Error, or 0. */
-static size_t site_length(const char *line)
-{
-	size_t word = strcspn(line, " ");
-	const char *number = memmem(line, word, ".go:", 4);
-
-	if (!number)
-		return 0;
-	number += 4;
-	size_t digits = strspn(number, "0123456789");
-	return digits && number[digits] == ':' ? (size_t)(number - line) + digits + 1 : 0;
-}
-
 static void read_lines(const struct test *test, enum side side, struct strlist *lines)
 {
 	struct buffer log = {0};
@@ -48,40 +35,15 @@ static void collect_sites(const struct test *test, struct map *sites)
 	strlist_free(&lines);
 }
 
-/* A line less its site and numbers: all that a go2cs log has in common with Go's. */
-static char *shape_of(char *line)
+static void ask_for_complaints(const struct test *test, struct strlist *complaints)
 {
-	line = text_trim(line);
-	char *shape = xstrdup(text_trim(line + site_length(line))), *end = shape;
+	struct strlist lines[SIDE_COUNT] = {0};
 
-	for (const char *c = shape; *c; c++)
-		if (*c < '0' || *c > '9')
-			*end++ = *c;
-	*end = '\0';
-	return shape;
-}
-
-static void collect_bare_complaints(const struct test *test, struct strlist *complaints)
-{
-	struct map go_shapes = {0};
-
-	for (enum side side = 0; side < SIDE_COUNT; side++) {
-		struct strlist lines = {0};
-
-		read_lines(test, side, &lines);
-		for (size_t i = 0; i < lines.count; i++) {
-			bool is_frame = text_starts_with(lines.items[i], "   at ");
-			char *shape = shape_of(lines.items[i]), *line = text_trim(lines.items[i]);
-
-			if (side == SIDE_GO)
-				map_put(&go_shapes, shape, &go_shapes);
-			else if (*line && !is_frame && !map_get(&go_shapes, shape))
-				strlist_add(complaints, line);
-			free(shape);
-		}
-		strlist_free(&lines);
-	}
-	map_free(&go_shapes, NULL);
+	for (enum side side = 0; side < SIDE_COUNT; side++)
+		read_lines(test, side, &lines[side]);
+	test->package->log_ops->find_complaints(lines, complaints);
+	for (enum side side = 0; side < SIDE_COUNT; side++)
+		strlist_free(&lines[side]);
 }
 
 /* With -fullpath, a message has its folder too. */
@@ -109,8 +71,8 @@ static void collect_complaints(const struct test *test, struct strlist *complain
 	struct strlist lines = {0};
 	struct map go_sites = {0};
 
-	if (test->package->bare_logs) {
-		collect_bare_complaints(test, complaints);
+	if (test->package->log_ops->find_complaints) {
+		ask_for_complaints(test, complaints);
 		return;
 	}
 	collect_sites(test, &go_sites);
@@ -202,9 +164,8 @@ static bool complaints_are_covered(const struct waiver *waiver, const struct tes
 	for (size_t i = 0; i < complaints.count; i++) {
 		bool named = waiver && has_signature(waiver, complaints.items[i]);
 
-		/* go2cs's host adds notes of its own, such as how it counts allocations. */
-		covered &= named || (test->package->bare_logs &&
-		                     text_starts_with(complaints.items[i], "go2cs: "));
+		covered &= named || (test->package->log_ops->is_remark &&
+		                     test->package->log_ops->is_remark(complaints.items[i]));
 		*matched |= named;
 	}
 	strlist_free(&complaints);

@@ -200,11 +200,6 @@ void suite_count_cases(const struct model *model, size_t suite, struct case_coun
 	suite_walk(model, suite, count_case, counts);
 }
 
-static const char *final_name(enum verdict verdict)
-{
-	return verdict_name(verdict_is_pending(verdict) ? VERDICT_NOT_RUN : verdict);
-}
-
 const char *case_type(const struct test_case *test_case)
 {
 	const struct test *test = test_case->test;
@@ -217,20 +212,7 @@ const char *case_type(const struct test_case *test_case)
 		return "waived";
 	if (test_differs(test) && !test_is_failing(test))
 		return "differs";
-	return final_name(test->results[failure_side(test->package, test)].verdict);
-}
-
-void describe_verdicts(const struct test *test, struct buffer *out)
-{
-	enum verdict go = test->results[SIDE_GO].verdict, cs = test->results[SIDE_CS].verdict;
-
-	if (go == cs)
-		buffer_printf(out, "%s on both sides", final_name(go));
-	else if (go && cs)
-		buffer_printf(out, "%s in Go, %s in C#", final_name(go), final_name(cs));
-	else
-		buffer_printf(out, "%s in %s", final_name(go ? go : cs),
-		              side_label(go ? SIDE_GO : SIDE_CS));
+	return verdict_final_name(test->results[failure_side(test->package, test)].verdict);
 }
 
 static void describe_diagnostic(const struct diagnostic *diagnostic, struct buffer *out)
@@ -287,7 +269,7 @@ static void append_side(const struct package *package, enum side side, enum verd
 	if (!log->first_span && !reason)
 		return;
 	if (package->sides[SIDE_CS].verdict)
-		buffer_printf(out, "[%s: %s]\n", side_label(side), final_name(verdict));
+		buffer_printf(out, "[%s: %s]\n", side_label(side), verdict_final_name(verdict));
 	append_log(package->model, log, CASE_LOG_LIMIT, out);
 	if (out->length > 0 && out->data[out->length - 1] != '\n')
 		buffer_putc(out, '\n');

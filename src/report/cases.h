@@ -52,8 +52,6 @@ const char *case_type(const struct test_case *test_case);
 void case_message(const struct test_case *test_case, struct buffer *out);
 void case_log(const struct test_case *test_case, struct buffer *out);
 
-/* Such as "pass in Go, fail in C#". */
-void describe_verdicts(const struct test *test, struct buffer *out);
 /* Whether a report should show it as a failure in its own right, not only through its subtests. */
 bool test_needs_showing(const struct test *test);
 /* All that is wrong with it is that it did not run, or was interrupted. */

@@ -29,14 +29,9 @@ struct side_text {
 	struct sequence lines;
 };
 
-/* go2cs's host leaves out the "x_test.go:12: " and the indent, which are then no difference. */
 static const char *message_of(const struct package *package, const char *line)
 {
-	if (!package->bare_logs)
-		return line;
-	line += strspn(line, " ");
-	const char *site = memmem(line, strcspn(line, " "), ".go:", 4);
-	return site && strstr(site, ": ") ? strstr(site, ": ") + 2 : line;
+	return package->log_ops->message_of ? package->log_ops->message_of(line) : line;
 }
 
 static struct side_text read_log(const struct package *package, const struct log *log)

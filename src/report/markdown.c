@@ -274,7 +274,7 @@ static void print_reached_lacks(FILE *out, const struct model *model)
 	end_list(out, listed);
 }
 
-static void print_go2cs_rulings(FILE *out, const struct model *model)
+static void print_second_opinions(FILE *out, const struct model *model)
 {
 	size_t listed = 0;
 
@@ -314,5 +314,5 @@ void markdown_print(FILE *out, const struct report *report)
 	cases_walk_causes_first(model, print_failure, &failures);
 	end_list(out, failures.listed);
 	print_reached_lacks(out, model);
-	print_go2cs_rulings(out, model);
+	print_second_opinions(out, model);
 }

@@ -2,6 +2,7 @@
 #include "base/pattern.h"
 #include "base/text.h"
 #include "report/report.h"
+#include "results/results.h"
 
 #include <stdlib.h>
 
@@ -46,4 +47,9 @@ bool report_write(report_printer *print, const struct report *report, const char
 		return false;
 	print(file.stream, report);
 	return atomic_file_commit(&file, err);
+}
+
+void results_print(FILE *out, const struct report *report)
+{
+	results_print_model(out, report->model);
 }

@@ -3,7 +3,6 @@
 #include "base/text.h"
 #include "model/reach.h"
 #include "model/status.h"
-#include "report/cases.h"
 
 #include <string.h>
 

@@ -18,7 +18,7 @@ static char *history_path(const struct package *package)
 	hasher_start(&hasher);
 	hasher_add(&hasher, package->path);
 	hasher_add(&hasher, package->dir);
-	if (package->bare_logs) /* a go2cs tree's results say nothing about another converter */
+	if (package->log_ops->is_foreign) /* one converter's results say nothing about another */
 		hasher_add(&hasher, package->converted_dir);
 	char *name = xasprintf("history/%.32s.json", hasher_finish(&hasher).hex);
 	char *path = place_in_state(name);

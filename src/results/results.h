@@ -5,12 +5,13 @@
 #include "model/model.h"
 
 #include <cJSON.h>
+#include <stdio.h>
 
 #define RESULTS_FORMAT 1
 
-/* Replaces path atomically; "-" is standard output. What has not ended is written as not-run. */
-bool results_write(const struct model *model, const char *path, struct error *err);
-/* The same for one package alone. */
+/* What has not ended is written as not-run. */
+void results_print_model(FILE *out, const struct model *model);
+/* Replaces path atomically with the results of one package alone. */
 bool results_write_package(const struct package *package, const char *path, struct error *err);
 
 /* The options that the results came from, as a key of their environment. */

@@ -1,3 +1,4 @@
+#include "backend/backend.h"
 #include "base/json.h"
 #include "base/text.h"
 #include "model/held_back.h"
@@ -137,6 +138,9 @@ static bool read_side(struct package *package, enum side side, const cJSON *obje
 	state->verdict = VERDICT_NONE;
 	state->elapsed = (float)json_number(object, "elapsed");
 	state->filtered = json_bool(object, "filtered");
+	state->cached = json_bool(object, "cached");
+	strlist_free(&state->reads);
+	json_strings(object, "reads", &state->reads);
 	replace_string(&state->fault, json_string(object, "fault"));
 	replace_string(&state->inputs, json_string(object, "inputs"));
 	read_log(package->model, &state->log, json_text(object, "output"));
@@ -180,7 +184,7 @@ static bool read_outcome(struct package *package, const cJSON *object, struct er
 		                                                                    : SIDE_CS);
 	package_read_externals(package, json_member(object, "externals"));
 	package->edited = json_bool(object, "edited");
-	package->bare_logs = json_bool(object, "bare_logs");
+	package->log_ops = backend_log_ops(json_bool(object, "bare_logs"));
 	replace_string(&package->input_digest, json_string(object, "input_digest"));
 	replace_string(&package->status_reason, json_string(object, "reason"));
 	package_hold_back(package);

@@ -1,6 +1,5 @@
 #include "base/files.h"
 #include "model/status.h"
-#include "report/report.h"
 #include "results/json_writer.h"
 #include "results/results.h"
 
@@ -131,7 +130,10 @@ static void put_side(struct json_writer *writer, const struct package *package, 
 	put_log(writer, "output", package->model, &state->log);
 	put_string(writer, "fault", state->fault);
 	put_string(writer, "inputs", state->inputs);
+	if (state->reads.count > 0)
+		put_strings(writer, "reads", &state->reads);
 	put_flag(writer, "filtered", state->filtered);
+	put_flag(writer, "cached", state->cached);
 	put_close(writer, '}');
 }
 
@@ -210,7 +212,7 @@ static void put_package(struct json_writer *writer, const struct package *packag
 	put_string(writer, "input_digest", package->input_digest);
 	put_string(writer, "revision", package->revision);
 	put_flag(writer, "edited", package->edited);
-	put_flag(writer, "bare_logs", package->bare_logs);
+	put_flag(writer, "bare_logs", package->log_ops->is_foreign);
 	for (enum side side = 0; side < SIDE_COUNT; side++)
 		if (package->sides[side].verdict != VERDICT_NONE)
 			put_side(writer, package, side);
@@ -243,14 +245,9 @@ static void print_results(FILE *stream, const struct model *model, const struct 
 	put_end(&writer);
 }
 
-void results_print(FILE *out, const struct report *report)
+void results_print_model(FILE *out, const struct model *model)
 {
-	print_results(out, report->model, NULL);
-}
-
-bool results_write(const struct model *model, const char *path, struct error *err)
-{
-	return report_write(results_print, &(struct report){.model = model}, path, err);
+	print_results(out, model, NULL);
 }
 
 bool results_write_package(const struct package *package, const char *path, struct error *err)

@@ -1,5 +1,6 @@
 #include "results/saved.h"
 
+#include "backend/backend.h"
 #include "base/json.h"
 #include "base/text.h"
 #include "events/go2cs_events.h"
@@ -32,6 +33,7 @@ struct saved *saved_new(struct model *model)
 
 	saved->model = saved->merge.model = model;
 	saved->stream = stream_new(model);
+	stream_set_foreign_ops(saved->stream, backend_log_ops(true));
 	return saved;
 }
 
@@ -153,8 +155,8 @@ static void pair_sides(struct package *package)
 			    test->kind != KIND_BENCHMARK)
 				test_set_verdict(test, side, VERDICT_NOT_RUN);
 	}
-	if (package->bare_logs)
-		go2cs_exclude_examples(package);
+	if (package->log_ops->settle_stream)
+		package->log_ops->settle_stream(package);
 	package_judge(package);
 }
 

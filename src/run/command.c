@@ -53,6 +53,8 @@ static void add_request(struct strlist *argv, const struct settings *settings,
 	unsigned sides = request->sides ? request->sides : settings->sides;
 	struct strlist packages = {0};
 
+	if (settings->all_modules && request->target_count > 0) /* the first -C counts */
+		add_option(argv, "-C", request->targets->package->dir);
 	strlist_extend(argv, &settings->repeatable);
 	if (sides != SIDES_BOTH)
 		add_option(argv, "--side",

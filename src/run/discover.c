@@ -125,10 +125,10 @@ bool discover_packages(struct backend *backend, struct error *err)
 	record_environment(shop);
 	for (size_t i = 0; i < shop->plan->package_count; i++)
 		discover_package(backend, &shop->plan->packages[i], err);
-	for (size_t i = 0; i < shop->model->package_count; i++)
+	for (size_t i = 0; !shop->settings->all_modules && i < shop->model->package_count; i++)
 		if (!plan_find(shop->plan, shop->model->packages[i]->path))
 			retire(shop->model->packages[i]);
-	if (shop->plan->package_count == 0) {
+	if (shop->plan->package_count == 0 && !shop->settings->all_modules) {
 		char *patterns = strlist_join(&shop->settings->patterns, " ");
 
 		error_set(err, "%s matches no package; " ELSEWHERE, *patterns ? patterns : "./...");

@@ -66,12 +66,29 @@ void expectation_queue(struct side_run *side, const struct filters *filters)
 	state->elapsed = 0;
 	state->run = side->run->number;
 	state->filtered = leaves_tests_out(side);
-	state->stale = false;
+	state->stale = state->cached = false;
 	log_clear(package->model->logs, &state->log);
 	replace_string(&state->fault, NULL);
 	replace_string(&package->status_reason, NULL);
 	package->status = STATUS_NONE;
 	expect_tests(side, filters);
+}
+
+void expectation_abandon(struct side_run *side)
+{
+	struct package *package = side->order.package;
+	struct package_side *state = &package->sides[side->order.side];
+
+	for (size_t i = 0; i < package->test_count; i++) {
+		if (!verdict_is_pending(package->tests[i]->results[side->order.side].verdict))
+			continue;
+		test_set_verdict(package->tests[i], side->order.side, VERDICT_SKIP);
+		test_set_reason(package->tests[i], side->order.side,
+		                "--failfast: another package failed first");
+	}
+	state->verdict = VERDICT_SKIP;
+	state->filtered = true;
+	replace_string(&state->inputs, NULL); /* so that --resume runs it */
 }
 
 /* Go ran these, from a file that the C# side leaves out. */

@@ -3,6 +3,7 @@
 #include "base/files.h"
 #include "base/text.h"
 #include "cache/sources.h"
+#include "run/reads.h"
 
 #include <stdlib.h>
 
@@ -114,7 +115,8 @@ void inputs_mark_stale(struct backend *backend)
 
 			if (!verdict_is_final(state->verdict))
 				continue;
-			state->stale = !text_equal(state->inputs,
+			state->stale = !reads_hold(backend->shop->digests, package, state) ||
+			               !text_equal(state->inputs,
 			                           inputs_digest(backend, package, side).hex);
 			package_touch(package);
 		}

@@ -4,7 +4,9 @@
 #include "base/text.h"
 #include "events/go_frames.h"
 #include "process/sandbox/protocol.h"
+#include "run/expectation.h"
 #include "run/inputs.h"
+#include "run/observation.h"
 #include "run/test_command.h"
 #include "run/weaving.h"
 
@@ -23,6 +25,7 @@ struct launch {
 	struct line_splitter output, events, report;
 	struct go_frames frames;
 	struct weaving weaving;
+	struct observation observation;
 	struct ending ending;
 	uv_timer_t watch;
 	uint64_t started_ms;
@@ -87,6 +90,7 @@ static void feed(struct launch *launch, struct line_splitter *lines, const char 
 
 static void read_output(void *context, const char *bytes, size_t length)
 {
+	observation_add_output(&((struct launch *)context)->observation, bytes, length);
 	feed(context, &((struct launch *)context)->output, bytes, length);
 }
 
@@ -151,7 +155,7 @@ static void reject_bad_pattern(struct side_run *side)
 	buffer_free(&log);
 }
 
-static void end_side(struct side_run *side, const struct ending *ending, struct job *job)
+static void end_side(struct side_run *side, const struct ending *ending)
 {
 	if (side_run_has_filter(side) && side->tracker.summary)
 		tracker_expect_no_more(&side->tracker);
@@ -161,14 +165,15 @@ static void end_side(struct side_run *side, const struct ending *ending, struct 
 		side->tracker.summary = VERDICT_PASS;
 	}
 	tracker_finish(&side->tracker, ending);
-	job_finish(job);
 }
 
 static void free_launch(uv_handle_t *watch)
 {
 	struct launch *launch = watch->data;
 
-	end_side(launch->side, &launch->ending, launch->job);
+	end_side(launch->side, &launch->ending);
+	observation_finish(&launch->observation);
+	job_finish(launch->job);
 	free(launch);
 }
 
@@ -202,6 +207,16 @@ static void launched_program_ended(void *context, const struct child_exit *exit)
 	uv_close((uv_handle_t *)&launch->watch, free_launch);
 }
 
+static void replay_pass(struct launch *launch)
+{
+	const struct buffer *output = &launch->observation.output;
+
+	feed(launch, &launch->output, buffer_text(output), output->length);
+	launch->reported = true;
+	uv_timer_stop(&launch->watch);
+	launched_program_ended(launch, &(struct child_exit){0});
+}
+
 static void spawn(struct launch *launch)
 {
 	struct side_run *side = launch->side;
@@ -230,9 +245,13 @@ static void spawn(struct launch *launch)
 	}
 	if (weaving_start(&launch->weaving, side, &environment))
 		spec.readers[WEAVE_EVENTS_FD] = read_weaving;
-	spec.argv = argv.items;
-	spec.environment = environment.items;
-	launch->child = child_spawn(work_children(run->work), &spec);
+	if (observation_start(&launch->observation, side, &argv, &environment)) {
+		replay_pass(launch);
+	} else {
+		spec.argv = argv.items;
+		spec.environment = environment.items;
+		launch->child = child_spawn(work_children(run->work), &spec);
+	}
 	strlist_free(&environment);
 	strlist_free(&argv);
 }
@@ -247,10 +266,16 @@ static void start(struct job *job)
 	if (side->order.side == SIDE_CS)
 		replace_string(&package->sides[SIDE_CS].inputs,
 		               inputs_digest(run->backend, package, SIDE_CS).hex);
+	if (side->selection->abandoned) {
+		expectation_abandon(side);
+		job_finish(job);
+		return;
+	}
 	if (work_is_cancelled(run->work))
 		order_give_up(&side->order, ENDED_BY_CANCEL);
 	if (side->order.cannot_run || side->order.program.argv.count == 0) {
-		end_side(side, &(struct ending){.kind = side->order.ending}, job);
+		end_side(side, &(struct ending){.kind = side->order.ending});
+		job_finish(job);
 		return;
 	}
 	struct launch *launch = xmalloc(sizeof(*launch));

@@ -7,7 +7,9 @@ libheddle_a_SOURCES += \
 	src/run/inputs.c src/run/inputs.h \
 	src/run/inquiry.c src/run/inquiry.h \
 	src/run/launch.c src/run/launch.h \
+	src/run/observation.c src/run/observation.h \
 	src/run/planning.c src/run/planning.h \
+	src/run/reads.c src/run/reads.h \
 	src/run/retry.c src/run/retry.h \
 	src/run/schedule.c src/run/schedule.h \
 	src/run/session.c src/run/session.h \

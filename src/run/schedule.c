@@ -6,6 +6,7 @@
 #include "run/go_build.h"
 #include "run/inputs.h"
 #include "run/launch.h"
+#include "run/reads.h"
 #include "run/untagged.h"
 
 #include <stdlib.h>
@@ -54,6 +55,19 @@ static void look_for_match(struct package_run *owner)
 	}
 }
 
+static void abandon_the_rest(struct schedule *schedule)
+{
+	for (struct package_run *owner = schedule->packages;
+	     owner < schedule->packages + schedule->package_count; owner++) {
+		bool began = false;
+
+		for (enum side side = 0; side < SIDE_COUNT; side++)
+			began |= owner->sides[side] &&
+			         owner->package->sides[side].verdict != VERDICT_QUEUED;
+		owner->selection.abandoned |= !began;
+	}
+}
+
 static void judge(struct package_run *owner)
 {
 	const struct backend_ops *backend = owner->schedule->run->backend->ops;
@@ -66,8 +80,13 @@ static void judge(struct package_run *owner)
 	tests_pair_by_address(owner->package);
 	if (owner->sides[SIDE_CS] && backend->conclude)
 		backend->conclude(&owner->sides[SIDE_CS]->order, owner->sides[SIDE_GO] != NULL);
+	if (owner->sides[SIDE_CS])
+		reads_follow_go(owner->schedule->run->shop, owner->package);
 	package_judge(owner->package);
 	look_for_match(owner);
+	if (owner->schedule->run->shop->settings->failfast &&
+	    owner->package->status == STATUS_FAILING)
+		abandon_the_rest(owner->schedule);
 }
 
 static void conclude_package(struct job *job)

@@ -9,6 +9,7 @@
 #include "run/discover.h"
 #include "run/inputs.h"
 #include "run/planning.h"
+#include "run/reads.h"
 #include "run/schedule.h"
 
 #include <fcntl.h>
@@ -220,6 +221,7 @@ static void record_options(const struct run *run, unsigned sides)
 	model_set_environment(model, "run", settings->run);
 	model_set_environment(model, "skip", settings->skip);
 	model_set_environment(model, "short", settings->short_mode ? "true" : "false");
+	model_set_environment(model, "failfast", settings->failfast ? "true" : "false");
 	model_set_environment(model, "race", settings->race ? "true" : "false");
 }
 
@@ -375,6 +377,9 @@ void session_progress(const struct session *session, struct progress *progress)
 void session_inputs(struct session *session, const struct package *package, unsigned sides,
                     struct strlist *files, struct strlist *folders)
 {
+	for (enum side side = 0; package->dir && side < SIDE_COUNT; side++)
+		if (sides & SIDE_BIT(side))
+			reads_list(package, &package->sides[side], files, folders);
 	inputs_list(session->backend, package, sides, files, folders);
 }
 
@@ -392,7 +397,8 @@ bool session_is_current(struct session *session, const struct package *package,
 
 	for (enum side side = 0; side < SIDE_COUNT; side++)
 		if ((session->shop.settings->sides & SIDE_BIT(side)) &&
-		    !session_inputs_are(session, package, side, sides[side].inputs))
+		    (!session_inputs_are(session, package, side, sides[side].inputs) ||
+		     !reads_hold(session->shop.digests, package, &sides[side])))
 			return false;
 	return planned &&
 	       (!planned->hidden_inputs || sides[SIDE_GO].verdict == VERDICT_BUILD_FAILED);

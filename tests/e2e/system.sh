@@ -28,3 +28,14 @@ check "a stack overflow fails the subtest that recursed" fails_with overflow Tes
 check "and only interrupts a parallel test" equal "$(verdict $module/overflow TestBystander cs)" interrupted
 check "too many goroutines fail the test that started them" fails_with goroutines TestCrowd "too many goroutines"
 check "a full heap fails the test that filled it" fails_with memory TestHoard "out of memory"
+
+# The compiler server that is running cannot see a cache that is mounted only in another namespace.
+# shellcheck disable=SC2016 # the inner shell expands them
+compiles_in_private_mount() {
+	copy_fixture settings && batch --side cs ./flags && mkdir "$WORK/private" &&
+		printf 'package flags\n\nfunc Unique() string { return "%s" }\n' "$WORK" >flags/unique.go &&
+		unshare -m sh -c 'mount --bind "$XDG_CACHE_HOME" "$1" && XDG_CACHE_HOME=$1 "$0" --batch --side cs ./flags' "$HEDDLE" "$WORK/private"
+}
+if unshare -m true 2>/dev/null; then
+	check "a compiler server that cannot see our files gives way to csc" compiles_in_private_mount
+fi

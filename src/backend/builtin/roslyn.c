@@ -33,6 +33,8 @@ struct roslyn_call {
 	uint64_t started_ms;
 	int connections;
 	bool connected, cancelled, succeeded;
+	bool is_seen; /* the server is known to see our files, which one in another container does
+	                 not */
 	roslyn_done *done;
 	void *context;
 };
@@ -116,7 +118,7 @@ static char *socket_path(const struct roslyn *roslyn)
 	return path_join("/tmp", roslyn->pipe_name);
 }
 
-static int connect_to_server(struct roslyn *roslyn, const char *folder)
+static int connect_to_server(struct roslyn *roslyn)
 {
 	struct sockaddr_un address = {.sun_family = AF_UNIX};
 	char *path = socket_path(roslyn);
@@ -125,9 +127,8 @@ static int connect_to_server(struct roslyn *roslyn, const char *folder)
 	snprintf(address.sun_path, sizeof(address.sun_path), "%s", path);
 	free(path);
 	if (fd >= 0 && connect(fd, (struct sockaddr *)&address, sizeof(address)) == 0) {
-		/* Anyone can make a socket in /tmp, and a container may share it but not our files.
-		 */
-		if (platform_peer_is_us(fd) && platform_peer_sees(fd, folder))
+		/* Anyone can make a socket in /tmp. */
+		if (platform_peer_is_us(fd))
 			return fd;
 		roslyn->server_unusable = true;
 	}
@@ -206,10 +207,12 @@ static void disconnected(uv_handle_t *pipe)
 	enum roslyn_reply reply = roslyn_decode_reply(&call->reply, &call->output);
 
 	call->succeeded = reply == ROSLYN_REPLY_SUCCEEDED;
-	if (reply == ROSLYN_REPLY_SUCCEEDED || reply == ROSLYN_REPLY_FAILED) {
+	if (call->succeeded || (reply == ROSLYN_REPLY_FAILED && call->is_seen)) {
 		end_call(call);
 		return;
 	}
+	call->roslyn->server_unusable |= reply == ROSLYN_REPLY_FAILED;
+	buffer_free(&call->output);
 	buffer_free(&call->reply);
 	call->started_ms = uv_now(pipe->loop);
 	uv_timer_start(&call->retry, attempt, RETRY_MS, 0);
@@ -246,6 +249,7 @@ static void converse(struct roslyn_call *call, int fd)
 
 	call->connections++;
 	call->connected = true;
+	call->is_seen = platform_peer_sees(fd, call->folder);
 	uv_pipe_init(call->children->loop, &call->pipe, 0);
 	call->pipe.data = call;
 	uv_pipe_open(&call->pipe, fd);
@@ -266,7 +270,7 @@ static void attempt(uv_timer_t *retry)
 		end_call(call);
 	} else if (roslyn->server_unusable || call->connections == CONNECTION_LIMIT) {
 		run_csc(call);
-	} else if ((fd = connect_to_server(roslyn, call->folder)) >= 0) {
+	} else if ((fd = connect_to_server(roslyn)) >= 0) {
 		converse(call, fd);
 	} else {
 		start_server(roslyn, call->children);

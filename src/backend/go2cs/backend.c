@@ -138,7 +138,7 @@ static void locate(struct backend *backend, struct package *package)
 	go2cs_tree_adopt(&go2cs_of(backend)->tree, package->dir);
 	free(package->converted_dir);
 	package->converted_dir = go2cs_tree_folder(&go2cs_of(backend)->tree, package->path);
-	package->bare_logs = true;
+	package->log_ops = &go2cs_log_ops;
 }
 
 static void inputs(struct backend *backend, const struct package *package, struct strlist *files,

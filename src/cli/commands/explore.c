@@ -1,7 +1,7 @@
 /* heddle with no command, and heddle open. */
 #include "cli/commands/commands.h"
 #include "model/status.h"
-#include "results/results.h"
+#include "report/report.h"
 #include "ui/explorer.h"
 
 #include <unistd.h>
@@ -20,7 +20,7 @@ static bool save_results(struct model *model, const char *path, struct error *er
 			package_judge(package);
 		}
 	}
-	return results_write(model, path, err);
+	return report_write(results_print, &(struct report){.model = model}, path, err);
 }
 
 static int explore(const struct invocation *invocation, const struct explorer_options *options)
