@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 
+#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -147,6 +148,8 @@ int go_options_hand_over(const struct invocation *invocation)
 	strlist_extend(&argv, &settings->patterns);
 	if (settings->patterns.count == 0)
 		strlist_add(&argv, "./...");
+	for (int fd = 0; fd <= STDERR_FILENO; fd++)
+		fcntl(fd, F_SETFD, 0);
 	execvp("go", argv.items);
 	strlist_free(&argv);
 	return cli_fail("cannot run the go command: %m");

@@ -42,8 +42,8 @@ batch --cpuprofile cpu.out ./flags
 check "a profile is refused by name with a C# side" equal "$STATUS $(<"$OUTPUT")" "2 heddle: --cpuprofile has no meaning in C#; add --side go"
 batch --side go -cpuprofile cpu.out ./flags ./reader
 check "and for several packages" printed "2 packages match, and --cpuprofile works on one"
-batch --side go -cpuprofile cpu.out ./flags
-check "a profile and its binary are left where go leaves them" test -s cpu.out -a -x flags.test
+batch --side go -cpuprofile cpu.out -outputdir .. ./flags
+check "a profile and its binary are left where go leaves them" test -s ../cpu.out -a -x flags.test
 heddle -list Long ./flags
 check "-list is go's" equal "$STATUS $(head -n 1 "$OUTPUT")" "0 TestLong"
 
@@ -60,8 +60,8 @@ RESULTS=settings/all.json
 check "--all-modules runs each module, in the folder of -C" \
 	equal "$STATUS $(status_of $package) $(status_of example.test/nested/deep)" "1 passing failing"
 rerun=$(grep -o 'heddle --batch.*' "$OUTPUT" | head -n 1)
-eval "$rerun"
-check "and the rerun line finds its module" equal "$STATUS $(grep -c '^failing  *example.test/nested/deep' "$OUTPUT")" "1 1"
+: >"$OUTPUT" && eval "$rerun"
+check "and the rerun line finds its module" printed "TestReads: fail in Go"
 
 # The second package's build waits until the first has been saved.
 cd "$WORK/settings" || exit
