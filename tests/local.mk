@@ -30,7 +30,7 @@ E2E_TESTS += \
 	tests/e2e/stored.sh \
 	tests/e2e/runner.sh
 E2E_TESTS += tests/e2e/freshness.sh tests/e2e/go_flags.sh tests/e2e/system.sh
-EXTRA_DIST += tests/differential/edits.py
+EXTRA_DIST += tests/differential
 
 E2E_TESTS += \
 	tests/e2e/go2cs.sh \
@@ -75,6 +75,9 @@ check-installed: dist
 check-idle-server: all
 	HEDDLE_BUILD='$(abs_builddir)' $(srcdir)/tests/idle-server
 
+check-agreement: all
+	HEDDLE_BUILD='$(abs_builddir)' $(srcdir)/tests/differential/agreement
+
 # Every fifth step also runs C#.
 EDITS_SEED = 2
 EDITS_STEPS = 300
@@ -87,7 +90,7 @@ check-faults: distdir
 	rm -rf build/faults && $(MKDIR_P) build && mv $(distdir) build/faults
 	$(srcdir)/tests/faults/run build/faults '$(FAULTS)'
 
-.PHONY: check-edits bench fuzz check-sanitizers check-installed check-idle-server check-faults
+.PHONY: check-agreement check-edits bench fuzz check-sanitizers check-installed check-idle-server check-faults
 E2E_TESTS += tests/e2e/library.sh
 EXTRA_DIST += tests/library
 
