@@ -21,6 +21,7 @@ UNIT_LDADD = $(LDADD) $(CMOCKA_LIBS)
 
 include src/platform/local.mk
 include src/base/local.mk
+include src/measure/local.mk
 include src/model/local.mk
 include src/weave/local.mk
 include src/events/local.mk

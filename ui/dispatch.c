@@ -122,6 +122,12 @@ static void act(struct app *app, enum action action)
 	case ACTION_CAUSES:
 		causes_view_open(app);
 		break;
+	case ACTION_COVERAGE:
+		coverage_view_open(app);
+		break;
+	case ACTION_BENCHMARKS:
+		benchmarks_view_open(app);
+		break;
 	case ACTION_SOURCE:
 	case ACTION_EDIT:
 		act_on_location(app, action);

@@ -22,6 +22,7 @@ libheddle_a_SOURCES += \
 	ui/runs/state.h \
 	ui/runs/targets.c ui/runs/targets.h \
 	ui/runs/wording.c \
+	ui/source/reach.c ui/source/reach.h \
 	ui/source/listing.c ui/source/listing.h \
 	ui/stepper/chooser.c \
 	ui/stepper/lanes.c \
@@ -38,12 +39,15 @@ libheddle_a_SOURCES += \
 	ui/term/scroll.c ui/term/scroll.h \
 	ui/term/terminal.c ui/term/terminal.h \
 	ui/term/theme.c ui/term/theme.h \
+	ui/tree/coverage_column.c ui/tree/coverage_column.h \
 	ui/tree/filter.c ui/tree/filter.h \
 	ui/tree/folders.c ui/tree/folders.h \
 	ui/tree/item.c ui/tree/item.h \
 	ui/tree/outline.c ui/tree/outline.h \
 	ui/tree/row.c ui/tree/row.h \
+	ui/views/benchmarks_view.c \
 	ui/views/causes_view.c \
+	ui/views/coverage_view.c \
 	ui/views/help_view.c \
 	ui/views/log_pane.c ui/views/log_pane.h \
 	ui/views/pty_view.c \

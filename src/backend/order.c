@@ -1,5 +1,7 @@
 #include "backend/order.h"
 
+#include <stdlib.h>
+
 void order_set_stage(struct order *order, enum stage stage)
 {
 	order->package->sides[order->side].stage = stage;
@@ -16,4 +18,5 @@ void order_free(struct order *order)
 {
 	strlist_free(&order->program.argv);
 	strlist_free(&order->program.environment);
+	free(order->program.folder);
 }

@@ -24,6 +24,7 @@ struct workshop {
 struct program {
 	struct strlist argv;        /* empty when the package has no test files */
 	struct strlist environment; /* NAME=value, on top of the common environment */
+	char *folder;               /* of what go built, even if that is no program; or NULL */
 };
 
 /* One side of one package, to be built. */

@@ -40,6 +40,8 @@ struct invocation {
 	bool version;
 	bool verbose;
 	const char *json, *junit, *trx, *markdown;
+	const char *coverprofile;
+	char *coverprofile_in_output_dir; /* which that then points to */
 	const char *baseline;
 	int retry;
 	const char *shard;

@@ -55,7 +55,6 @@ static const struct go_option options[] = {
 	{"c", NULL, GO_OPTION_INSTEAD},
 	{"list", "RE", GO_OPTION_INSTEAD},
 	{"n", NULL, GO_OPTION_INSTEAD},
-	{"coverprofile", "FILE", GO_OPTION_REFUSED},
 	{"fuzz", "RE", GO_OPTION_REFUSED},
 };
 

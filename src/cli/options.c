@@ -2,6 +2,7 @@
 #include "base/text.h"
 #include "cli/cli.h"
 #include "cli/go_options.h"
+#include "cli/measure_options.h"
 #include "model/verdict.h"
 #include "process/go_env.h"
 #include "run/weaving.h"
@@ -111,6 +112,8 @@ static const struct option options[] = {
          "write TRX, as dotnet test does"},
 	{"markdown", "FILE", VALUE_TEXT, FIELD(markdown), OPTIONS_CI_REPORT, false,
          "write a status page in Markdown"},
+	{"coverprofile", "FILE", VALUE_TEXT, FIELD(coverprofile), OPTIONS_REPORT, false,
+         "measure coverage, and write one profile of all packages"},
 	{"baseline", "FILE", VALUE_TEXT, FIELD(baseline), OPTIONS_CI_REPORT, false,
          "fail only on what is worse than in these earlier results"},
 	{"retry", "N", VALUE_COUNT, FIELD(retry), OPTIONS_CI_RUN, false,
@@ -134,7 +137,8 @@ static const struct option options[] = {
 
 /* Those of the table that go test has too, and so that GOFLAGS can set. */
 #define SHARED_WITH_GO                                                                             \
-	" bench count exec failfast outputdir p parallel race run short shuffle skip tags "        \
+	" bench count coverprofile exec failfast outputdir p parallel race run short shuffle "     \
+	"skip tags "                                                                               \
 	"timeout v "
 
 static const char *dashes(const char *name)
@@ -417,7 +421,8 @@ bool options_parse(const struct command *command, char **arguments, struct invoc
 		                 "--failfast cannot be used with --%s, which could excuse a "
 		                 "failure that kept tests from running",
 		                 invocation->retry ? "retry" : "baseline");
-	return !(command->options & OPTIONS_TEST) || weaving_settle(&invocation->settings, err);
+	return !(command->options & OPTIONS_TEST) || (measure_options_settle(invocation, err) &&
+	                                              weaving_settle(&invocation->settings, err));
 }
 
 void options_print(FILE *out, unsigned groups)
@@ -448,4 +453,5 @@ void invocation_free(struct invocation *invocation)
 	strlist_free(&invocation->go_instead);
 	free(invocation->settings.go_flags);
 	free(invocation->folder);
+	free(invocation->coverprofile_in_output_dir);
 }

@@ -3,6 +3,7 @@
 #include "base/digest.h"
 #include "base/files.h"
 #include "base/text.h"
+#include "report/coverage.h"
 #include "results/baseline.h"
 #include "results/saved.h"
 #include "results/shard.h"
@@ -31,6 +32,8 @@ static const struct format {
          XML_PROLOGUE "<TestRun[\\s/>]"},
 	{"--markdown", offsetof(struct invocation, markdown), markdown_print,
          "heddle's Markdown report", "## \\d+ of \\d+ package"},
+	{"--coverprofile", offsetof(struct invocation, coverprofile), coverprofile_print,
+         "a coverage profile", "mode: "},
 };
 
 static const char *path_of(const struct invocation *invocation, size_t format)

@@ -19,6 +19,7 @@ enum category {
 	CATEGORY_LEAK,
 	CATEGORY_SWAPPED,
 	CATEGORY_WAIVER,
+	CATEGORY_MEASURE,
 	CATEGORY_INFRASTRUCTURE,
 	CATEGORY_UNVERIFIED,
 	CATEGORY_SECOND_OPINION, /* the back end's own tools would judge the package otherwise */

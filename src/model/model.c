@@ -24,6 +24,8 @@ static void package_free(struct package *package)
 	package_clear_exclusions(package);
 	package_clear_waivers(package);
 	package_clear_externals(package);
+	coverages_free(&package->coverages);
+	figures_free(&package->figures);
 	free(package->diagnostics);
 	free(package->status_reason);
 	free(package->revision);

@@ -7,6 +7,8 @@
 
 #include "base/map.h"
 #include "base/strlist.h"
+#include "measure/coverage.h"
+#include "measure/figures.h"
 #include "model/category.h"
 #include "model/log_ops.h"
 #include "model/test.h"
@@ -117,6 +119,8 @@ struct package {
 	size_t waiver_count;
 	struct external *externals;
 	size_t external_count;
+	struct coverages coverages;
+	struct figures figures;
 
 	uint64_t changes;       /* grows with every change to the package or its tests */
 	uint64_t shape_changes; /* grows when a test appears or becomes absent */

@@ -45,6 +45,17 @@ void settings_build_flag(const struct settings *settings, const char *name, stru
 	}
 }
 
+/* -covermode and -coverpkg turn it on too, and the last word holds. */
+bool settings_covers(const struct settings *settings)
+{
+	bool covers = false;
+
+	for (size_t i = 0; i < settings->build_flags.count; i++)
+		if (text_starts_with(settings->build_flags.items[i], "-cover"))
+			covers = !text_equal(settings->build_flags.items[i], "-cover=false");
+	return covers;
+}
+
 char *current_module(void)
 {
 	char *here = path_absolute(""), *module = path_find_above(here, "go.mod");

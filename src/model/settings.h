@@ -79,6 +79,8 @@ void settings_tags(const struct settings *settings, struct strlist *tags);
 void settings_build_flags(const struct settings *settings, struct strlist *flags);
 /* Adds the value of each mention of one of them, in order. */
 void settings_build_flag(const struct settings *settings, const char *name, struct strlist *values);
+/* Whether the Go side is built for coverage. */
+bool settings_covers(const struct settings *settings);
 /* --out, or a folder in the cache for the current module. The caller frees it. */
 char *settings_output_root(const struct settings *settings);
 /* The folder of the nearest go.mod, or NULL. The caller frees it. */

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "model/searches.h"
 #include "model/waiver.h"
+#include "report/coverage.h"
 #include "report/summary.h"
 
 #include <stdlib.h>
@@ -148,7 +149,9 @@ void console_package(struct console *console, const struct package *package)
 	if (package->status_reason)
 		console_printf(console, "  (%.*s)", (int)strcspn(package->status_reason, "\n"),
 		               package->status_reason);
+	console_coverage(console, package);
 	console_printf(console, "\n");
+	console_unreached(console, package);
 	if (console->verbose)
 		package_walk(package, print_test, console);
 	package_walk(package, print_unexplored, console);

@@ -3,8 +3,10 @@
 #include "logs/diff.h"
 #include "model/held_back.h"
 #include "model/searches.h"
+#include "report/benchmarks.h"
 #include "report/cases.h"
 #include "report/console.h"
+#include "report/coverage.h"
 #include "report/summary.h"
 #include "results/baseline.h"
 
@@ -268,6 +270,7 @@ static void print_totals(struct console *console, const struct model *model,
 	if (searches)
 		console_printf(console, "weave: %s\n", searches);
 	free(searches);
+	console_coverage_total(console, model);
 	console_printf(console, "%zu package%s", model->package_count,
 	               text_plural(model->package_count));
 	for (enum status status = 0; status < STATUS_COUNT; status++)
@@ -289,6 +292,8 @@ void console_summary(struct console *console, const struct report *report)
 	const struct model *model = report->model;
 	struct summary summary = summary_of(report);
 
+	for (size_t i = 0; i < model->package_count; i++)
+		console_benchmarks(console, model->packages[i]);
 	if (summary.let_through)
 		print_let_through(console, report);
 	if (summary.flaky)

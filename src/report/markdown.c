@@ -1,9 +1,13 @@
 /* A status page, for a roadmap or a CI job's summary. */
+#include "report/markdown.h"
+
 #include "base/text.h"
 #include "model/reach.h"
 #include "model/searches.h"
 #include "model/status.h"
+#include "report/benchmarks.h"
 #include "report/cases.h"
+#include "report/coverage.h"
 #include "report/summary.h"
 #include "results/baseline.h"
 
@@ -29,8 +33,7 @@ struct blockers {
 	struct map by_text;
 };
 
-/* As code, in which no markup, link or mention takes effect. */
-static void print_code(FILE *out, const char *text)
+void markdown_code(FILE *out, const char *text)
 {
 	struct buffer line = {0};
 	size_t whole = strcspn(text, "\n"), length = whole < LONGEST_TEXT ? whole : LONGEST_TEXT;
@@ -57,10 +60,10 @@ static void print_item(FILE *out, size_t *listed, const char *subject, const cha
 		return;
 	fputs("- ", out);
 	if (subject) {
-		print_code(out, subject);
+		markdown_code(out, subject);
 		fputs(": ", out);
 	}
-	print_code(out, text);
+	markdown_code(out, text);
 	fputc('\n', out);
 }
 
@@ -108,14 +111,14 @@ static void print_row(FILE *out, const struct report *report, const struct packa
 	const struct tally *tally = &package->top.tally;
 
 	fputs("| ", out);
-	print_code(out, package->path);
+	markdown_code(out, package->path);
 	fprintf(out, " | %s%s | %u | %u | %zu | %u | %zu | %zu | ",
 	        status_name(status_to_show(package)),
 	        baseline_lets_through(report->baseline, package) ? " (let through)" : "",
 	        tally->passing, tally->failing_alike + tally->differing,
 	        package_count_unsupported(package), tally->waived, package_count_flaky(package),
 	        package_count_excluded(package));
-	print_code(out, package->status_reason ? package->status_reason : "");
+	markdown_code(out, package->status_reason ? package->status_reason : "");
 	fputs(" |\n", out);
 }
 
@@ -183,9 +186,9 @@ static void print_blockers(FILE *out, const struct model *model)
 	for (size_t i = 0; i < blockers.count; i++) {
 		if (i < MOST_BLOCKERS) {
 			fprintf(out, "| %zu | ", blockers.items[i]->packages);
-			print_code(out, blockers.items[i]->text);
+			markdown_code(out, blockers.items[i]->text);
 			fputs(" | ", out);
-			print_code(out, blockers.items[i]->first->path);
+			markdown_code(out, blockers.items[i]->first->path);
 			fputs(" |\n", out);
 		}
 		free(blockers.items[i]->text);
@@ -253,7 +256,7 @@ static void print_reached_lack(FILE *out, size_t *listed, const struct package *
 	if (*listed > MOST_LISTED)
 		return;
 	fputs("  reached by ", out);
-	print_code(out, path + strlen(REACHED_BY));
+	markdown_code(out, path + strlen(REACHED_BY));
 	fputc('\n', out);
 }
 
@@ -315,4 +318,6 @@ void markdown_print(FILE *out, const struct report *report)
 	end_list(out, failures.listed);
 	print_reached_lacks(out, model);
 	print_second_opinions(out, model);
+	markdown_coverage(out, model);
+	markdown_benchmarks(out, model);
 }

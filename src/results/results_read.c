@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "model/held_back.h"
 #include "model/notes.h"
+#include "results/measures.h"
 #include "results/results.h"
 
 #include <stdlib.h>
@@ -189,6 +190,8 @@ static bool read_outcome(struct package *package, const cJSON *object, struct er
 	replace_string(&package->status_reason, json_string(object, "reason"));
 	package_hold_back(package);
 	package_touch(package);
+	if (!measures_read(package, object, err))
+		return false;
 	if (!status_parse(status, &package->status))
 		return error_set(err, "unknown status \"%s\"", status);
 	if (!status_is_good(package->status) || !find_failure(package))

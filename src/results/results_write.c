@@ -1,6 +1,7 @@
 #include "base/files.h"
 #include "model/status.h"
 #include "results/json_writer.h"
+#include "results/measures.h"
 #include "results/results.h"
 
 #include <string.h>
@@ -222,6 +223,7 @@ static void put_package(struct json_writer *writer, const struct package *packag
 	         package->exclusion_count);
 	PUT_EACH(writer, "waivers", put_waiver, package->waivers, package->waiver_count);
 	PUT_EACH(writer, "externals", put_external, package->externals, package->external_count);
+	measures_put(writer, package);
 	put_open(writer, "tests", '[');
 	package_walk(package, put_test, writer);
 	put_close(writer, ']');

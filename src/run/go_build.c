@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "cache/go_binary.h"
 #include "events/build_log.h"
+#include "run/covering.h"
 #include "run/go_test_call.h"
 #include "run/weaving.h"
 
@@ -28,6 +29,7 @@ struct go_build {
 	size_t count;
 	struct map awaited; /* binaries, by import path */
 	struct job *together;
+	char *call_folder;
 };
 
 static void choose_flags(struct go_build *build, const char *tags)
@@ -82,6 +84,7 @@ static void finish(struct binary *binary, const char *folder)
 	if (path && file_exists(path))
 		strlist_add(&binary->order->program.argv, path);
 	free(path);
+	replace_string(&binary->order->program.folder, folder);
 	map_put(&binary->build->awaited, binary->order->package->path, NULL);
 	order_set_stage(binary->order, STAGE_QUEUED);
 	job_finish(binary->order->built);
@@ -123,8 +126,11 @@ static void built_together(void *context, const char *package, const char *path,
 	if (!binary)
 		return;
 	char *target = path_in(binary, binary->staged);
+	char *said = covering_filter_remarks(build->run->shop, remarks);
 
-	package_log(binary->order->package, SIDE_GO, remarks, strlen(remarks));
+	package_log(binary->order->package, SIDE_GO, said, strlen(said));
+	free(said);
+	covering_keep(build->call_folder, package, path, binary->staged);
 	conclude(binary,
 	         !path || rename(path, target) == 0 ? NULL : "heddle cannot take the test binary");
 	free(target);
@@ -225,8 +231,11 @@ static bool find_or_stage(struct binary *binary)
 
 static void call_go(struct go_build *build, const struct strlist *packages, const char *folder)
 {
-	struct strlist environment = {0};
+	struct strlist flags = {0}, environment = {0};
 
+	build->call_folder = xstrdup(folder);
+	strlist_extend(&flags, &build->flags);
+	covering_add_build_flags(build->run->shop->settings, folder, &flags);
 	make_environment(build, &environment);
 	if (packages->count == 1)
 		job_describe(build->together, "build %s in Go", packages->items[0]);
@@ -234,7 +243,7 @@ static void call_go(struct go_build *build, const struct strlist *packages, cons
 		job_describe(build->together, "build %zu packages in Go", packages->count);
 	go_test_call(work_children(build->run->work),
 	             &(struct go_test_call_spec){.go = build->run->go,
-	                                         .flags = &build->flags,
+	                                         .flags = &flags,
 	                                         .packages = packages,
 	                                         .environment = &environment,
 	                                         .folder = folder,
@@ -243,6 +252,7 @@ static void call_go(struct go_build *build, const struct strlist *packages, cons
 	                                         .ended = ended_together,
 	                                         .context = build});
 	strlist_free(&environment);
+	strlist_free(&flags);
 }
 
 /* It takes no slot, so that tests run while go builds the rest. */
@@ -314,6 +324,7 @@ void go_build_free(struct go_build *build)
 	for (size_t i = 0; i < build->count; i++)
 		free(build->binaries[i].staged);
 	free(build->binaries);
+	free(build->call_folder);
 	go_binaries_free(&build->cache);
 	strlist_free(&build->flags);
 	map_free(&build->awaited, NULL);

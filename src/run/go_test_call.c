@@ -13,6 +13,8 @@
 /* go runs this in place of each test, and removes the binary afterwards. */
 #define TAKE_BINARY                                                                                \
 	"-exec=/bin/sh -c 'to=$" FOLDER_VARIABLE "/$$; "                                           \
+	"list=$GOCOVERDIR/" GO_COVERED_PACKAGES "; "                                               \
+	"[ ! -f \"$list\" ] || /bin/cp \"$list\" \"$to." GO_COVERED_PACKAGES "\"; "                \
 	"{ /bin/ln -f \"$0\" \"$to\" 2>/dev/null || /bin/cp \"$0\" \"$to\"; } && echo " MARK "$$'"
 
 struct call {
@@ -69,7 +71,8 @@ static void read_line(void *context, const char *text, size_t length)
 		   *built = json_string(event, "ImportPath");
 
 	if (built) {
-		buffer_puts(output_of(call, built), json_text(event, "Output"));
+		if (*built) /* what go says of the whole build has no name */
+			buffer_puts(output_of(call, built), json_text(event, "Output"));
 		buffer_puts(output_of(call, ""), json_text(event, "Output"));
 	} else if (package && !map_get(&call->settled, package)) {
 		read_package_event(call, package, event);

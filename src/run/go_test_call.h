@@ -7,6 +7,9 @@
 
 #include "process/child.h"
 
+/* With -coverpkg, go lists in this file what is covered. A copy goes in BINARY.<this name>. */
+#define GO_COVERED_PACKAGES "metafiles.txt"
+
 struct go_test_call_spec {
 	const char *go;
 	const struct strlist *flags, *packages, *environment;

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "events/go_frames.h"
 #include "process/sandbox/protocol.h"
+#include "run/covering.h"
 #include "run/expectation.h"
 #include "run/inputs.h"
 #include "run/observation.h"
@@ -229,6 +230,7 @@ static void spawn(struct launch *launch)
 		.context = launch,
 	};
 
+	covering_begin(side);
 	test_command_argv(side, &argv);
 	test_command_environment(side, &environment);
 	if (!spec.on_terminal) {

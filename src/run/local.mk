@@ -1,8 +1,11 @@
 libheddle_a_SOURCES += \
+	src/run/benchmarking.c src/run/benchmarking.h \
 	src/run/command.c \
+	src/run/covering.c src/run/covering.h \
 	src/run/discover.c src/run/discover.h \
 	src/run/expectation.c src/run/expectation.h \
 	src/run/go_build.c src/run/go_build.h \
+	src/run/go_helper.c src/run/go_helper.h \
 	src/run/go_test_call.c src/run/go_test_call.h \
 	src/run/inputs.c src/run/inputs.h \
 	src/run/inquiry.c src/run/inquiry.h \

@@ -2,6 +2,8 @@
 
 #include "model/pairing.h"
 #include "model/status.h"
+#include "run/benchmarking.h"
+#include "run/covering.h"
 #include "run/expectation.h"
 #include "run/go_build.h"
 #include "run/inputs.h"
@@ -29,6 +31,7 @@ struct schedule {
 	struct orders orders[SIDE_COUNT];
 	struct go_build *go_build;
 	struct untagged *untagged;
+	struct job *turn; /* with benchmarks, what the next test program waits for */
 };
 
 static void announce(struct package_run *owner)
@@ -186,6 +189,8 @@ static void begin_side(struct package_run *owner, enum side which)
 	                  .side = which,
 	                  .rank = (size_t)(owner - schedule->packages)},
 	};
+	if (side->run->samples > side->run->shop->settings->count)
+		strlist_addf(&side->flags, "-test.count=%d", side->run->samples);
 	*ARRAY_PUSH(orders->items, orders->count) = &side->order;
 	tracker_start(&side->tracker, owner->package, which);
 	package_clear_diagnostics(owner->package, which);
@@ -224,21 +229,45 @@ static void begin_package(struct package_run *owner, unsigned sides)
 	record_inputs(owner);
 }
 
+/* Returns the last of the side's jobs. With benchmarks, test programs take turns. */
+static struct job *add_side_jobs(struct schedule *schedule, struct side_run *side)
+{
+	if (!goal_runs_tests(schedule->run->goal))
+		return side->order.built;
+	struct job *last = launch_add_job(side);
+
+	job_needs(last, schedule->turn);
+	if (side->order.side == SIDE_GO)
+		last = untagged_follow(schedule->untagged, side, covering_follow(side, last));
+	if (schedule->turn)
+		schedule->turn = last;
+	return last;
+}
+
 static void add_final_jobs(struct package_run *owner)
 {
 	struct schedule *schedule = owner->schedule;
 	struct job_graph *graph = work_graph(schedule->run->work);
+	struct job *ended[SIDE_COUNT] = {0};
 
 	graph->rank = (size_t)(owner - schedule->packages);
 	struct job *conclusion = job_new(graph, JOB_LIGHT, conclude_package, owner);
 
-	if (owner->sides[SIDE_GO])
-		job_needs(conclusion, untagged_follow(schedule->untagged, owner->sides[SIDE_GO],
-		                                      launch_add_job(owner->sides[SIDE_GO])));
-	if (owner->sides[SIDE_CS])
-		job_needs(conclusion, goal_runs_tests(schedule->run->goal)
-		                              ? launch_add_job(owner->sides[SIDE_CS])
-		                              : owner->sides[SIDE_CS]->order.built);
+	for (enum side side = 0; side < SIDE_COUNT; side++)
+		if (owner->sides[side])
+			job_needs(conclusion,
+			          ended[side] = add_side_jobs(schedule, owner->sides[side]));
+	if (schedule->turn)
+		job_needs(conclusion, schedule->turn = benchmarking_follow(owner->sides, ended));
+}
+
+static bool runs_benchmarks(const struct schedule *schedule)
+{
+	for (size_t i = 0; i < schedule->package_count; i++)
+		if (benchmarking_is_asked(schedule->run->shop->settings,
+		                          &schedule->packages[i].selection))
+			return goal_runs_tests(schedule->run->goal);
+	return false;
 }
 
 struct schedule *schedule_new(const struct run *run, const struct request *request,
@@ -269,6 +298,8 @@ struct schedule *schedule_new(const struct run *run, const struct request *reque
 	untagged_build(schedule->untagged);
 	if (schedule->orders[SIDE_CS].count > 0)
 		run->backend->ops->prepare(run->backend, &schedule->orders[SIDE_CS]);
+	if (runs_benchmarks(schedule))
+		schedule->turn = benchmarking_await_quiet(work_graph(run->work));
 	for (size_t i = 0; i < schedule->package_count; i++)
 		add_final_jobs(&schedule->packages[i]);
 	return schedule;
@@ -308,7 +339,7 @@ void schedule_free(struct schedule *schedule)
 	for (size_t i = 0; i < schedule->package_count; i++) {
 		for (enum side side = 0; side < SIDE_COUNT; side++) {
 			if (schedule->packages[i].sides[side])
-				order_free(&schedule->packages[i].sides[side]->order);
+				side_run_free(schedule->packages[i].sides[side]);
 			free(schedule->packages[i].sides[side]);
 		}
 		free(schedule->packages[i].selection.tests);

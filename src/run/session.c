@@ -332,6 +332,7 @@ bool session_start(struct session *session, const struct request *request)
 		.work = work_new(session->loop, jobs ? jobs : (int)uv_available_parallelism(),
 	                         drained, session),
 		.goal = request->goal,
+		.samples = request->samples,
 		.go = session->go,
 		.number = ++session->runs,
 		.started_ms = uv_now(session->loop),

@@ -35,6 +35,7 @@ struct request {
 	unsigned sides;               /* 0 for those of the settings */
 	const struct target *targets; /* copied; none for every package */
 	size_t target_count;
+	int samples;  /* run each test at least this often, whatever --count says */
 	bool partial; /* other requests have the rest, so --run need match nothing here */
 };
 

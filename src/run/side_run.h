@@ -4,6 +4,8 @@
 
 #include "backend/backend.h"
 
+#include <stdlib.h>
+
 /* What all of a request's test programs share. */
 struct run {
 	const struct workshop *shop;
@@ -16,6 +18,7 @@ struct run {
 	uint64_t started_ms;
 	char *shuffle_seed; /* or NULL */
 	char map_seed[24];
+	int samples; /* as in the request */
 };
 
 struct side_run {
@@ -23,7 +26,16 @@ struct side_run {
 	const struct selection *selection;
 	struct order order;
 	struct tracker tracker;
+	struct strlist flags; /* for a test program that takes Go's; they override the settings' */
+	char *cover_folder;   /* where it writes its counts, or NULL */
 };
+
+static inline void side_run_free(struct side_run *side)
+{
+	order_free(&side->order);
+	strlist_free(&side->flags);
+	free(side->cover_folder);
+}
 
 /* Whether --run or --skip applies to it. */
 static inline bool side_run_has_filter(const struct side_run *side)

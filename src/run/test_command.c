@@ -80,6 +80,8 @@ void test_command_argv(const struct side_run *side, struct strlist *argv)
 		backend->ops->flags(backend, &call, argv);
 	else
 		add_go_flags(settings, &call, argv);
+	if (side->order.side == SIDE_GO || !backend->ops->flags)
+		strlist_extend(argv, &side->flags);
 	strlist_extend(argv, &settings->test_arguments);
 }
 

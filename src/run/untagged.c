@@ -2,6 +2,7 @@
 
 #include "base/lines.h"
 #include "model/status.h"
+#include "run/benchmarking.h"
 #include "run/go_build.h"
 #include "run/launch.h"
 
@@ -57,6 +58,8 @@ void untagged_add(struct untagged **untagged, struct side_run *tagged)
 		.side = {.run = run, .selection = tagged->selection, .order = tagged->order},
 		.tagged = tagged};
 	twin->side.order.package = package;
+	if (benchmarking_is_asked(run->shop->settings, tagged->selection))
+		strlist_add(&twin->side.flags, "-test.bench=");
 	tracker_start(&twin->side.tracker, package, SIDE_GO);
 	map_put(&(*untagged)->twins, package->path, twin);
 	*ARRAY_PUSH((*untagged)->orders.items, (*untagged)->orders.count) = &twin->side.order;
@@ -142,7 +145,7 @@ static void free_twin(void *twin)
 	struct side_run *side = &((struct twin *)twin)->side;
 
 	tracker_free(&side->tracker);
-	order_free(&side->order);
+	side_run_free(side);
 	free(twin);
 }
 

@@ -16,6 +16,7 @@ E2E_TESTS += \
 	tests/screen/go2cs.sh \
 	tests/screen/habits.sh \
 	tests/screen/logs.sh \
+	tests/screen/measures.sh \
 	tests/screen/names.sh \
 	tests/screen/running.sh \
 	tests/screen/sides.sh \

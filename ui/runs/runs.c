@@ -22,6 +22,7 @@ static void start_round(struct runs *runs)
 {
 	struct request request = request_for(runs, &runs->current.targets);
 
+	request.samples = runs->current.samples;
 	runs->round++;
 	session_start(runs->session, &request);
 }
@@ -224,6 +225,14 @@ void runs_order(struct runs *runs, const struct items *items, bool until_failure
 	runs->next.everything |= items->count == 0;
 	runs->next.until_failure = until_failure;
 	runs_place_next(runs);
+}
+
+void runs_order_samples(struct runs *runs, const struct items *items, int samples)
+{
+	if (!runs_prepare(runs))
+		return;
+	runs->next.samples = samples;
+	runs_order(runs, items, false);
 }
 
 void runs_order_failures(struct runs *runs)

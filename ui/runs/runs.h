@@ -13,6 +13,8 @@ void runs_free(struct runs *runs);
 
 /* Runs the items, or everything if there are none, as soon as what is under way has ended. */
 void runs_order(struct runs *runs, const struct items *items, bool until_failure);
+/* The same, with each run at least that many times. */
+void runs_order_samples(struct runs *runs, const struct items *items, int samples);
 void runs_order_failures(struct runs *runs);
 /* False when there was nothing to cancel. */
 bool runs_cancel(struct runs *runs);

@@ -9,6 +9,7 @@ struct order {
 	bool placed;
 	bool everything;
 	bool until_failure;
+	int samples;
 	struct targets targets;
 };
 

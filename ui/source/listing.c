@@ -34,7 +34,7 @@ static void split_rows(struct listing *listing)
 		newline = newline ? newline : end;
 		if (!text_starts_with(start + strspn(start, " \t"), "#line "))
 			*ARRAY_PUSH(listing->rows, listing->row_count) =
-				(struct listing_row){start - text, newline - start, line};
+				(struct listing_row){start - text, newline - start, line, 0};
 	}
 }
 
@@ -100,6 +100,14 @@ static void render(const struct listing *listing, const struct listing_row *row,
 	}
 }
 
+static void draw_reach(struct pen *pen, unsigned reach)
+{
+	static const char signs[] = " +-~";
+	static const enum role roles[] = {ROLE_TEXT, ROLE_PASS, ROLE_FAIL, ROLE_WARNING};
+
+	pen_printf(pen, roles[reach], "%c ", signs[reach]);
+}
+
 static void draw_rows(const struct listing *listing, struct rect area, bool focused)
 {
 	const struct scroll *scroll = &listing->scroll;
@@ -118,7 +126,11 @@ static void draw_rows(const struct listing *listing, struct rect area, bool focu
 
 		pen_text(&pen, ROLE_ACCENT, symbol(current ? SYMBOL_CURSOR : SYMBOL_NONE));
 		pen_printf(&pen, marked ? ROLE_FAIL : ROLE_FAINT, "%*d ", digits, row->line);
+		if (listing->shows_reach)
+			draw_reach(&pen, row->reach);
 		render(listing, row, &line);
+		if (row->reach == LINE_MISSED)
+			line_mark(&line, (struct range){0, line.text.length}, ROLE_FAIL);
 		bool cut = line.columns - listing->shift > pen.end - pen.x;
 		if (cut)
 			pen_right(&pen, ROLE_FAINT, symbol(SYMBOL_ELLIPSIS));

@@ -7,9 +7,15 @@
 
 #include <time.h>
 
+enum {
+	LINE_REACHED = 1 << 0,
+	LINE_MISSED = 1 << 1
+};
+
 struct listing_row {
 	size_t offset, length;
 	int line;
+	unsigned reach; /* both, if only some of its statements ran */
 };
 
 /* Zero is no file. */
@@ -23,6 +29,7 @@ struct listing {
 	struct scroll scroll;
 	int shift;       /* columns scrolled off to the left */
 	int marked_line; /* or 0 */
+	bool shows_reach;
 };
 
 /* Reads the file, unless it is the one on show and unchanged. NULL is no file. */

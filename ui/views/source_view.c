@@ -3,6 +3,7 @@
 #include "logs/failure.h"
 #include "logs/go_folders.h"
 #include "ui/source/listing.h"
+#include "ui/source/reach.h"
 #include "ui/views/views.h"
 
 #include <stdlib.h>
@@ -23,6 +24,7 @@ struct source_view {
 	size_t folders_known;      /* when the files were paired */
 	char *message;             /* of the failure, or NULL */
 	struct location companion; /* hand-written C# that the test called, unless this is it */
+	const struct profile_file *covered; /* for this frame; or NULL */
 };
 
 /* The first is left out when there is no companion to go to. */
@@ -78,6 +80,7 @@ static void update(struct view *view)
 	}
 	for (enum side side = 0; side < SIDE_COUNT; side++)
 		listing_load(&source->listings[side], source->map.files[side]);
+	source->covered = reach_mark(&source->listings[SIDE_GO], view->subject);
 }
 
 static void lay_out(struct view *view, struct rect area)
@@ -127,6 +130,17 @@ static void draw(const struct view *view)
 			listing_draw(&source->listings[side], named ? side_label(side) : "",
 			             side == source->side);
 	}
+	if (source->covered)
+		reach_draw_share(&source->listings[SIDE_GO], view->subject, source->covered);
+}
+
+static void seek_gap(struct source_view *source, bool forward)
+{
+	source->side = SIDE_GO;
+	if (reach_seek_gap(&source->listings[SIDE_GO], forward))
+		bring_other_side(source);
+	else
+		app_say(source->view.app, ROLE_TEXT, NO_MORE_GAPS);
 }
 
 static void take_side(struct source_view *source, enum side side)
@@ -155,6 +169,9 @@ static bool handle(struct view *view, enum action action)
 		                                                              : SHIFT_COLUMNS));
 	else if (action == ACTION_OPEN && source->companion.file)
 		source_view_open(view->app, &source->companion);
+	else if (source->covered &&
+	         (action == ACTION_NEXT_DIFFERENCE || action == ACTION_PREVIOUS_DIFFERENCE))
+		seek_gap(source, action == ACTION_NEXT_DIFFERENCE);
 	else if (action == ACTION_ZOOM)
 		source->zoomed = !source->zoomed;
 	else

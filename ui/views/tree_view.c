@@ -2,6 +2,7 @@
 #include "base/text.h"
 #include "ui/runs/runs.h"
 #include "ui/stepper/opening.h"
+#include "ui/tree/coverage_column.h"
 #include "ui/tree/row.h"
 #include "ui/views/log_pane.h"
 #include "ui/views/views.h"
@@ -82,6 +83,8 @@ static void draw_heading(const struct tree_view *tree, struct rect bar)
 	const struct outline *outline = &app->outline;
 	struct pen pen = pen_on(bar, 0, ROLE_BAR), columns[SIDE_COUNT];
 
+	if (coverage_column_is_shown(app->model))
+		coverage_column_title(&pen);
 	row_split_columns(&pen, columns);
 	pen_text(&columns[SIDE_GO], ROLE_STRONG, side_label(SIDE_GO));
 	pen_printf(&columns[SIDE_CS], ROLE_STRONG, "%s%s", side_label(SIDE_CS), why_no_cs(app));
@@ -113,14 +116,17 @@ static void draw_tree(const struct tree_view *tree)
 	const struct outline *outline = &tree->view.app->outline;
 	const struct scroll *scroll = &outline->scroll;
 	enum role ground = tree->in_log ? ROLE_BAR : ROLE_CURSOR;
+	bool with_coverage = coverage_column_is_shown(tree->view.app->model);
 
 	draw_heading(tree, tree->bar);
 	for (long row = scroll->top; row < scroll_end(scroll); row++) {
 		bool current = row == scroll->cursor;
+		struct pen pen = pen_on(scroll->area, (int)(row - scroll->top),
+		                        current ? ground : ROLE_TEXT);
 
-		row_draw(pen_on(scroll->area, (int)(row - scroll->top),
-		                current ? ground : ROLE_TEXT),
-		         outline->rows.items[row], current);
+		if (with_coverage)
+			coverage_column_draw(&pen, outline->rows.items[row]);
+		row_draw(pen, outline->rows.items[row], current);
 	}
 	if (!scroll->count)
 		draw_emptiness(tree->view.app, scroll->area);

@@ -10,6 +10,8 @@ void tree_view_greet(struct app *app);
 
 void source_view_open(struct app *app, const struct location *location);
 void causes_view_open(struct app *app);
+void coverage_view_open(struct app *app);
+void benchmarks_view_open(struct app *app);
 void pty_view_open(struct app *app);
 void help_view_open(struct app *app);
 

@@ -1,6 +1,7 @@
 /* heddle with no command, and heddle open. */
 #include "cli/commands/commands.h"
 #include "model/status.h"
+#include "report/coverage.h"
 #include "report/report.h"
 #include "ui/explorer.h"
 
@@ -30,7 +31,10 @@ static int explore(const struct invocation *invocation, const struct explorer_op
 	int status = EXIT_GOOD;
 
 	if (!explorer_run(options, model, &err) ||
-	    (invocation->json && !save_results(model, invocation->json, &err)))
+	    (invocation->json && !save_results(model, invocation->json, &err)) ||
+	    (invocation->coverprofile && model_has_coverage(model) &&
+	     !report_write(coverprofile_print, &(struct report){.model = model},
+	                   invocation->coverprofile, &err)))
 		status = cli_fail("%s", err.message);
 	error_clear(&err);
 	model_free(model);

@@ -2,6 +2,7 @@
 #include "base/text.h"
 #include "cli/commands/commands.h"
 #include "cli/outputs.h"
+#include "report/coverage.h"
 #include "results/saved.h"
 
 static const char *recorded(const struct model *model, const char *key)
@@ -17,6 +18,8 @@ static int write_reports(struct outputs *outputs, struct model *model)
 	const char *options = recorded(model, "options"), *lost = log_store_failure(model->logs);
 	struct console console;
 
+	if (outputs->invocation->coverprofile && !model_has_coverage(model))
+		return cli_fail("the files hold no coverage; run the tests with --cover");
 	strlist_split(&settings.repeatable, options ? options : "", "\n");
 	if (lost)
 		strlist_add(&model->problems, lost);

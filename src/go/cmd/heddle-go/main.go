@@ -15,6 +15,7 @@ import (
 	"sync"
 
 	"heddle/convert"
+	"heddle/measure"
 	"heddle/toolchain"
 )
 
@@ -31,12 +32,19 @@ type request struct {
 	WeaveHelper string        `json:"weave_helper"`
 	WeaveCache  string        `json:"weave_cache"`
 	LibraryDir  string        `json:"library_dir"`
+
+	Covered    []measure.File `json:"covered"`
+	GoRuns     measure.Runs   `json:"go_runs"`
+	CSharpRuns measure.Runs   `json:"cs_runs"`
 }
 
 var commands = map[string]func(*request, *toolchain.Go) error{
 	"plan":    runPlan,
 	"convert": runConvert,
 	"program": runProgram,
+
+	"functions":  runFunctions,
+	"statistics": runStatistics,
 }
 
 func main() {
@@ -54,7 +62,7 @@ func main() {
 
 func run(arguments []string) error {
 	if len(arguments) != 1 || commands[arguments[0]] == nil {
-		return errors.New("usage: heddle-go plan|convert|program <REQUEST")
+		return errors.New("usage: heddle-go plan|convert|program|functions|statistics <REQUEST")
 	}
 	text, err := io.ReadAll(os.Stdin)
 	if err != nil {
