@@ -116,6 +116,14 @@ static bool process_failed(struct package *package)
 	return false;
 }
 
+/* With no Go side, nothing shows which tests it then left out. */
+static bool stopped_at_waived_failure(struct package *package)
+{
+	return package->sides[SIDE_CS].verdict == VERDICT_FAIL && !was_asked(package, SIDE_GO) &&
+	       text_equal(model_environment(package->model, FAILFAST_KEY), "true") &&
+	       decide(package, STATUS_FAILING, "-failfast stopped at a waived failure");
+}
+
 static bool tests_are_missing_or_differ(struct package *package)
 {
 	for (size_t i = 0; i < package->test_count; i++) {
@@ -292,9 +300,17 @@ bool package_has_ended(const struct package *package)
 void package_judge(struct package *package)
 {
 	static bool (*const rules[])(struct package *) = {
-		go_does_not_build, tests_fail,     has_no_tests,       blocked_by_diagnostic,
-		tests_are_blocked, process_failed, tests_are_excluded, tests_are_missing_or_differ,
-		needed_retries,    proves_less,
+		go_does_not_build,
+		tests_fail,
+		has_no_tests,
+		blocked_by_diagnostic,
+		tests_are_blocked,
+		process_failed,
+		stopped_at_waived_failure,
+		tests_are_excluded,
+		tests_are_missing_or_differ,
+		needed_retries,
+		proves_less,
 	};
 
 	replace_string(&package->status_reason, NULL);

@@ -49,6 +49,11 @@ check "and in the Markdown" causes_lead "$WORK/summary.md" -
 eval "batch $(sed -n 's/^ *rerun: heddle --batch \(.*good.*\)/\1/p' "$OUTPUT")"
 check "the rerun line of such a seed runs it" equal "$(package_field $module/seeds '[.tests[] | "\(.name) \(.go.verdict) \(.cs.verdict)"][1:][]')" "FuzzLen/no good fail fail"
 
+go_batch "${reports[@]}" --failfast ./causes
+check "-failfast leaves the rest skipped" equal "$STATUS $(count_cases)" "1 1 failure, 61 passed, 1 skipped"
+heddle report "${reports[@]}" "$RESULTS"
+check "and so they stay in its results" equal "$STATUS $(count_cases)" "1 1 failure, 61 passed, 1 skipped"
+
 echo 'func init() { undeclared() }' >>causes/causes_test.go
 GITHUB_ACTIONS=true go_batch "${reports[@]}" ./causes
 check "a build error is one error" equal "$STATUS $(count_cases) $(grep -c '^::error' "$OUTPUT")" "1 1 error, 3 skipped 1"

@@ -22,6 +22,11 @@ done
 check "the console says where a test was stopped" grep -qE "TestFatalInTheMiddle was stopped before its end by FailNow at ends_test.go:[0-9]+" "$OUTPUT"
 check "a count that is only noted needs no waiver" is noted validated
 
+batch --side cs --run WaivedError ./ends
+check "a waiver applies to C# alone too" is ends passing
+batch --side cs --failfast --run WaivedError ./ends
+check "a waived failure that stops a -failfast run is no pass" equal "$STATUS $(status_of $module/ends)" "1 failing"
+
 USE_COUNT=yes TEXT=x batch ./noted ./calls
 check "a count that is used, wherever it was kept, is unsupported" equal "$(verdict $module/noted TestCountIsOnlyNoted cs)" unsupported
 check "an unsupported test has its place" equal "$(test_field $module/noted TestCountIsOnlyNoted '"\(.cs.file):\(.cs.line)"')" noted_test.go:29
