@@ -21,6 +21,7 @@ E2E_TESTS += \
 	tests/e2e/errors.sh \
 	tests/e2e/gate.sh \
 	tests/e2e/isolation.sh \
+	tests/e2e/sandbox.sh \
 	tests/e2e/limits.sh \
 	tests/e2e/messages.sh \
 	tests/e2e/overwriting.sh \

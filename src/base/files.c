@@ -254,7 +254,7 @@ void tree_list(const char *root, struct strlist *paths)
 static void remove_at(int parent, const char *name)
 {
 	if (unlinkat(parent, name, 0) == 0 || errno != EISDIR ||
-	    unlinkat(parent, name, AT_REMOVEDIR) == 0)
+	    unlinkat(parent, name, AT_REMOVEDIR) == 0 || errno == EBUSY) /* a mount point */
 		return;
 	fchmodat(parent, name, 0700, 0);
 	int fd = openat(parent, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);

@@ -48,7 +48,7 @@ char *folder_make_private(const char *parent, const char *prefix, struct error *
 bool folder_list(const char *path, struct strlist *names, struct error *err);
 /* Adds the path, relative to root, of everything but folders below it. Links are not followed. */
 void tree_list(const char *root, struct strlist *paths);
-/* Removes what it can, read-only folders too. Links are not followed. */
+/* Removes what it can, read-only folders too. Links and mounts are not followed. */
 void tree_remove(const char *path);
 
 #endif

@@ -47,6 +47,7 @@ struct invocation {
 	const char *shard;
 	const char *timings;
 	bool resume;
+	bool apply_changes;
 	const char *needs_batch; /* an option that was given, and means nothing to the explorer */
 	bool skeleton;
 	const char *max_size;

@@ -7,6 +7,7 @@
 #include "results/baseline.h"
 #include "results/saved.h"
 #include "results/shard.h"
+#include "run/changes.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -243,6 +244,32 @@ bool outputs_checkpoint(const struct outputs *outputs, struct model *model, stru
 	return ok;
 }
 
+/* Without --apply-changes, it says that there are some. False if any was left. */
+static bool settle_changes(const struct outputs *outputs, struct console *console)
+{
+	const struct model *model = outputs->report.model;
+	struct strlist applied = {0}, refused = {0};
+	bool offers = false;
+
+	for (size_t i = 0; i < model->package_count; i++)
+		if (outputs->invocation->apply_changes)
+			changes_apply(model->packages[i], &applied, &refused);
+		else
+			offers = offers || changes_can_apply(model->packages[i]);
+	if (offers)
+		console_printf(console, "the Go tests changed files in their sandbox only; "
+		                        "--apply-changes changes yours\n");
+	for (size_t i = 0; i < applied.count; i++)
+		console_printf(console, "applied %s\n", applied.items[i]);
+	for (size_t i = 0; i < refused.count; i++)
+		console_printf(console, "not applied: %s\n", refused.items[i]);
+	bool ok = refused.count == 0;
+
+	strlist_free(&refused);
+	strlist_free(&applied);
+	return ok;
+}
+
 int outputs_write(struct outputs *outputs, struct console *console)
 {
 	const struct model *model = outputs->report.model;
@@ -257,6 +284,8 @@ int outputs_write(struct outputs *outputs, struct console *console)
 		error_clear(&err);
 	}
 	console_summary(console, &outputs->report);
+	if (!settle_changes(outputs, console) && status == EXIT_GOOD)
+		status = EXIT_NOT_GOOD;
 	resume_github_commands(outputs);
 	if (on_github)
 		github_print(console->out, &outputs->report);

@@ -26,6 +26,7 @@ static const struct {
 	[CATEGORY_UNVERIFIED] = {"unverified", STATUS_NONE},
 	[CATEGORY_SECOND_OPINION] = {"go2cs", STATUS_NONE},
 	[CATEGORY_LIBRARY_LACK] = {"library-lack", STATUS_NONE},
+	[CATEGORY_CHANGED_FILES] = {"changed-files", STATUS_NONE},
 };
 
 const char *category_name(enum category category)

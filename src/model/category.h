@@ -24,6 +24,7 @@ enum category {
 	CATEGORY_UNVERIFIED,
 	CATEGORY_SECOND_OPINION, /* the back end's own tools would judge the package otherwise */
 	CATEGORY_LIBRARY_LACK,   /* of the standard library, which the package can reach */
+	CATEGORY_CHANGED_FILES,  /* its file is the folder in which they are kept */
 	CATEGORY_COUNT
 };
 

@@ -9,6 +9,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+bool settings_run_in_place(const struct settings *settings)
+{
+	return settings->sides == SIDE_BIT(SIDE_GO) && !settings->isolate;
+}
+
 void settings_own_tags(const struct settings *settings, struct strlist *tags)
 {
 	const char *const own[] = {"purego", settings->go2cs ? NULL : "math_big_pure_go", NULL};

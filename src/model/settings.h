@@ -33,7 +33,8 @@ struct settings {
 	bool short_mode;
 	bool race;
 	bool failfast;
-	bool cached;                   /* a pass of the Go side may be that of an earlier run */
+	bool cached; /* a pass of the Go side may be that of an earlier run */
+	bool isolate;
 	double timeout;                /* seconds for a package; 0 for no limit */
 	double test_timeout;           /* seconds for a top-level test; 0 for no limit */
 	struct strlist test_arguments; /* a package's own flags */
@@ -71,6 +72,8 @@ struct settings {
 /* The import path that Go gives a package named by its files. */
 #define FILES_PACKAGE "command-line-arguments"
 
+/* Whether tests run as under go test: in the user's own folders and environment. */
+bool settings_run_in_place(const struct settings *settings);
 /* Adds the tags that heddle gives both sides to select pure Go, less those that the user gave. */
 void settings_own_tags(const struct settings *settings, struct strlist *tags);
 /* Adds those and the user's. */

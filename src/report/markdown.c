@@ -293,6 +293,39 @@ static void print_second_opinions(FILE *out, const struct model *model)
 	end_list(out, listed);
 }
 
+/* Piece by piece, since one span of code would be cut short. */
+static void print_file_names(FILE *out, const struct package *package, const char *message)
+{
+	char *lines = text_replace(message, ", ", "\n");
+
+	fputs("- ", out);
+	markdown_code(out, package->path);
+	for (char *rest = lines, *piece; (piece = strsep(&rest, "\n"));) {
+		fputs(piece == lines ? ": " : ", ", out);
+		markdown_code(out, piece);
+	}
+	fputc('\n', out);
+	free(lines);
+}
+
+static void print_changed_files(FILE *out, const struct model *model)
+{
+	size_t listed = 0;
+
+	for (size_t i = 0; i < model->package_count; i++)
+		for (size_t j = 0; j < model->packages[i]->diagnostic_count; j++) {
+			const struct diagnostic *changed = &model->packages[i]->diagnostics[j];
+
+			if (changed->category != CATEGORY_CHANGED_FILES)
+				continue;
+			if (listed == 0)
+				fputs("\n### Files that tests changed\n\n", out);
+			if (listed++ < MOST_LISTED)
+				print_file_names(out, model->packages[i], changed->message);
+		}
+	end_list(out, listed);
+}
+
 void markdown_print(FILE *out, const struct report *report)
 {
 	const struct model *model = report->model;
@@ -316,6 +349,7 @@ void markdown_print(FILE *out, const struct report *report)
 		print_row(out, report, model->packages[i]);
 	cases_walk_causes_first(model, print_failure, &failures);
 	end_list(out, failures.listed);
+	print_changed_files(out, model);
 	print_reached_lacks(out, model);
 	print_second_opinions(out, model);
 	markdown_coverage(out, model);

@@ -59,8 +59,10 @@ static void add_request(struct strlist *argv, const struct settings *settings,
 	if (sides != SIDES_BOTH)
 		add_option(argv, "--side",
 		           side_name(sides == SIDE_BIT(SIDE_GO) ? SIDE_GO : SIDE_CS));
-	if (sides == SIDE_BIT(SIDE_GO) && settings->sides != sides)
+	if (sides == SIDE_BIT(SIDE_GO) && settings->sides != sides) {
 		add_tags_of_both_sides(argv, settings);
+		strlist_add(argv, "--isolate");
+	}
 	add_selection(argv, settings, request);
 	for (size_t i = 0; i < request->target_count; i++) {
 		const char *path = request->targets[i].package->path;

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "events/go_frames.h"
 #include "process/sandbox/protocol.h"
+#include "run/changes.h"
 #include "run/covering.h"
 #include "run/expectation.h"
 #include "run/inputs.h"
@@ -70,7 +71,14 @@ static void report_line(void *context, const char *text, size_t length)
 	} else if ((rest = text_after(line, "signal "))) {
 		note_ending(launch, ENDED_BY_SIGNAL, rest);
 	} else if ((rest = text_after(line, "isolation "))) {
-		model_set_environment(package->model, "isolation", rest);
+		if (!text_equal(model_environment(package->model, "isolation"), ISOLATION_NONE) ||
+		    !settings_run_in_place(launch->side->run->shop->settings))
+			model_set_environment(package->model, "isolation", rest);
+	} else if ((rest = text_after(line, "changed "))) {
+		changes_note(package, launch->side->order.side, rest);
+		launch->observation.may_be_kept = false; /* a reused pass would not name them */
+	} else if ((rest = text_after(line, "mirror "))) {
+		replace_string(&launch->observation.mirror, rest);
 	} else if ((rest = text_after(line, "leak "))) {
 		package_complain(package, launch->side->order.side, CATEGORY_LEAK,
 		                 "the tests left a process running, which heddle ended: %s", rest);

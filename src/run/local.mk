@@ -1,5 +1,6 @@
 libheddle_a_SOURCES += \
 	src/run/benchmarking.c src/run/benchmarking.h \
+	src/run/changes.c src/run/changes.h \
 	src/run/command.c \
 	src/run/covering.c src/run/covering.h \
 	src/run/discover.c src/run/discover.h \
@@ -14,6 +15,7 @@ libheddle_a_SOURCES += \
 	src/run/planning.c src/run/planning.h \
 	src/run/reads.c src/run/reads.h \
 	src/run/retry.c src/run/retry.h \
+	src/run/sandbox_call.c src/run/sandbox_call.h \
 	src/run/schedule.c src/run/schedule.h \
 	src/run/session.c src/run/session.h \
 	src/run/shim.c src/run/shim.h \

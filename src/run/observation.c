@@ -42,7 +42,7 @@ static bool make_key(const struct side_run *side, const struct strlist *argv, st
 	hasher_start(&hasher);
 	hasher_add(&hasher, digest_now(shop->digests, argv->items[binary]));
 	hasher_add(&hasher, side->order.package->dir);
-	hasher_add(&hasher, shop->settings->sides & SIDE_BIT(SIDE_CS) ? "compared" : "alone");
+	hasher_add(&hasher, settings_run_in_place(shop->settings) ? "in place" : "isolated");
 	for (size_t i = binary + 1; i < argv->count; i++) {
 		hasher_add(&hasher, argv->items[i]);
 		cacheable &= is_cacheable(argv->items[i]);
@@ -113,18 +113,31 @@ void observation_add_output(struct observation *observation, const char *bytes, 
 		buffer_append(&observation->output, bytes, length);
 }
 
+static void name_originals(struct buffer *log, const char *mirror)
+{
+	char *text = text_replace(buffer_text(log), mirror, "");
+
+	buffer_truncate(log, 0);
+	buffer_puts(log, text);
+	free(text);
+}
+
 void observation_finish(struct observation *observation)
 {
 	const struct side_run *side = observation->side;
 	struct test_log log = {0};
 
-	if (!side)
+	if (!side) {
+		free(observation->mirror);
 		return;
+	}
 	const struct package_side *state = &side->order.package->sides[SIDE_GO];
 	struct pass pass = pass_of(observation);
 
 	if (observation->log_path)
 		file_read(observation->log_path, &observation->log, NULL);
+	if (observation->mirror)
+		name_originals(&observation->log, observation->mirror);
 	bool complete =
 		test_log_parse(&log, buffer_text(&observation->log), side->order.package->dir);
 
@@ -137,4 +150,5 @@ void observation_finish(struct observation *observation)
 	buffer_free(&observation->output);
 	strlist_free(&observation->environment);
 	free(observation->log_path);
+	free(observation->mirror);
 }

@@ -9,6 +9,7 @@
 struct observation {
 	struct side_run *side;
 	char *log_path;
+	char *mirror; /* what the sandbox puts before each path of the tree, or NULL */
 	bool may_be_kept;
 	struct digest key;
 	struct strlist environment;

@@ -12,6 +12,7 @@ struct retried {
 	struct package *package;
 	struct package_side before; /* owns its log, fault and inputs */
 	bool leaves_failures;       /* some test that is not run again is bad */
+	struct strlist change_folders, change_messages;
 };
 
 struct retrier {
@@ -132,9 +133,18 @@ static size_t *stranded_before(struct retrier *retrier, const struct package *pa
 static void set_aside(struct retrier *retrier, struct package *package, bool leaves_failures)
 {
 	struct package_side *state = &package->sides[retrier->side];
+	struct retried *retried = ARRAY_PUSH(retrier->retried, retrier->retried_count);
 
-	*ARRAY_PUSH(retrier->retried, retrier->retried_count) =
-		(struct retried){package, *state, leaves_failures};
+	*retried = (struct retried){
+		.package = package, .before = *state, .leaves_failures = leaves_failures};
+	for (size_t i = 0; i < package->diagnostic_count; i++) {
+		const struct diagnostic *noted = &package->diagnostics[i];
+
+		if (noted->side == retrier->side && noted->category == CATEGORY_CHANGED_FILES) {
+			strlist_add(&retried->change_folders, noted->file);
+			strlist_add(&retried->change_messages, noted->message);
+		}
+	}
 	state->log = (struct log){0};
 	state->fault = state->inputs = NULL;
 }
@@ -224,6 +234,20 @@ static void join_logs(struct log_store *logs, struct log *earlier, struct log *l
 	buffer_free(&text);
 }
 
+/* A test that passed does not run again, and what it changed must still be named. */
+static void restore_changes(struct retried *retried, enum side side)
+{
+	for (size_t i = 0; i < retried->change_folders.count; i++)
+		package_add_diagnostic(
+			retried->package,
+			&(struct diagnostic){.side = side,
+		                             .category = CATEGORY_CHANGED_FILES,
+		                             .message = retried->change_messages.items[i],
+		                             .file = retried->change_folders.items[i]});
+	strlist_free(&retried->change_folders);
+	strlist_free(&retried->change_messages);
+}
+
 static void fold_package(struct retried *retried, enum side side)
 {
 	struct package *package = retried->package;
@@ -243,6 +267,7 @@ static void fold_package(struct retried *retried, enum side side)
 	state->run = before->run;
 	state->filtered = before->filtered;
 	state->previous = before->previous;
+	restore_changes(retried, side);
 	free(before->fault);
 	free(before->inputs);
 	package_judge(package);

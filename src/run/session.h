@@ -85,7 +85,7 @@ void session_mark_stale(struct session *session);
 
 /* The shell command that repeats the request in batch mode. The caller frees it. */
 char *session_command(const struct settings *settings, const struct request *request);
-/* The argv that builds one target and runs it, isolated, on the caller's terminal. */
+/* The argv that builds one target and runs it on the caller's terminal. */
 void session_terminal_command(const struct settings *settings, const struct target *target,
                               enum side side, struct strlist *argv);
 

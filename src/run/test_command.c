@@ -3,6 +3,7 @@
 #include "base/files.h"
 #include "base/places.h"
 #include "process/go_env.h"
+#include "run/sandbox_call.h"
 #include "run/weaving.h"
 
 #include <stdlib.h>
@@ -52,18 +53,6 @@ static void add_go_flags(const struct settings *settings, const struct test_call
 	strlist_extend(argv, &settings->test_flags);
 }
 
-static void add_sandbox(const struct side_run *side, struct strlist *argv)
-{
-	const struct package *package = side->order.package;
-	const char *module = side->order.planned->module_dir;
-
-	strlist_add_owned(argv, place_of_helper("heddle-sandbox"));
-	strlist_add_all(argv, side->run->goal == GOAL_ATTACH ? "foreground" : "background",
-	                side->run->shop->plan->goroot,
-	                path_within(package->dir, module) && *module ? module : package->dir,
-	                package->dir, NULL);
-}
-
 void test_command_argv(const struct side_run *side, struct strlist *argv)
 {
 	const struct settings *settings = side->run->shop->settings;
@@ -71,7 +60,7 @@ void test_command_argv(const struct side_run *side, struct strlist *argv)
 	const struct test_call call = {side->selection, side->run->shuffle_seed,
 	                               side->run->goal == GOAL_ATTACH};
 
-	add_sandbox(side, argv);
+	sandbox_call_add(side, argv);
 	weaving_add_wrapper(settings, argv);
 	if (side->order.side == SIDE_GO && settings->exec)
 		go_split_words(argv, settings->exec);
@@ -85,26 +74,35 @@ void test_command_argv(const struct side_run *side, struct strlist *argv)
 	strlist_extend(argv, &settings->test_arguments);
 }
 
-/* Tests see the user's environment, as under `go test`, less what makes the sides differ. */
-void test_command_environment(const struct side_run *side, struct strlist *environment)
+/* Leaves out what would make the sides differ. */
+static void level_environment(struct model *model, struct strlist *environment)
 {
-	const struct workshop *shop = side->run->shop;
 	const char *zone = getenv_or("TZ", "UTC");
-	char *path = xasprintf("%s/bin:%s", shop->plan->goroot, getenv_or("PATH", ""));
 
-	environment_copy(environment);
 	environment_drop_prefix(environment, "LC_");
 	environment_drop_prefix(environment, "DOTNET_");
 	environment_drop_prefix(environment, "COMPlus_");
-	environment_set(environment, "HEDDLE_EVENTS_FD", NULL);
-	environment_set(environment, "HEDDLE_MAP_SEED",
-	                side->order.side == SIDE_CS ? side->run->map_seed : NULL);
 	environment_set(environment, "LANGUAGE", NULL);
 	environment_set(environment, "LANG", "C.UTF-8");
 	environment_set(environment, "TZ", zone);
+	model_set_environment(model, "timezone", zone);
+	model_set_environment(model, "culture", "invariant");
+}
+
+/* Tests see the user's environment, as under `go test`. */
+void test_command_environment(const struct side_run *side, struct strlist *environment)
+{
+	const struct workshop *shop = side->run->shop;
+	const char *search = getenv_or("PATH", "");
+	char *path = xasprintf("%s/bin%s%s", shop->plan->goroot, *search ? ":" : "", search);
+
+	environment_copy(environment);
+	if (!settings_run_in_place(shop->settings) || side->order.side == SIDE_CS)
+		level_environment(shop->model, environment);
+	environment_set(environment, "HEDDLE_EVENTS_FD", NULL);
+	environment_set(environment, "HEDDLE_MAP_SEED",
+	                side->order.side == SIDE_CS ? side->run->map_seed : NULL);
 	environment_set(environment, "PATH", path);
 	environment_overlay(environment, &side->order.program.environment);
-	model_set_environment(shop->model, "timezone", zone);
-	model_set_environment(shop->model, "culture", "invariant");
 	free(path);
 }

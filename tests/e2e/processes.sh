@@ -4,7 +4,8 @@
 source "$(dirname "$0")/lib.sh"
 copy_fixture isolation
 package=example.test/isolation/hangs
-export STARTED=$WORK/started
+mkdir "$WORK/marks"
+export STARTED=$WORK/marks/started
 
 # A zombie has ended; whether anything reaps it is up to init.
 all_ended() {

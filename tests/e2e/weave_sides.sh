@@ -12,6 +12,8 @@ check "with Go's counts, seeds, operations and values" equal "$(jq -r '
 	.packages[].tests[] | select((.go | story) != (.cs | story)) | .name' "$RESULTS")" ""
 check "and Go's lines" equal "$(weave_field bugs TestCheckThenAct cs 'trace.steps | map(.line)')" \
 	"$(weave_field bugs TestCheckThenAct go 'trace.steps | map(.line)')"
+check "the command that replays Go's side of a comparison keeps it isolated" \
+	grep -qE -- '--replay .*--side go .*--isolate' <(log_of "$MODULE/bugs" TestCheckThenAct go)
 check "a package whose models hold is validated" equal "$(status_of "$MODULE/correct")" validated
 
 batch --weave ./companion

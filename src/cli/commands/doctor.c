@@ -119,8 +119,8 @@ static void examine_isolation(struct examination *exam)
 	struct buffer report = {0};
 
 	child_spawn(&children,
-	            &(struct child_spec){.argv = (char *[]){sandbox, "background", tree, tree, tree,
-	                                                    "/bin/true", NULL},
+	            &(struct child_spec){.argv = (char *[]){sandbox, "--package", tree, "--tree",
+	                                                    tree, "--", "/bin/true", NULL},
 	                                 .readers = {[SANDBOX_REPORT_FD] = read_report},
 	                                 .done = sandbox_ended,
 	                                 .context = &report});
@@ -128,6 +128,10 @@ static void examine_isolation(struct examination *exam)
 	const char *text = buffer_text(&report);
 	if (text_starts_with(text, "isolation overlay"))
 		note(exam, FOUND, "isolation", "overlay mounts");
+	else if (text_starts_with(text, "isolation mounted-copy"))
+		note(exam, OPTIONAL, "isolation",
+		     "each test process gets a copy of its module; a cache on a file system that "
+		     "can hold an overlay would be faster");
 	else if (text_starts_with(text, "isolation "))
 		note(exam, OPTIONAL, "isolation",
 		     "each test process gets a copy of its module%s; allowing user namespaces "

@@ -1,178 +1,220 @@
 /*
- * heddle-sandbox foreground|background GOROOT MODULE PACKAGE PROGRAM [ARGS]
- *
- * Runs a test program in a private view of its sources, and outlives it to end whatever it left
- * running, also when heddle itself is killed. It reports in lines on SANDBOX_REPORT_FD.
- * SIGTERM ends the program's whole process tree, and SIGUSR1 asks the program for its stacks.
+ * Runs a test program, in place or in a private view of its sources, and outlives it to end
+ * whatever it left running, also when heddle itself is killed. protocol.h describes the call.
  */
 #include "base/files.h"
-#include "base/places.h"
 #include "base/text.h"
-#include "process/sandbox/isolate.h"
+#include "process/sandbox/copying.h"
+#include "process/sandbox/findings.h"
+#include "process/sandbox/landlock.h"
+#include "process/sandbox/mounts.h"
 #include "process/sandbox/protocol.h"
+#include "process/sandbox/supervision.h"
+#include "process/sandbox/surroundings.h"
 
 #include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+enum {
+	START_FAILED = -1,
+	START_REFUSED = 0 /* another way may be tried */
+};
+
 struct sandbox {
-	struct trees trees;
-	char **argv;
-	bool foreground;
+	struct layout layout;
+	struct mirror mirror; /* zero when nothing is private */
 	sigset_t original_mask;
 };
 
-PRINTF_LIKE(1) static void report(const char *format, ...)
-{
-	va_list arguments;
+static const char *const way_names[] = {[WAY_OVERLAY] = "overlay",
+                                        [WAY_MOUNTED_COPY] = "mounted-copy",
+                                        [WAY_GUARDED_COPY] = "guarded-copy",
+                                        [WAY_COPY] = "copy"};
 
-	va_start(arguments, format);
-	char *line = xvasprintf(format, arguments);
-	va_end(arguments);
-	for (char *c = line; (c = strchr(c, '\n'));)
-		*c = ' ';
-	dprintf(SANDBOX_REPORT_FD, "%s\n", line);
-	free(line);
+static void point_into_mirror(const struct mirror *mirror, const char *variable, const char *path)
+{
+	char *copy = mirror_path(mirror, path);
+
+	setenv(variable, copy, 1);
+	free(copy);
+}
+
+static void set_private_environment(const struct mirror *mirror)
+{
+	const char *workspace = getenv("GOWORK");
+	char *tmpdir = surroundings_tmpdir(mirror);
+
+	setenv("TMPDIR", tmpdir, 1);
+	free(tmpdir);
+	setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+	if (way_mounts(mirror->way))
+		return;
+	if (mirror->home)
+		point_into_mirror(mirror, "HOME", mirror->home);
+	if (mirror->trees.count == 0)
+		return;
+	if (workspace && *workspace == '/')
+		point_into_mirror(mirror, "GOWORK", workspace);
+	point_into_mirror(mirror, "PWD", mirror->layout->package);
 }
 
 static void become_program(const struct sandbox *sandbox)
 {
-	char *temporary = path_join(sandbox->trees.scratch, "tmp"), *folder = getcwd(NULL, 0);
+	const struct layout *layout = &sandbox->layout;
 
-	folder_make(temporary, NULL);
-	setenv("TMPDIR", temporary, 1);
-	setenv("PWD", folder ? folder : sandbox->trees.package, 1);
-	if (!sandbox->foreground)
+	setenv("PWD", layout->package_as_named, 1);
+	if (!layout->in_place)
+		set_private_environment(&sandbox->mirror);
+	const char *folder = getenv("PWD");
+
+	if (!folder || chdir(folder) != 0) {
+		report("error cannot enter %s: %m", layout->package_as_named);
+		return;
+	}
+	report("isolation %s", layout->in_place ? ISOLATION_NONE : way_names[sandbox->mirror.way]);
+	if (!layout->in_place && !way_mounts(sandbox->mirror.way))
+		report("mirror %s", sandbox->mirror.root);
+	if (!layout->foreground)
 		setpgid(0, 0);
-	setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
 	prctl(PR_SET_PDEATHSIG, SIGKILL);
 	sigprocmask(SIG_SETMASK, &sandbox->original_mask, NULL);
-	execvp(sandbox->argv[0], sandbox->argv);
-	report("error cannot run %s: %m", sandbox->argv[0]);
+	execvp(layout->argv[0], layout->argv);
+	report("error cannot run %s: %m", layout->argv[0]);
 }
 
-/* Returns only if the program did not start: true when another way may be tried. */
-static bool isolate_and_become_program(const struct sandbox *sandbox, bool by_overlay)
+static bool enter(const struct mirror *mirror)
 {
-	struct error err = {0};
-	bool guarded = false;
-
-	if (by_overlay && !isolate_by_overlay(&sandbox->trees, &err))
+	if (!mirror->layout || mirror->way == WAY_COPY)
 		return true;
-	if (by_overlay || isolate_by_copy(&sandbox->trees, &guarded, &err)) {
-		report("isolation %s", by_overlay ? "overlay" : guarded ? "guarded-copy" : "copy");
-		become_program(sandbox);
-	} else {
-		report("error %s", err.message);
-	}
-	return false;
+	return way_mounts(mirror->way) ? mounts_enter(mirror) : landlock_guard(mirror);
 }
 
-/* The program's process id; 0 when this way of isolating is not available; -1 on failure. */
-static pid_t start_program(const struct sandbox *sandbox, bool by_overlay)
+/* The program's process id, or why there is none. */
+static pid_t start_program(const struct sandbox *sandbox, struct error *err)
 {
 	int refusal[2];
 	char byte = 0;
 	pid_t pid = pipe2(refusal, O_CLOEXEC) == 0 ? fork() : -1;
 
 	if (pid < 0) {
-		report("error cannot start a process: %m");
-		return -1;
+		error_errno(err, "cannot start a process");
+		return START_FAILED;
 	}
-	if (pid == 0)
-		_exit(isolate_and_become_program(sandbox, by_overlay) && write(refusal[1], "x", 1)
-		              ? 0
-		              : 127);
+	if (pid == 0) {
+		if (!enter(&sandbox->mirror))
+			_exit(write(refusal[1], "x", 1) != 1);
+		become_program(sandbox);
+		_exit(127);
+	}
 	close(refusal[1]);
 	if (read(refusal[0], &byte, 1) == 1) {
 		waitpid(pid, NULL, 0);
-		pid = 0;
+		pid = START_REFUSED;
 	}
 	close(refusal[0]);
 	return pid;
 }
 
-/* Whether the program ended by itself. */
-static bool wait_for_program(pid_t program)
+static void discard_mirror(struct sandbox *sandbox)
 {
-	sigset_t awaited;
-	int status;
+	struct strlist names = {0};
 
-	sigemptyset(&awaited);
-	sigaddset(&awaited, SIGCHLD);
-	sigaddset(&awaited, SIGTERM);
-	sigaddset(&awaited, SIGUSR1);
-	for (int signal = 0; signal != SIGTERM; signal = sigwaitinfo(&awaited, NULL)) {
-		if (signal == SIGUSR1)
-			kill(program, SIGQUIT);
-		for (pid_t pid; (pid = waitpid(-1, &status, WNOHANG)) > 0;) {
-			if (pid != program)
-				continue;
-			if (WIFSIGNALED(status))
-				report("signal %d", WTERMSIG(status));
-			else
-				report("exit %d", WEXITSTATUS(status));
-			return true;
-		}
+	mirror_free(&sandbox->mirror);
+	folder_list(sandbox->layout.scratch, &names, NULL);
+	for (size_t i = 0; i < names.count; i++) {
+		char *path = path_join(sandbox->layout.scratch, names.items[i]);
+
+		tree_remove(path);
+		free(path);
 	}
-	return false;
+	strlist_free(&names);
 }
 
-static void report_leak(pid_t pid)
+static bool may_mount(void)
 {
-	char *path = xasprintf("/proc/%d/cmdline", (int)pid);
-	struct buffer command = {0};
-
-	/* Its name alone, as arguments may hold secrets. A process that has ended has none. */
-	if (file_read(path, &command, NULL) && command.length > 0)
-		report("leak %.200s (process %d)", path_base(command.data), (int)pid);
-	buffer_free(&command);
-	free(path);
+	return !text_equal(getenv("HEDDLE_ISOLATION"), "copy");
 }
 
-static bool is_our_child(const char *process)
+static pid_t start_in_place(struct sandbox *sandbox, struct error *err)
 {
-	char *path = xasprintf("/proc/%s/stat", process);
-	struct buffer status = {0};
-	const char *end = file_read(path, &status, NULL) ? strrchr(status.data, ')') : NULL;
-	bool ours = end && strlen(end) > 4 && strtol(end + 4, NULL, 10) == getpid();
+	if (may_mount() && fixed_trees_are_writable(&sandbox->layout)) {
+		if (!layout_make_scratch(&sandbox->layout, err))
+			return START_FAILED;
+		mirror_start(&sandbox->mirror, &sandbox->layout, WAY_OVERLAY, false);
+		pid_t program = start_program(sandbox, err);
 
-	buffer_free(&status);
-	free(path);
-	return ours;
-}
-
-/* Orphans become our children, so ending children until none is left ends the whole tree. */
-static void end_descendants(bool name_them)
-{
-	while (waitpid(-1, NULL, WNOHANG) >= 0) {
-		struct strlist processes = {0};
-
-		folder_list("/proc", &processes, NULL);
-		for (size_t i = 0; i < processes.count; i++) {
-			pid_t pid = (pid_t)strtol(processes.items[i], NULL, 10);
-
-			if (pid <= 0 || !is_our_child(processes.items[i]))
-				continue;
-			if (name_them)
-				report_leak(pid);
-			if (kill(pid, SIGKILL) != 0) { /* it now belongs to another user */
-				strlist_free(&processes);
-				return;
-			}
-			waitpid(pid, NULL, 0);
-		}
-		bool blind = processes.count == 0;
-		strlist_free(&processes);
-		if (blind)
-			return;
+		if (program != START_REFUSED)
+			return program;
+		discard_mirror(sandbox);
 	}
+	return start_program(sandbox, err);
+}
+
+static pid_t try_way(struct sandbox *sandbox, enum way way, bool in_user_namespace,
+                     struct error *err)
+{
+	struct mirror *mirror = &sandbox->mirror;
+
+	/* GOROOT is too large to copy, unless nothing else would protect it. */
+	if (way == WAY_COPY && sandbox->layout.trees.count == 0)
+		strlist_add(&sandbox->layout.trees, sandbox->layout.module);
+	mirror_start(mirror, &sandbox->layout, way, in_user_namespace && way_mounts(way));
+	if (!copy_trees(mirror, err) || !surroundings_build(mirror, err))
+		return START_FAILED;
+	mirror_seal(mirror);
+	pid_t program = start_program(sandbox, err);
+
+	if (program == START_REFUSED)
+		discard_mirror(sandbox);
+	return program;
+}
+
+static pid_t start_isolated(struct sandbox *sandbox, struct error *err)
+{
+	enum namespace_kind namespace = may_mount() ? namespace_available() : NAMESPACE_NONE;
+	pid_t program = START_REFUSED;
+
+	if (!layout_make_scratch(&sandbox->layout, err) ||
+	    !layout_make_temporary(&sandbox->layout, namespace != NAMESPACE_NONE, err))
+		return START_FAILED;
+	for (enum way way = WAY_OVERLAY; way <= WAY_COPY && program == START_REFUSED; way++)
+		if (way_mounts(way) ? namespace != NAMESPACE_NONE
+		                    : way == WAY_COPY || landlock_available())
+			program = try_way(sandbox, way, namespace == NAMESPACE_USER_AND_MOUNT, err);
+	return program;
+}
+
+static bool report_changes(struct sandbox *sandbox, struct error *err)
+{
+	const struct layout *layout = &sandbox->layout;
+	struct findings findings = {.layout = layout};
+	struct strlist layered = {0};
+
+	if (!sandbox->mirror.layout)
+		return true;
+	find_in_mirror(&findings, &sandbox->mirror);
+	strlist_extend(&layered, &sandbox->mirror.trees);
+	strlist_add_all(&layered, layout->goroot, NULL);
+	strlist_add_all(&layered, layout->modcache, NULL);
+	strlist_sort_unique(&layered);
+	for (size_t i = 0; i < layered.count; i++)
+		find_in_layer(&findings, layered.items[i]);
+	char *folder = findings.changes.count > 0 ? findings_keep(&findings, err) : NULL;
+	bool ok = folder || findings.changes.count == 0 ||
+	          error_wrap(err, "the tests changed %s", findings.changes.items[0].path);
+
+	if (folder)
+		report("changed %s", path_base(folder));
+	free(folder);
+	strlist_free(&layered);
+	findings_free(&findings);
+	return ok;
 }
 
 static bool heddle_is_gone(void)
@@ -182,57 +224,41 @@ static bool heddle_is_gone(void)
 	return poll(&pipe, 1, 0) > 0;
 }
 
-static void supervise(struct sandbox *sandbox)
+static bool run(struct sandbox *sandbox)
 {
-	pid_t program =
-		text_equal(getenv("HEDDLE_ISOLATION"), "copy") ? 0 : start_program(sandbox, true);
+	struct error err = {0};
+	sigset_t all;
 
-	if (program == 0)
-		program = start_program(sandbox, false);
+	sigfillset(&all);
+	sigprocmask(SIG_BLOCK, &all, &sandbox->original_mask);
+	prctl(PR_SET_CHILD_SUBREAPER, 1);
+	prctl(PR_SET_PDEATHSIG, SIGTERM);
+	if (heddle_is_gone())
+		return false;
+	pid_t program = sandbox->layout.in_place ? start_in_place(sandbox, &err)
+	                                         : start_isolated(sandbox, &err);
+
 	if (program > 0)
-		end_descendants(wait_for_program(program));
-}
+		supervise_program(program);
+	bool ok = program > 0 && report_changes(sandbox, &err);
 
-static char *resolved(const char *path)
-{
-	char *real = realpath(path, NULL);
-
-	return real ? real : xstrdup(path);
+	if (!ok)
+		report("error %s", err.message);
+	error_clear(&err);
+	return ok;
 }
 
 int main(int argc, char **argv)
 {
-	const char *parent = getenv_or("TMPDIR", "/tmp");
 	struct sandbox sandbox = {0};
-	struct error err = {0};
-	sigset_t all;
+	int status = 2;
 
-	if (argc < 6 || fcntl(SANDBOX_REPORT_FD, F_SETFD, FD_CLOEXEC) != 0) {
+	if (argc > 1 && fcntl(SANDBOX_REPORT_FD, F_SETFD, FD_CLOEXEC) == 0 &&
+	    layout_parse(&sandbox.layout, argv + 1))
+		status = !run(&sandbox);
+	else
 		fputs("heddle-sandbox is run by heddle\n", stderr);
-		return 2;
-	}
-	sigfillset(&all);
-	sigprocmask(SIG_BLOCK, &all, &sandbox.original_mask);
-	prctl(PR_SET_CHILD_SUBREAPER, 1);
-	prctl(PR_SET_PDEATHSIG, SIGTERM);
-	if (heddle_is_gone())
-		return 1;
-	char *scratch = folder_make_private(parent, "heddle-", &err);
-	if (!scratch) {
-		report("error %s; set TMPDIR to a folder that you can write", err.message);
-		error_clear(&err);
-		return 1;
-	}
-	char *paths[] = {resolved(argv[2]), resolved(argv[3]), resolved(argv[4]),
-	                 resolved(scratch)};
-
-	sandbox.trees = (struct trees){paths[0], paths[1], paths[2], paths[3]};
-	sandbox.argv = argv + 5;
-	sandbox.foreground = text_equal(argv[1], "foreground");
-	supervise(&sandbox);
-	tree_remove(scratch);
-	for (size_t i = 0; i < COUNT_OF(paths); i++)
-		free(paths[i]);
-	free(scratch);
-	return 0;
+	mirror_free(&sandbox.mirror);
+	layout_free(&sandbox.layout);
+	return status;
 }
