@@ -2,6 +2,7 @@
 
 #include "logs/go_folders.h"
 #include "ui/actions/actions.h"
+#include "ui/actions/debugger.h"
 #include "ui/chrome.h"
 #include "ui/runs/runs.h"
 #include "ui/stepper/opening.h"
@@ -77,6 +78,16 @@ static void act_on_location(struct app *app, enum action action)
 	free(location.file);
 }
 
+static void debug(struct app *app)
+{
+	struct view *view = app->top;
+	struct location line = {0};
+
+	debug_subject(app,
+	              view->ops->choose_line && view->ops->choose_line(view, &line) ? &line : NULL);
+	free(line.file);
+}
+
 static void go_back(struct app *app, bool may_quit)
 {
 	if (app->top->below)
@@ -106,6 +117,9 @@ static void act(struct app *app, enum action action)
 	case ACTION_SIDES:
 		runs_cycle_sides(app->runs);
 		break;
+	case ACTION_OPTIONS:
+		options_view_open(app);
+		break;
 	case ACTION_CANCEL:
 		runs_cancel(app->runs);
 		break;
@@ -131,6 +145,9 @@ static void act(struct app *app, enum action action)
 	case ACTION_SOURCE:
 	case ACTION_EDIT:
 		act_on_location(app, action);
+		break;
+	case ACTION_DEBUG:
+		debug(app);
 		break;
 	case ACTION_WAIVE:
 		draft_waiver(app);
@@ -189,7 +206,7 @@ static bool waits_for_folder(const struct app *app, const struct input *input)
 			: ACTION_NONE;
 	bool reads_source = action == ACTION_SOURCE || action == ACTION_EDIT ||
 	                    action == ACTION_OPEN || action == ACTION_WAIVE ||
-	                    input->kind == INPUT_CLICK;
+	                    action == ACTION_DEBUG || input->kind == INPUT_CLICK;
 
 	return reads_source && package && !app->dialog && !app->top->exclusive &&
 	       go_folder_is_awaited(package);

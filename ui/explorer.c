@@ -97,6 +97,7 @@ static void free_app(struct app *app)
 	outline_free(&app->outline);
 	buffer_free(&app->prompt.text);
 	free(app->message);
+	free(app->update_arguments);
 }
 
 bool explorer_run(const struct explorer_options *options, struct model *model, struct error *err)

@@ -1,5 +1,6 @@
 libheddle_a_SOURCES += \
 	ui/actions/actions.c ui/actions/actions.h \
+	ui/actions/debugger.c ui/actions/debugger.h \
 	ui/actions/waiving.c \
 	ui/app/app.c ui/app/app.h \
 	ui/app/options.h \
@@ -17,13 +18,16 @@ libheddle_a_SOURCES += \
 	ui/logs/pager_layout.c \
 	ui/logs/pager_rows.c \
 	ui/logs/pager_search.c \
+	ui/runs/choices.c \
 	ui/runs/modes.c \
+	ui/runs/rates.c \
 	ui/runs/runs.c ui/runs/runs.h \
 	ui/runs/state.h \
 	ui/runs/targets.c ui/runs/targets.h \
+	ui/runs/watching.c \
 	ui/runs/wording.c \
-	ui/source/reach.c ui/source/reach.h \
 	ui/source/listing.c ui/source/listing.h \
+	ui/source/reach.c ui/source/reach.h \
 	ui/stepper/chooser.c \
 	ui/stepper/lanes.c \
 	ui/stepper/opening.h \
@@ -50,6 +54,7 @@ libheddle_a_SOURCES += \
 	ui/views/coverage_view.c \
 	ui/views/help_view.c \
 	ui/views/log_pane.c ui/views/log_pane.h \
+	ui/views/options_view.c \
 	ui/views/pty_view.c \
 	ui/views/source_view.c \
 	ui/views/tree_view.c \

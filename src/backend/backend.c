@@ -33,7 +33,12 @@ void package_read_waivers_in(struct package *package, const char *folder)
 
 void backend_read_waivers(const struct backend *backend, struct package *package)
 {
+	char *kept = path_parent(package->waiver_file);
+
 	package_clear_waivers(package);
+	if (!text_equal(kept, package->dir) && !text_equal(kept, package->converted_dir))
+		package_read_waivers_in(package, kept);
+	free(kept);
 	package_read_waivers_in(package, package->dir);
 	if (!text_equal(package->converted_dir, package->dir))
 		package_read_waivers_in(package, package->converted_dir);

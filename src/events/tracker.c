@@ -117,10 +117,25 @@ static void set_phase(struct tracker *tracker, struct test *test, enum verdict p
 	test_set_verdict(test, tracker->side, phase == VERDICT_NONE ? state->worst : phase);
 }
 
+static void count_run(struct tracker *tracker, struct test *test, enum verdict verdict)
+{
+	struct test_state *state = tracker_state(tracker, test);
+	bool failed = verdict == VERDICT_FAIL || verdict == VERDICT_TIMEOUT;
+
+	if (state->phase == VERDICT_NONE || (!failed && verdict != VERDICT_PASS))
+		return;
+	state->failures += failed;
+	if (++state->runs == 1)
+		return;
+	test_result_detail(test, tracker->side)->runs = state->runs;
+	test_result_detail(test, tracker->side)->failures = state->failures;
+}
+
 void tracker_settle(struct tracker *tracker, struct test *test, enum verdict verdict)
 {
 	struct test_state *state = tracker_state(tracker, test);
 
+	count_run(tracker, test, verdict);
 	if (verdict > state->worst)
 		state->worst = verdict;
 	set_phase(tracker, test, VERDICT_NONE);

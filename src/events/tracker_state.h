@@ -5,6 +5,7 @@
 #include "events/tracker.h"
 
 struct test_state {
+	uint32_t runs, failures;
 	uint8_t worst; /* of the verdicts so far, as a test may run many times */
 	uint8_t phase; /* VERDICT_RUNNING, VERDICT_PAUSED or VERDICT_NONE */
 	bool expected;

@@ -14,7 +14,7 @@
  * Hex numbers of 8 or 16 digits are more often checksums than addresses, so those still count,
  * unless they have the form that the C# runtime gives to pointers.
  */
-#define ADDRESS "\\b0x(?:[0-9a-f]{9,12}|60[0-9a-f]{6}0[0-9a-f]{7})\\b|\\+0x[0-9a-f]+\\b"
+#define ADDRESS "\\b0x(?:[0-9a-f]{9,12}|60[0-9a-f]{6}[08][0-9a-f]{7})\\b|\\+0x[0-9a-f]+\\b"
 #define DURATION "\\b(?:\\d+h)?(?:\\d+m)?\\d+(?:\\.\\d+)?(?:ns|us|µs|ms|s)\\b"
 #define TIME_OF_DAY "\\b(?:\\d{4}[-/]\\d\\d[-/]\\d\\d[T ])?\\d\\d:\\d\\d:\\d\\d(?:\\.\\d+)?Z?"
 #define MONOTONIC_CLOCK "\\bm=[-+]\\d+\\.\\d+"

@@ -206,21 +206,44 @@ static bool locate_declaration(const struct package *package, const struct test 
 	return test && locate(package, test->detail->file, test->detail->line, location);
 }
 
+/* The host names the place that it was reached from. The reason may name a better one. */
+static bool locate_unsupported(const struct test *test, struct location *location)
+{
+	const struct package *package = test->package;
+	const struct result_detail *detail = test_peek_detail(test, SIDE_CS);
+	const char *reason = detail->reason ? detail->reason : "";
+	const struct diagnostic *only = NULL;
+	size_t alike = 0;
+
+	for (struct link link = {0}; link_next(reason, &link);)
+		if (link_resolve(package, reason, &link, location))
+			return true;
+	for (size_t i = 0; i < package->diagnostic_count; i++) {
+		if (package->diagnostics[i].file &&
+		    text_equal(reason, package->diagnostics[i].message)) {
+			only = &package->diagnostics[i];
+			alike++;
+		}
+	}
+	return (alike == 1 && locate(package, only->file, only->line, location)) ||
+	       locate(package, detail->file, detail->line, location);
+}
+
+bool failure_site(const struct package *package, const struct test *test, struct location *location)
+{
+	const struct diagnostic *diagnostic = blocking_diagnostic(package, test);
+	enum verdict verdict = verdict_of(package, test, failure_side(package, test));
+
+	if (diagnostic && locate(package, diagnostic->file, diagnostic->line, location))
+		return true;
+	if (test && verdict == VERDICT_UNSUPPORTED && locate_unsupported(test, location))
+		return true;
+	return verdict != VERDICT_PASS && locate_in_log(package, test, location);
+}
+
 bool failure_location(const struct package *package, const struct test *test,
                       struct location *location)
 {
-	if (!package)
-		return false;
-	const struct diagnostic *diagnostic = blocking_diagnostic(package, test);
-	if (diagnostic && locate(package, diagnostic->file, diagnostic->line, location))
-		return true;
-	if (test && test->results[SIDE_CS].verdict == VERDICT_UNSUPPORTED &&
-	    failure_side(package, test) == SIDE_CS &&
-	    locate(package, test_peek_detail(test, SIDE_CS)->file,
-	           test_peek_detail(test, SIDE_CS)->line, location))
-		return true;
-	if (verdict_of(package, test, failure_side(package, test)) != VERDICT_PASS &&
-	    locate_in_log(package, test, location))
-		return true;
-	return locate_declaration(package, test, location);
+	return package && (failure_site(package, test, location) ||
+	                   locate_declaration(package, test, location));
 }

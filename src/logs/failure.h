@@ -8,7 +8,9 @@
 enum side failure_side(const struct package *package, const struct test *test);
 /* One line, without its file:line. The caller frees it. */
 char *failure_message(const struct package *package, const struct test *test);
-/* Where it failed, or failing that where it is declared. */
+bool failure_site(const struct package *package, const struct test *test,
+                  struct location *location);
+/* That, or failing that where it is declared. */
 bool failure_location(const struct package *package, const struct test *test,
                       struct location *location);
 

@@ -79,6 +79,7 @@ struct result_detail {
 	struct strlist failed_at; /* each file:line that failed it */
 	char *stopped_by;         /* what ended one of its goroutines with code left to run */
 	uint64_t started_ms;      /* uv_now() when a top-level test began */
+	uint32_t runs, failures;  /* 0 unless it ended more than once, as under --count */
 	struct attempt *attempts;
 	size_t attempt_count;
 	struct attribute *attributes;

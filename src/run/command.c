@@ -106,3 +106,44 @@ void session_terminal_command(const struct settings *settings, const struct targ
 		argv, settings,
 		&(struct request){.sides = SIDE_BIT(side), .targets = target, .target_count = 1});
 }
+
+/* heddle go has testing/weave. Counters and trimmed paths would hide the source from a debugger. */
+void session_debug_build_command(const struct settings *settings, const struct package *package,
+                                 const char *binary, const struct strlist *more_flags,
+                                 struct strlist *argv)
+{
+	struct strlist flags = {0}, tags = {0};
+
+	settings_build_flags(settings, &flags);
+	settings_tags(settings, &tags);
+	strlist_add_owned(argv, place_of_self());
+	strlist_add_all(argv, "go", "test", "-c", "-o", binary, NULL);
+	for (size_t i = 0; i < flags.count; i++)
+		if (!text_starts_with(flags.items[i], "-cover"))
+			strlist_add(argv, flags.items[i]);
+	strlist_add_all(argv, "-trimpath=false", "-gcflags=all=-N -l", "-tags", NULL);
+	strlist_add_owned(argv, strlist_join(&tags, ","));
+	strlist_extend(argv, more_flags);
+	if (text_equal(package->path, FILES_PACKAGE))
+		strlist_extend(argv, &settings->patterns);
+	else
+		strlist_add(argv, package->path);
+	strlist_free(&tags);
+	strlist_free(&flags);
+}
+
+void session_debug_arguments(const struct settings *settings, struct test *test,
+                             struct strlist *argv)
+{
+	char *run = selection_pattern(&test, 1, false), *bench = selection_pattern(&test, 1, true);
+
+	strlist_add(argv, "-test.v");
+	strlist_addf(argv, "-test.run=%s", run ? run : "^$");
+	if (bench)
+		strlist_addf(argv, "-test.bench=%s", bench);
+	if (settings->short_mode)
+		strlist_add(argv, "-test.short");
+	strlist_extend(argv, &settings->test_arguments);
+	free(bench);
+	free(run);
+}

@@ -55,6 +55,21 @@ static void note_exclusions(struct package *package, const struct planned_packag
 	}
 }
 
+/* The module cache is read-only, and a converted folder is in no repository. */
+static char *choose_waiver_file(const struct plan *plan, const struct package *package)
+{
+	if (!plan_is_fixed_source(plan, package->dir))
+		return path_join(package->dir, WAIVER_FILE_NAME);
+	char *module = package->standard ? NULL : current_module();
+	char *path = module && !plan_is_fixed_source(plan, module)
+	                     ? xasprintf("%s/.heddle/waivers/%s/" WAIVER_FILE_NAME, module,
+	                                 package->path)
+	                     : path_join(package->converted_dir, WAIVER_FILE_NAME);
+
+	free(module);
+	return path;
+}
+
 static void locate(struct backend *backend, struct package *package,
                    const struct planned_package *planned)
 {
@@ -70,10 +85,7 @@ static void locate(struct backend *backend, struct package *package,
 	if ((shop->settings->sides & SIDE_BIT(SIDE_CS)) && backend->ops->locate)
 		backend->ops->locate(backend, package);
 	free(package->waiver_file);
-	package->waiver_file =
-		path_join(plan_is_fixed_source(shop->plan, package->dir) ? package->converted_dir
-	                                                                 : package->dir,
-	                  WAIVER_FILE_NAME);
+	package->waiver_file = choose_waiver_file(shop->plan, package);
 }
 
 static void discover_package(struct backend *backend, const struct planned_package *planned,

@@ -3,6 +3,7 @@
 #include "base/files.h"
 #include "base/text.h"
 #include "cache/sources.h"
+#include "model/waiver.h"
 #include "run/reads.h"
 
 #include <stdlib.h>
@@ -50,6 +51,7 @@ void inputs_list(struct backend *backend, const struct package *package, unsigne
 	if (sides & shop->settings->sides & SIDE_BIT(SIDE_CS)) {
 		add_planned(shop->plan, package, SIDE_CS, files, folders);
 		strlist_add(files, package->waiver_file);
+		strlist_add_owned(files, path_join(package->converted_dir, WAIVER_FILE_NAME));
 		backend->ops->inputs(backend, package, files, folders);
 	}
 	strlist_sort_unique(files);

@@ -40,7 +40,6 @@ struct session {
 	bool discovering;
 	struct error not_found; /* which does not stop the other packages */
 
-	uint64_t runs;
 	struct progress last_progress;
 	uv_timer_t step; /* begins and ends a run from the top of the loop */
 	uv_timer_t tick;
@@ -50,6 +49,9 @@ struct session {
 	bool closing;
 	int open_handles;
 };
+
+/* Sessions can share a model, where sides with one number count as having run together. */
+static uint64_t runs_begun;
 
 static void notify(uv_prepare_t *notifier)
 {
@@ -334,7 +336,7 @@ bool session_start(struct session *session, const struct request *request)
 		.goal = request->goal,
 		.samples = request->samples,
 		.go = session->go,
-		.number = ++session->runs,
+		.number = ++runs_begun,
 		.started_ms = uv_now(session->loop),
 	};
 	session->discovering = session->progress_changed = true;

@@ -88,5 +88,11 @@ char *session_command(const struct settings *settings, const struct request *req
 /* The argv that builds one target and runs it on the caller's terminal. */
 void session_terminal_command(const struct settings *settings, const struct target *target,
                               enum side side, struct strlist *argv);
+/* The argv that builds a package's Go tests for a debugger, and the arguments that run one test. */
+void session_debug_build_command(const struct settings *settings, const struct package *package,
+                                 const char *binary, const struct strlist *more_flags,
+                                 struct strlist *argv);
+void session_debug_arguments(const struct settings *settings, struct test *test,
+                             struct strlist *argv);
 
 #endif

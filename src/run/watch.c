@@ -28,9 +28,8 @@ struct folder {
 struct watch {
 	uv_timer_t timer;
 	struct watch_listener listener;
-	struct map folders;  /* by path */
-	struct map affected; /* packages by path */
-	char *last_file;
+	struct map folders; /* by path */
+	struct map hidden;  /* the paths of the inputs that are named as an editor names its own */
 };
 
 static bool is_code(const char *name)
@@ -43,18 +42,16 @@ static bool is_code(const char *name)
 	return false;
 }
 
+static bool looks_like_scratch(const char *name)
+{
+	return name[0] == '.' || name[0] == '#' || text_ends_with(name, "~");
+}
+
 static void on_quiet(uv_timer_t *timer)
 {
 	struct watch *watch = timer->data;
-	struct map affected = watch->affected;
 
-	watch->affected = (struct map){0};
-	for (size_t i = 0; i < affected.capacity; i++)
-		if (affected.entries[i].key)
-			watch->listener.affected(watch->listener.context,
-			                         affected.entries[i].value);
-	map_free(&affected, NULL);
-	watch->listener.settled(watch->listener.context, watch->last_file);
+	watch->listener.settled(watch->listener.context);
 }
 
 static bool is_being_written(const struct folder *folder, const struct package *package)
@@ -65,13 +62,13 @@ static bool is_being_written(const struct folder *folder, const struct package *
 	       stage != STAGE_RUN;
 }
 
-static bool affects(const struct folder *folder, const char *name, struct dependent dependent)
+static bool is_code_of(const struct folder *folder, const char *name, struct dependent dependent)
 {
 	if (text_equal(name, "go.mod") || text_equal(name, "go.work"))
 		return true;
 	if (text_ends_with(name, "_test.go") && !text_equal(folder->path, dependent.package->dir))
 		return false;
-	return dependent.uses_code && is_code(name) && !is_being_written(folder, dependent.package);
+	return dependent.uses_code && is_code(name);
 }
 
 static void on_event(uv_fs_event_t *event, const char *name, int events, int status)
@@ -80,15 +77,21 @@ static void on_event(uv_fs_event_t *event, const char *name, int events, int sta
 	struct watch *watch = folder->watch;
 
 	(void)events;
-	for (size_t i = 0; status == 0 && name && i < folder->dependent_count; i++) {
-		struct package *package = folder->dependents[i].package;
+	if (status != 0 || !name)
+		return;
+	char *path = path_join(folder->path, name);
+	bool counts = !looks_like_scratch(name) || map_get(&watch->hidden, path);
 
-		if (!affects(folder, name, folder->dependents[i]))
+	for (size_t i = 0; counts && i < folder->dependent_count; i++) {
+		struct dependent dependent = folder->dependents[i];
+
+		if (is_being_written(folder, dependent.package))
 			continue;
-		map_put(&watch->affected, package->path, package);
-		replace_string(&watch->last_file, name);
+		watch->listener.changed(watch->listener.context, dependent.package, name,
+		                        is_code_of(folder, name, dependent));
 		uv_timer_start(&watch->timer, on_quiet, QUIET_MS, 0);
 	}
+	free(path);
 }
 
 static void on_folder_closed(uv_handle_t *handle)
@@ -127,6 +130,20 @@ static bool add_dependent(struct watch *watch, const char *path, struct dependen
 	       error_set(err, "cannot watch %s: %s", path, uv_strerror(code));
 }
 
+/* What does not exist yet would first appear in the nearest folder above it that does. */
+static char *nearest_folder(const char *path)
+{
+	char *folder = xstrdup(path);
+
+	while (*folder == '/' && !folder_exists(folder)) {
+		char *parent = path_parent(folder);
+
+		free(folder);
+		folder = parent;
+	}
+	return folder;
+}
+
 static bool add_package(struct watch *watch, struct session *session, struct package *package,
                         unsigned sides, struct error *err)
 {
@@ -134,9 +151,19 @@ static bool add_package(struct watch *watch, struct session *session, struct pac
 	bool ok = true;
 
 	session_inputs(session, package, sides, &files, &listed);
-	for (size_t i = 0; i < files.count; i++)
-		strlist_add_owned(is_code(path_base(files.items[i])) ? &code_folders : &folders,
-		                  path_parent(files.items[i]));
+	for (size_t i = 0; i < files.count; i++) {
+		const char *name = path_base(files.items[i]);
+		char *parent = path_parent(files.items[i]);
+
+		if (looks_like_scratch(name))
+			map_put(&watch->hidden, files.items[i], watch);
+		if (is_code(name))
+			strlist_add(&code_folders, parent);
+		strlist_add_owned(&listed, parent);
+	}
+	strlist_sort_unique(&listed);
+	for (size_t i = 0; i < listed.count; i++)
+		strlist_add_owned(&folders, nearest_folder(listed.items[i]));
 	if (package->dir)
 		strlist_add(&code_folders, package->dir);
 	strlist_sort_unique(&code_folders);
@@ -163,6 +190,10 @@ bool watch_arm(struct watch *watch, struct session *session, const struct model 
 	watch->folders = (struct map){0};
 	for (size_t i = 0; i < model->package_count; i++)
 		ok &= add_package(watch, session, model->packages[i], sides, err);
+	/* A folder that is new may have been filled before it was watched. */
+	for (size_t i = 0; old.count && i < watch->folders.capacity; i++)
+		if (watch->folders.entries[i].key && !map_get(&old, watch->folders.entries[i].key))
+			uv_timer_start(&watch->timer, on_quiet, QUIET_MS, 0);
 	map_free(&old, close_folder);
 	return ok;
 }
@@ -185,7 +216,6 @@ static void on_watch_closed(uv_handle_t *handle)
 void watch_close(struct watch *watch)
 {
 	map_free(&watch->folders, close_folder);
-	map_free(&watch->affected, NULL);
-	free(watch->last_file);
+	map_free(&watch->hidden, NULL);
 	uv_close((uv_handle_t *)&watch->timer, on_watch_closed);
 }

@@ -1,4 +1,4 @@
-/* Notices saved source files, and says which packages they affect. */
+/* Notices changes in the folders of packages' inputs, and says which packages they may affect. */
 #ifndef HEDDLE_RUN_WATCH_H
 #define HEDDLE_RUN_WATCH_H
 
@@ -6,10 +6,11 @@
 
 struct watch;
 
-/* `affected` is called for each package, then `settled`, once a burst of saves is over. */
 struct watch_listener {
-	void (*affected)(void *context, struct package *package);
-	void (*settled)(void *context, const char *last_file);
+	/* Of what is not code, only the package's digests can tell whether it matters. */
+	void (*changed)(void *context, struct package *package, const char *file, bool is_code);
+	/* A burst of changes is over. A package may have appeared in it. */
+	void (*settled)(void *context);
 	void *context;
 };
 

@@ -187,7 +187,7 @@ END
 mkdir "$WORK/slow"
 cat >"$WORK/slow/go" <<END
 #!/bin/sh
-until test -e "$GATES/list"; do sleep 0.05; done
+until test "\$1" != list || test -e "$GATES/list"; do sleep 0.05; done
 exec "$(command -v go)" "\$@"
 END
 chmod +x "$WORK/slow/go"

@@ -82,7 +82,7 @@ END
 
 drive 100x24 "$HEDDLE" --side go --out "$WORK/out" ./twins <<'END'
 see the last run's results
-see C#: off
+see ^ \d+/\d+ +Go *$
 see ✓ TestAnswer +✓ pass +\d+ms *$
 ok with Go alone, only Go's results come back
 END

@@ -84,7 +84,7 @@ static void on_edited(void *context, int status)
 		        editor_command());
 	else if (status)
 		app_say(app, ROLE_WARNING, "The editor ended with status %d.", status);
-	runs_mark_stale(app->runs);
+	runs_look_for_changes(app->runs);
 }
 
 void edit_location(struct app *app, const struct location *location)

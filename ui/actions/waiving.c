@@ -116,6 +116,13 @@ void draft_waiver(struct app *app)
 		app_say(app, ROLE_WARNING, "%s", objection(test));
 		return;
 	}
+	char *obstacle = waiver_obstacle(test);
+	if (obstacle) {
+		app_say(app, ROLE_WARNING, "No waiver can cover this: %s %s.", test->name,
+		        obstacle);
+		free(obstacle);
+		return;
+	}
 	char *path = draft_path(test), *draft = waiver_draft(test);
 	if (file_exists(path) || file_write(path, draft, strlen(draft), &err))
 		edit_file(app, path, 1, on_drafted);

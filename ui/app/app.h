@@ -31,6 +31,8 @@ struct view_ops {
 	bool (*intercept)(struct view *view, const struct input *input);
 	/* The line in question, when that is not where the subject failed. */
 	bool (*locate)(struct view *view, struct location *location);
+	/* The line of Go that the user has moved to, for a debugger to stop at. */
+	bool (*choose_line)(struct view *view, struct location *location);
 	/* What to run, when that is not just the subject. The caller frees the items. */
 	struct items (*select)(struct view *view);
 	/* Frees what the view holds, but not the view. */
@@ -83,7 +85,8 @@ struct app {
 	const struct dialog *dialog;
 	struct prompt prompt;
 	bool prompt_edited;
-	char *message; /* shown until the next key */
+	char *update_arguments; /* as last typed, or NULL */
+	char *message;          /* shown until the next key */
 	enum role message_role;
 
 	struct input *held; /* what waits for go to name a package's folder; each owns its text */

@@ -49,20 +49,40 @@ static char *key_of(struct item item, const char *message)
 	return buffer_take(&key);
 }
 
+/* NULL when the failure has no line of its own here. */
+static char *site_key_of(struct item item)
+{
+	struct location site;
+
+	if (!failure_site(item_package(item), item.test, &site))
+		return NULL;
+	char *key = xasprintf("\n%s:%d\n%d %d", site.file, site.line, item_side_at_fault(item),
+	                      item_standing(item).symbol);
+
+	free(site.file);
+	return key;
+}
+
 static void add_failure(struct causes *causes, struct map *by_key, struct item item)
 {
 	if (!item_is_culprit(item))
 		return;
 	char *message = failure_message(item_package(item), item.test),
-	     *key = key_of(item, message);
-	struct cause *cause = map_get(by_key, key);
+	     *key = key_of(item, message), *site = site_key_of(item);
+	struct cause *cause = site ? map_get(by_key, site) : NULL;
 
+	if (!cause)
+		cause = map_get(by_key, key);
 	if (!cause) {
 		cause = xcalloc(1, sizeof(*cause));
 		*cause = (struct cause){.key = xstrdup(key), .message = xstrdup(message)};
 		*ARRAY_PUSH(causes->items, causes->count) = cause;
-		map_put(by_key, key, cause);
 	}
+	if (!map_get(by_key, key))
+		map_put(by_key, key, cause);
+	if (site)
+		map_put(by_key, site, cause);
+	free(site);
 	struct items *members = &cause->members;
 	cause->packages += !members->count || members->items[members->count - 1].node != item.node;
 	*ARRAY_PUSH(members->items, members->count) = item;

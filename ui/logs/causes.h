@@ -1,4 +1,4 @@
-/* Groups failures by what they say, across packages. */
+/* Groups failures by the line that failed or by what they say, across packages. */
 #ifndef HEDDLE_UI_CAUSES_H
 #define HEDDLE_UI_CAUSES_H
 

@@ -5,6 +5,7 @@
 #include "logs/escapes.h"
 #include "logs/sources.h"
 #include "model/status.h"
+#include "model/waiver.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -91,6 +92,12 @@ static void write_waiver(struct buffer *out, const struct package *package,
 	if (waiver->file)
 		site(out, package, waiver->file, waiver->line);
 	buffer_putc(out, '\n');
+	if (waiver->use == WAIVER_MISMATCHED) {
+		char *why = waiver_mismatch(package, waiver);
+
+		say(out, "  %s\n", why);
+		free(why);
+	}
 }
 
 static void write_external(struct buffer *out, const struct package *package,
@@ -140,6 +147,11 @@ static void write_result(struct buffer *out, const struct test *test, enum side 
 	if (detail->reason) {
 		side_note(out, verdict_standing(result->verdict).role, side, verdict);
 		say(out, "%s\n", detail->reason);
+	}
+	if (detail->runs > 1) {
+		side_note(out, detail->failures ? ROLE_WARNING : ROLE_FAINT, side, "failure rate");
+		say(out, "%u of %u runs (%.3g%%)\n", detail->failures, detail->runs,
+		    100.0 * detail->failures / detail->runs);
 	}
 	if (result->flaky) {
 		side_note(out, ROLE_WARNING, side, "flaky");

@@ -7,6 +7,7 @@
 static void drop(struct order *order)
 {
 	free(order->targets.items);
+	strlist_free(&order->update);
 	*order = (struct order){0};
 }
 
@@ -23,23 +24,64 @@ static void start_round(struct runs *runs)
 	struct request request = request_for(runs, &runs->current.targets);
 
 	request.samples = runs->current.samples;
+	if (runs->current.is_update)
+		request.sides = SIDE_BIT(SIDE_GO);
 	runs->round++;
 	session_start(runs->session, &request);
 }
 
-static void start_next(struct runs *runs)
+static void start_look(struct runs *runs)
 {
-	if (runs_are_busy(runs) || !runs->next.placed)
-		return;
+	runs->wants_look = false;
+	runs->looking = true;
+	session_start(runs->session,
+	              &(struct request){.goal = GOAL_DISCOVER, .sides = runs->sides});
+}
+
+/* The settings have the update's arguments for as long as it is the current order. */
+static void swap_arguments(struct runs *runs)
+{
+	struct strlist plain = runs->settings.test_arguments;
+
+	runs->settings.test_arguments = runs->current.update;
+	runs->current.update = plain;
+}
+
+static void start_order(struct runs *runs)
+{
 	runs->current = runs->next;
 	runs->next = (struct order){0};
 	if (runs->current.everything)
 		runs->current.targets.count = 0;
+	if (runs->current.is_update) {
+		struct strlist arguments = {0};
+
+		strlist_extend(&arguments, &runs->current.update);
+		strlist_extend(&arguments, &runs->settings.test_arguments);
+		strlist_free(&runs->current.update);
+		runs->current.update = arguments;
+		swap_arguments(runs);
+	}
+	if (!runs->current.until_failure)
+		map_free(&runs->rates, free);
 	runs->cancelled = false;
 	runs->round = 0;
 	runs->began_ms = uv_now(&runs->app->loop);
-	replace_string(&runs->app->message, NULL);
+	if (!runs->current.keeps_message)
+		replace_string(&runs->app->message, NULL);
 	start_round(runs);
+}
+
+void runs_go_on(struct runs *runs)
+{
+	if (runs_are_busy(runs) || !runs->session)
+		return;
+	if (runs->has_chosen)
+		runs_adopt_chosen(runs);
+	if (runs->wants_look && !runs->next.is_update)
+		start_look(runs);
+	else if (runs->next.placed)
+		start_order(runs);
 	app_changed(runs->app);
 }
 
@@ -54,7 +96,15 @@ static bool end_run(struct runs *runs, const char *failure)
 	}
 	runs_report(runs, summary);
 	drop(&runs->current);
+	session_mark_stale(runs->session);
 	return true;
+}
+
+static void end_look(struct runs *runs)
+{
+	runs->looking = false;
+	session_mark_stale(runs->session);
+	runs_order_noticed(runs);
 }
 
 static void end_discovery(struct runs *runs)
@@ -63,6 +113,7 @@ static void end_discovery(struct runs *runs)
 	bool restored = false;
 
 	runs->discovering = false;
+	runs->packages_known = app->model->package_count;
 	for (size_t i = 0; i < app->model->package_count; i++)
 		restored |= history_restore(app->model->packages[i], runs->settings.sides);
 	session_mark_stale(runs->session);
@@ -84,20 +135,23 @@ static void on_finished(void *context, const char *failure)
 		app->ops->quit(app);
 		return;
 	}
+	bool has_results = !runs->looking;
+
 	outline_update(&app->outline);
 	if (runs->discovering)
 		end_discovery(runs);
+	else if (runs->looking)
+		end_look(runs);
 	else if (!end_run(runs, failure))
 		return;
 	if (log_store_failure(app->model->logs) && !failure)
 		failure = log_store_failure(app->model->logs);
 	if (failure)
 		app_say(app, ROLE_FAIL, "%s", failure);
-	if (!runs->next.placed)
+	if (has_results && !runs->next.placed)
 		app->ops->results_arrived(app);
 	runs_arm_watch(runs);
-	start_next(runs);
-	app_changed(app);
+	runs_go_on(runs);
 }
 
 static void on_changed(void *context)
@@ -110,8 +164,13 @@ static void on_package_done(void *context, struct package *package)
 	struct runs *runs = context;
 
 	outline_doubt_seeds(package);
+	if (runs->current.until_failure)
+		rates_add_round(&runs->rates, &runs->current.targets, runs->sides, package);
+	/* A test that writes what it expects passes, whatever the code does. */
+	if (runs->current.is_update)
+		package_outdate(package);
 	/* A run that was cut short, or had one schedule, should not replace the last whole one. */
-	if (!runs->cancelled && !runs->settings.replay)
+	else if (!runs->cancelled && !runs->settings.replay)
 		history_save(package);
 }
 
@@ -132,7 +191,8 @@ const struct settings *runs_settings(struct runs *runs)
 {
 	if (runs->app->options->saved && !runs->session)
 		adopt_saved(runs);
-	return &runs->settings;
+	runs->upcoming = runs_next_settings(runs);
+	return &runs->upcoming;
 }
 
 void runs_open_session(struct runs *runs)
@@ -140,7 +200,9 @@ void runs_open_session(struct runs *runs)
 	const struct session_listener listener = {on_changed, on_package_done, on_finished, runs};
 	struct app *app = runs->app;
 
-	runs->session = session_new(&app->loop, runs_settings(runs), app->model, &listener);
+	if (app->options->saved && !runs->session)
+		adopt_saved(runs);
+	runs->session = session_new(&app->loop, &runs->settings, app->model, &listener);
 	if (runs->settings.sides != SIDES_BOTH || !session_side_missing(runs->session, SIDE_CS))
 		return;
 	/* Without .NET this is a runner of plain Go tests, built with the user's own tags. */
@@ -155,9 +217,10 @@ struct runs *runs_new(struct app *app)
 	struct runs *runs = xcalloc(1, sizeof(*runs));
 
 	*runs = (struct runs){.app = app, .settings = *app->options->settings};
+	if (!app->options->side_given && !app->options->saved && !runs->settings.go2cs)
+		runs->settings.sides = app->config.sides;
 	runs->sides = runs->settings.sides;
-	runs->settings.repeatable = (struct strlist){0};
-	strlist_extend(&runs->settings.repeatable, &app->options->settings->repeatable);
+	runs->began_with_go_alone = runs->sides == SIDE_BIT(SIDE_GO);
 	if (app->options->saved) {
 		runs->settings.patterns = (struct strlist){0};
 		return runs;
@@ -189,12 +252,16 @@ void runs_free(struct runs *runs)
 		return;
 	if (runs->app->options->saved)
 		strlist_free(&runs->settings.patterns);
+	if (runs->current.is_update)
+		swap_arguments(runs);
 	drop(&runs->current);
 	drop(&runs->next);
-	strlist_free(&runs->settings.repeatable);
-	for (size_t i = 0; i < runs->old_word_count; i++)
-		strlist_free(&runs->old_words[i]);
-	free(runs->old_words);
+	map_free(&runs->noticed, NULL);
+	map_free(&runs->rates, free);
+	free(runs->saved_file);
+	for (size_t i = 0; i < runs->list_count; i++)
+		strlist_free(&runs->lists[i]);
+	free(runs->lists);
 	free(runs->cs_missing);
 	free(runs);
 }
@@ -203,7 +270,7 @@ void runs_place_next(struct runs *runs)
 {
 	runs->next.placed = true;
 	runs->next.everything |= runs->next.targets.count == 0;
-	start_next(runs);
+	runs_go_on(runs);
 }
 
 bool runs_prepare(struct runs *runs)
@@ -216,9 +283,16 @@ bool runs_prepare(struct runs *runs)
 	return runs->session != NULL;
 }
 
+static bool takes_orders(struct runs *runs)
+{
+	if (runs->next.placed && runs->next.is_update)
+		app_say(runs->app, ROLE_WARNING, "Wait for the update to begin.");
+	return !(runs->next.placed && runs->next.is_update) && runs_prepare(runs);
+}
+
 void runs_order(struct runs *runs, const struct items *items, bool until_failure)
 {
-	if (!runs_prepare(runs))
+	if (!takes_orders(runs))
 		return;
 	for (size_t i = 0; i < items->count; i++)
 		targets_add_item(&runs->next.targets, items->items[i]);
@@ -239,7 +313,7 @@ void runs_order_failures(struct runs *runs)
 {
 	size_t before = runs->next.targets.count;
 
-	if (!runs_prepare(runs))
+	if (!takes_orders(runs))
 		return;
 	targets_add_failures(&runs->next.targets, runs->app->model);
 	if (runs->next.targets.count > before)
@@ -258,20 +332,28 @@ bool runs_cancel(struct runs *runs)
 	return true;
 }
 
-void runs_mark_stale(struct runs *runs)
+void runs_look_for_changes(struct runs *runs)
 {
-	if (runs->session && !runs_are_busy(runs))
-		session_mark_stale(runs->session);
+	runs->wants_look = runs->session != NULL;
+	runs_go_on(runs);
 }
 
 bool runs_are_busy(const struct runs *runs)
 {
-	return runs->discovering || runs->current.placed;
+	return runs->discovering || runs->looking || runs->current.placed;
 }
 
 unsigned runs_sides(const struct runs *runs)
 {
 	return runs->sides;
+}
+
+bool runs_show_cs(const struct runs *runs)
+{
+	const struct tally *tally = &runs->app->model->tally;
+
+	return !runs->began_with_go_alone || runs->sides != SIDE_BIT(SIDE_GO) ||
+	       tally->verdicts[SIDE_CS][VERDICT_NONE] < tally->tests;
 }
 
 const char *runs_cs_missing(const struct runs *runs)

@@ -1,5 +1,7 @@
 #include "ui/runs/targets.h"
 
+#include "model/held_back.h"
+
 #include <sys/param.h>
 
 void targets_add_item(struct targets *targets, struct item item)
@@ -39,7 +41,8 @@ static void summarize_test(struct test *test, struct summary *summary)
 	bool culprit = item_is_culprit(item_of_test(test));
 	size_t fixed_before = summary->newly_fixed;
 
-	summary->tests += !test_is_absent(test);
+	summary->tests += (test->results[SIDE_GO].verdict || test->results[SIDE_CS].verdict) &&
+	                  !test_is_held_back(test);
 	summary->failures += culprit;
 	summary->newly_failing += culprit && test_change(test) == CHANGE_NEWLY_FAILING;
 	summarize_branch(test->children, summary);

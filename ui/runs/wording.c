@@ -2,6 +2,8 @@
 #include "base/text.h"
 #include "ui/runs/state.h"
 
+#include <stdlib.h>
+
 void runs_report(struct runs *runs, struct summary summary)
 {
 	struct app *app = runs->app;
@@ -23,6 +25,7 @@ void runs_report(struct runs *runs, struct summary summary)
 		buffer_printf(&text, ", %zu newly failing", summary.newly_failing);
 	if (summary.newly_fixed)
 		buffer_printf(&text, ", %zu newly fixed", summary.newly_fixed);
+	rates_describe(&runs->current.targets, app->model, &text);
 	if (summary.failures && !runs->cancelled)
 		buffer_printf(&text, ". %s goes to the next", app_key(app, ACTION_NEXT));
 	app_say(app, runs->cancelled || summary.failures ? ROLE_WARNING : ROLE_PASS, "%s.",
@@ -30,13 +33,27 @@ void runs_report(struct runs *runs, struct summary summary)
 	buffer_free(&text);
 }
 
+static void describe_choice(const struct runs *runs, enum choice choice, struct buffer *out)
+{
+	char *value = runs_choice(runs, choice);
+
+	if (choice_is_switch(choice) ? text_equal(value, "yes")
+	                             : choice != CHOICE_REPEATS && *value)
+		buffer_printf(out, " %s ", choice_name(choice));
+	else if (choice == CHOICE_REPEATS && !text_equal(value, "1"))
+		buffer_printf(out, " count %s ", value);
+	free(value);
+}
+
 void runs_describe_modes(const struct runs *runs, struct buffer *out)
 {
 	if (runs->settings.replay || runs->settings.weave)
 		buffer_puts(out, runs->settings.replay ? " replay " : " weave ");
+	for (enum choice choice = 0; choice < CHOICE_COUNT; choice++)
+		describe_choice(runs, choice, out);
 	if (runs->watch)
 		buffer_puts(out, " watching ");
-	if (runs->sides != SIDES_BOTH && !runs->cs_missing)
+	if (runs->sides != SIDES_BOTH && !runs->cs_missing && runs_show_cs(runs))
 		buffer_printf(out, " %s only ",
 		              side_label(runs->sides == SIDE_BIT(SIDE_GO) ? SIDE_GO : SIDE_CS));
 }
@@ -59,14 +76,14 @@ void runs_describe_progress(const struct runs *runs, struct buffer *out)
 	session_progress(runs->session, &progress);
 	if (runs->current.until_failure)
 		buffer_printf(out, "round %u  ", runs->round);
-	if (runs->cancelled && !runs->discovering)
+	if (runs->cancelled && runs->current.placed)
 		buffer_puts(out, "cancelling  ");
-	else if (runs->discovering || progress.discovering)
+	else if (!runs->current.placed || progress.discovering)
 		buffer_puts(out, "looking for tests  ");
 	else
 		describe_stages(&progress, out);
 	buffer_printf(out, "%s  ", format_seconds((double)(long)(progress.seconds * 10) / 10));
-	if (runs->next.placed && !runs->discovering)
+	if (runs->next.placed && runs->current.placed)
 		buffer_puts(out, "(another run waits)  ");
 	if (progress.slowest)
 		buffer_printf(out, "slowest: %s %s (%s)", progress.slowest->name,

@@ -3,6 +3,7 @@
 #include "base/files.h"
 #include "base/places.h"
 #include "base/text.h"
+#include "model/verdict.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -126,6 +127,18 @@ static bool assign_colour(struct parser *parser, const char *name, const struct 
 	                 name);
 }
 
+static bool assign_side(struct config *config, const struct strlist *words, struct error *err)
+{
+	static const char *const names[] = {"go", "cs", "both", NULL};
+	static const unsigned sides[] = {SIDE_BIT(SIDE_GO), SIDE_BIT(SIDE_CS), SIDES_BOTH};
+	int index = index_of(words->items[0], names);
+
+	if (index < 0 || words->count > 1)
+		return error_set(err, "side takes go, cs or both");
+	config->sides = sides[index];
+	return true;
+}
+
 static bool assign_option(struct parser *parser, const char *name, const struct strlist *words,
                           struct error *err)
 {
@@ -136,8 +149,11 @@ static bool assign_option(struct parser *parser, const char *name, const struct 
 	                   &parser->config->theme.ascii};
 	int option = index_of(name, names), answer = index_of(words->items[0], answers);
 
+	if (strcasecmp(name, "side") == 0)
+		return assign_side(parser->config, words, err);
 	if (option < 0)
-		return error_set(err, "no option is named \"%s\"; there are mouse, wrap and ascii",
+		return error_set(err,
+		                 "no option is named \"%s\"; there are side, mouse, wrap and ascii",
 		                 name);
 	if (answer < 0 || words->count > 1)
 		return error_set(err, "%s takes yes or no", name);
@@ -233,7 +249,7 @@ bool config_parse(struct config *config, const char *text, size_t length, struct
 	struct parser parser = {.config = config};
 	bool ok = true;
 
-	*config = (struct config){.mouse = true, .wrap = true};
+	*config = (struct config){.sides = SIDES_BOTH, .mouse = true, .wrap = true};
 	keymap_set_defaults(&config->keymap);
 	if (memchr(text, '\0', length))
 		return error_set(err, "1: this is not UTF-8 text; save the file as UTF-8");

@@ -9,6 +9,7 @@
 struct config {
 	struct keymap keymap;
 	struct theme_choices theme;
+	unsigned sides; /* a set of SIDE_BIT, for when the command line names none */
 	bool mouse;
 	bool wrap;
 };

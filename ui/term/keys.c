@@ -20,7 +20,7 @@ const struct action_info action_table[ACTION_COUNT] = {
 };
 
 const char *const section_titles[SECTION_COUNT] = {
-	"Move", "Run", "Find", "Act", "Tree", "Log", "Stepper", "Terminal pane",
+	"Move", "Run", "Find", "Act", "Tree", "Log", "Stepper", "Options", "Terminal pane",
 };
 
 /* The first name of a key is the one shown. Hash and Comma are spelled out for the config file. */

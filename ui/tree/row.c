@@ -15,11 +15,11 @@ enum {
 	DEEPEST_INDENT = 10,
 };
 
-void row_split_columns(struct pen *pen, struct pen columns[SIDE_COUNT])
+void row_split_columns(struct pen *pen, unsigned shown, struct pen columns[SIDE_COUNT])
 {
 	int width = pen->end - pen->x < NARROW_ROW ? NARROW_COLUMN_WIDTH : COLUMN_WIDTH;
 
-	columns[SIDE_CS] = pen_split(pen, width);
+	columns[SIDE_CS] = pen_split(pen, shown & COLUMN_CS ? width : 0);
 	columns[SIDE_GO] = pen_split(pen, width);
 	columns[SIDE_GO].end--;
 	pen->end -= 2;
@@ -141,6 +141,15 @@ static void add_search(struct pen *pen, const struct weave_result *weave, enum r
 	add_remark(pen, role, text);
 }
 
+static void add_rate(struct pen *pen, const struct result_detail *detail)
+{
+	char text[48];
+
+	snprintf(text, sizeof(text), "failed %u/%u", detail->failures, detail->runs);
+	if (detail->runs > 1 && detail->failures)
+		add_remark(pen, ROLE_WARNING, text);
+}
+
 static void add_test_remarks(struct pen *pen, struct item item)
 {
 	const struct test *test = item.test;
@@ -148,6 +157,7 @@ static void add_test_remarks(struct pen *pen, struct item item)
 
 	add_search(pen, &test_peek_detail(test, item_side_at_fault(item))->weave,
 	           item_standing(item).role);
+	add_rate(pen, test_peek_detail(test, item_side_at_fault(item)));
 	if (change != CHANGE_NONE)
 		add_remark(pen, change == CHANGE_NEWLY_FIXED ? ROLE_PASS : ROLE_FAIL,
 		           change == CHANGE_NEWLY_FIXED ? "fixed" : "new");
@@ -183,14 +193,14 @@ static enum symbol fold_sign(struct item item)
 	return *item_flags(item) & FLAG_OPEN ? SYMBOL_UNFOLDED : SYMBOL_FOLDED;
 }
 
-void row_draw(struct pen pen, struct item item, bool has_cursor)
+void row_draw(struct pen pen, struct item item, unsigned shown, bool has_cursor)
 {
 	struct standing standing = item_standing(item);
 	bool alarming = standing.role == ROLE_FAIL || standing.role == ROLE_DIFFER;
 	struct pen columns[SIDE_COUNT];
 	int start = pen.x;
 
-	row_split_columns(&pen, columns);
+	row_split_columns(&pen, shown, columns);
 	pen_text(&pen, ROLE_ACCENT, symbol(has_cursor ? SYMBOL_CURSOR : SYMBOL_NONE));
 	if (*item_flags(item) & FLAG_MARKED && !item.seed)
 		pen_text(&pen, ROLE_WARNING, symbol(SYMBOL_MARK));

@@ -64,7 +64,7 @@ static void list_entries(struct help_view *help)
 {
 	static const enum section order[] = {SECTION_RUN,     SECTION_FIND,    SECTION_ACT,
 	                                     SECTION_TREE,    SECTION_LOG,     SECTION_MOVE,
-	                                     SECTION_STEPPER, SECTION_TERMINAL};
+	                                     SECTION_STEPPER, SECTION_OPTIONS, SECTION_TERMINAL};
 	unsigned first = help->view.below->sections & ~SECTION_BIT(SECTION_TREE);
 
 	for (int pass = 0; pass < 2; pass++)

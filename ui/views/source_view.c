@@ -30,6 +30,7 @@ struct source_view {
 /* The first is left out when there is no companion to go to. */
 static const struct hint hints[] = {{ACTION_OPEN, "the hand-written C# it calls"},
                                     {ACTION_EDIT, "edit here"},
+                                    {ACTION_DEBUG, "debug here"},
                                     {ACTION_SWITCH, "other side"},
                                     {ACTION_RUN, "run"},
                                     {ACTION_ZOOM, "full screen"},
@@ -63,6 +64,16 @@ static bool locate(struct view *view, struct location *location)
 
 	*location = (struct location){xstrdup(source->map.files[source->side]),
 	                              listing_line(&source->listings[source->side])};
+	return true;
+}
+
+static bool choose_line(struct view *view, struct location *location)
+{
+	const struct listing *go = &((struct source_view *)view)->listings[SIDE_GO];
+
+	if (!go->path || listing_line(go) == go->marked_line)
+		return false;
+	*location = (struct location){xstrdup(go->path), listing_line(go)};
 	return true;
 }
 
@@ -225,6 +236,7 @@ void source_view_open(struct app *app, const struct location *location)
 	                                    .handle = handle,
 	                                    .mouse = mouse,
 	                                    .locate = locate,
+	                                    .choose_line = choose_line,
 	                                    .close = close_view};
 	struct source_view *source = app_push(app, &ops, sizeof(*source));
 	struct item subject = source->view.subject;

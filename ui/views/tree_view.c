@@ -20,6 +20,7 @@ struct tree_view {
 	struct view view;
 	bool in_log;
 	bool zoomed;                     /* only the pane with the focus is shown */
+	unsigned columns;                /* a set of COLUMN_ */
 	struct rect bar, rule, log_area; /* what is hidden has no height */
 };
 
@@ -30,7 +31,9 @@ static const struct hint tree_hints[] = {{ACTION_RUN, "run"},
                                          {ACTION_SOURCE, "source"},
                                          {ACTION_FIND, "filter"},
                                          {ACTION_EDIT, "edit"},
+                                         {ACTION_DEBUG, "debug"},
                                          {ACTION_RUN_FAILURES, "run failures"},
+                                         {ACTION_OPTIONS, "options"},
                                          {ACTION_SWITCH, "log"},
                                          {ACTION_MARK, "mark"},
                                          {ACTION_CAUSES, "causes"},
@@ -85,7 +88,7 @@ static void draw_heading(const struct tree_view *tree, struct rect bar)
 
 	if (coverage_column_is_shown(app->model))
 		coverage_column_title(&pen);
-	row_split_columns(&pen, columns);
+	row_split_columns(&pen, tree->columns, columns);
 	pen_text(&columns[SIDE_GO], ROLE_STRONG, side_label(SIDE_GO));
 	pen_printf(&columns[SIDE_CS], ROLE_STRONG, "%s%s", side_label(SIDE_CS), why_no_cs(app));
 	pen_printf(&pen, ROLE_TEXT, " %ld/%zu", outline->scroll.cursor + (outline->rows.count > 0),
@@ -126,7 +129,7 @@ static void draw_tree(const struct tree_view *tree)
 
 		if (with_coverage)
 			coverage_column_draw(&pen, outline->rows.items[row]);
-		row_draw(pen, outline->rows.items[row], current);
+		row_draw(pen, outline->rows.items[row], tree->columns, current);
 	}
 	if (!scroll->count)
 		draw_emptiness(tree->view.app, scroll->area);
@@ -145,8 +148,11 @@ static void draw(const struct view *view)
 
 static void update(struct view *view)
 {
+	struct tree_view *tree = (struct tree_view *)view;
+
+	tree->columns = runs_show_cs(view->app->runs) ? COLUMN_CS : 0;
 	view->subject = outline_cursor(&view->app->outline);
-	if (((struct tree_view *)view)->in_log)
+	if (tree->in_log)
 		view->hints = log_hints;
 	else if (view->subject.seed || item_traced_side(view->subject) != SIDE_COUNT)
 		view->hints = trace_hints;

@@ -13,6 +13,7 @@ void causes_view_open(struct app *app);
 void coverage_view_open(struct app *app);
 void benchmarks_view_open(struct app *app);
 void pty_view_open(struct app *app);
+void options_view_open(struct app *app);
 void help_view_open(struct app *app);
 
 #endif

@@ -45,6 +45,7 @@ int command_explore(struct invocation *invocation)
 {
 	return explore(invocation,
 	               &(struct explorer_options){.settings = &invocation->settings,
+	                                          .side_given = invocation->side_given,
 	                                          .start = invocation->start || invocation->watch ||
 	                                                   invocation->settings.replay,
 	                                          .watch = invocation->watch,

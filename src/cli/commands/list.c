@@ -102,8 +102,10 @@ static bool write_skeleton(struct driver *driver, const struct package *package,
                            struct error *err)
 {
 	/* Beside the Go source when that is the user's, unless --out names a better place. */
-	char *folder = driver->invocation->settings.out ? xstrdup(package->converted_dir)
-	                                                : path_parent(package->waiver_file);
+	bool is_users = path_within(package->waiver_file, package->dir) != NULL;
+	char *folder =
+		xstrdup(is_users && !driver->invocation->settings.out ? package->dir
+	                                                              : package->converted_dir);
 	const char *stem = path_base(package->path),
 		   *suffix = for_tests ? "_test_impl.cs" : "_impl.cs";
 	char *path = xasprintf("%s/%s%s", folder, stem, suffix);
