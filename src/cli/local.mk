@@ -18,7 +18,7 @@ heddle_SOURCES += \
 	src/cli/go_arguments.c src/cli/go_arguments.h \
 	src/cli/go_options.c src/cli/go_options.h \
 	src/cli/main.c \
-	src/cli/modules.c src/cli/modules.h \
 	src/cli/measure_options.c src/cli/measure_options.h \
+	src/cli/modules.c src/cli/modules.h \
 	src/cli/options.c \
 	src/cli/outputs.c src/cli/outputs.h

@@ -1,6 +1,7 @@
 #include "base/text.h"
 #include "cli/commands/commands.h"
 #include "cli/go_options.h"
+#include "platform/platform.h"
 #include "process/toolchain.h"
 #include "run/shim.h"
 
@@ -139,6 +140,8 @@ static void prepare_process(void)
 		if (fcntl(fd, F_GETFD) < 0)
 			open("/dev/null", O_RDONLY);
 	uv_disable_stdio_inheritance();
+	/* That stops at a gap, and the compiler server would keep a lock on descriptor 200. */
+	platform_keep_descriptors_to_ourselves();
 }
 
 int main(int argc, char **argv)

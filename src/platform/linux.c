@@ -32,6 +32,11 @@ void platform_file_time(struct timespec *now)
 	clock_gettime(CLOCK_REALTIME_COARSE, now);
 }
 
+void platform_keep_descriptors_to_ourselves(void)
+{
+	close_range(STDERR_FILENO + 1, ~0U, CLOSE_RANGE_CLOEXEC);
+}
+
 void platform_end_with_parent(int signal)
 {
 	prctl(PR_SET_PDEATHSIG, signal);

@@ -14,6 +14,8 @@ int platform_anonymous_file(void);
 void platform_discard(int fd, uint64_t offset, uint64_t length);
 /* The time that a file written now would be stamped with. */
 void platform_file_time(struct timespec *now);
+/* Keeps every open descriptor but the first three from the programs that we start. */
+void platform_keep_descriptors_to_ourselves(void);
 /* Has the calling process get the signal when its parent ends. */
 void platform_end_with_parent(int signal);
 /* Whether the other end of a connected Unix socket belongs to our user. */
