@@ -94,6 +94,10 @@ few_runs_are_kept() {
 	equal "$(find "$world/cache/heddle/changes" -name index | wc -l)" 8 && named "added:a repo,1/module/p/made"
 }
 
+cleaning_removes_them() {
+	isolated ': >made' && [[ -d $(kept) ]] && XDG_CACHE_HOME=$world/cache "$HEDDLE" clean && [[ ! -e $(kept) ]]
+}
+
 writes_are_on_disk() { isolated 'stat -f -c "%b" . ../../big "$TMPDIR" | uniq' && printed "$(stat -f -c %b "$world")" && equal "$(grep -c '^[0-9]' "$OUTPUT")" 1; }
 starts_as_named() { start=$world/link/module/p "$1" 'echo "in $PWD"' && printed "in $world/link/module/p"; }
 tmpdir_is_seen_from_outside() {
@@ -158,6 +162,7 @@ for way in default copy; do label=$way try_way; done
 way=default label=default
 try "a file that is too large to keep is named" too_large_is_named
 try "only the latest changes of a package are kept" few_runs_are_kept
+try "heddle clean removes kept changes" cleaning_removes_them
 ((EUID == 0)) || exit 0
 
 # in_namespace SCRIPT runs the script, and then the sandbox, in a mount namespace.
@@ -196,6 +201,13 @@ keeps_own_namespace() {
 	in_place 'readlink /proc/self/ns/user /proc/self/ns/mnt' && printed "$(readlink /proc/self/ns/user)" && printed "$(readlink /proc/self/ns/mnt)"
 }
 
+removal_stops_at_mounts() {
+	local left=$world/cache/heddle/tmp/box-left
+	mkdir -p "$left"/{mounted,plain} && touch -d '1 hour ago' "$left" &&
+		XDG_CACHE_HOME=$world/cache unshare -m sh -ec 'mount --bind "$1" "$2"; "$0" clean' "$HEDDLE" "$home" "$left/mounted" &&
+		[[ ! -e $left/plain ]] && diff <(echo "$before") <(snapshot)
+}
+
 try_mounts() {
 	unshare -m true 2>/dev/null && { ((user == 0)) || "${as[@]}" unshare -Urm true 2>/dev/null; } || return 0
 	try "a folder that is mounted inside the tree is private too" mount_inside_is_private
@@ -203,6 +215,7 @@ try_mounts() {
 }
 
 try_mounts
+! unshare -m true 2>/dev/null || try "removing a scratch folder stops at a mount" removal_stops_at_mounts
 user=65534 as=(setpriv --reuid 65534 --regid 65534 --clear-groups)
 for way in copy default; do
 	label="not root, $way"
