@@ -89,16 +89,21 @@ static void choose_shared(struct layout *layout)
 		add_resolved(&layout->shared, path_join(layout->modcache, "cache"));
 }
 
+static void set_resolved(char **place, const char *path)
+{
+	free(*place);
+	*place = realpath(path, NULL);
+}
+
 static bool parse_place(struct layout *layout, const char *option, const char *path,
                         struct strlist *trees)
 {
-	char **place = text_equal(option, "--module")     ? &layout->module
-	               : text_equal(option, "--goroot")   ? &layout->goroot
-	               : text_equal(option, "--modcache") ? &layout->modcache
-	                                                  : NULL;
-
-	if (place && !*place)
-		*place = realpath(path, NULL);
+	if (text_equal(option, "--module"))
+		set_resolved(&layout->module, path);
+	else if (text_equal(option, "--goroot"))
+		set_resolved(&layout->goroot, path);
+	else if (text_equal(option, "--modcache"))
+		set_resolved(&layout->modcache, path);
 	else if (text_equal(option, "--package"))
 		layout->package_as_named = path;
 	else if (text_equal(option, "--tree"))
