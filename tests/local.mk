@@ -32,7 +32,7 @@ E2E_TESTS += \
 	tests/e2e/runner.sh
 E2E_TESTS += tests/e2e/freshness.sh tests/e2e/go_flags.sh tests/e2e/system.sh
 EXTRA_DIST += tests/differential
-E2E_TESTS += tests/e2e/benchmarks.sh tests/e2e/coverage.sh
+E2E_TESTS += tests/e2e/benchmarks.sh tests/e2e/coverage.sh tests/e2e/fuzzing.sh
 
 E2E_TESTS += \
 	tests/e2e/go2cs.sh \

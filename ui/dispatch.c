@@ -130,6 +130,9 @@ static void act(struct app *app, enum action action)
 		if (runs_toggle_weave(app->runs))
 			act_on_selection(app, ACTION_RUN);
 		break;
+	case ACTION_FUZZ:
+		runs_toggle_fuzzing(app->runs, app->top->subject.test);
+		break;
 	case ACTION_TERMINAL:
 		pty_view_open(app);
 		break;

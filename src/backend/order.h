@@ -45,6 +45,7 @@ struct order {
 struct orders {
 	struct work *work;
 	enum goal goal;
+	bool for_fuzzing;
 	struct order **items;
 	size_t count;
 };

@@ -39,6 +39,8 @@ static void interrupted(uv_signal_t *handle, int signal)
 {
 	struct driver *driver = handle->data;
 
+	if (signal == SIGINT && session_stop_fuzzing(driver->session))
+		return;
 	driver->signal = signal;
 	session_cancel(driver->session);
 }

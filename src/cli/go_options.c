@@ -55,7 +55,6 @@ static const struct go_option options[] = {
 	{"c", NULL, GO_OPTION_INSTEAD},
 	{"list", "RE", GO_OPTION_INSTEAD},
 	{"n", NULL, GO_OPTION_INSTEAD},
-	{"fuzz", "RE", GO_OPTION_REFUSED},
 };
 
 const struct go_option *go_option_find(const char *name)
@@ -71,8 +70,8 @@ enum option_group go_option_group(const struct go_option *option)
 	return option->use == GO_OPTION_BUILD ? OPTIONS_BUILD : OPTIONS_TEST;
 }
 
-bool go_option_store(const struct go_option *option, const char *value,
-                     struct invocation *invocation, struct error *err)
+void go_option_store(const struct go_option *option, const char *value,
+                     struct invocation *invocation)
 {
 	struct settings *settings = &invocation->settings;
 	bool is_on = *value && (option->value_name || !text_equal(value, "false"));
@@ -96,11 +95,7 @@ bool go_option_store(const struct go_option *option, const char *value,
 		if (is_on)
 			strlist_addf(&invocation->go_instead, "-%s=%s", option->name, value);
 		break;
-	case GO_OPTION_REFUSED:
-		return !is_on ||
-		       error_set(err, "heddle does not have -%s; use go test for it", option->name);
 	}
-	return true;
 }
 
 void go_options_print(FILE *out, unsigned groups)
@@ -111,7 +106,7 @@ void go_options_print(FILE *out, unsigned groups)
 		fputs("\nas in go help build and go help testflag:", out);
 	for (const struct go_option *option = options; option < options + COUNT_OF(options);
 	     option++) {
-		if (!(go_option_group(option) & groups) || option->use == GO_OPTION_REFUSED)
+		if (!(go_option_group(option) & groups))
 			continue;
 		char *usage = xasprintf("  -%s%s%s", option->name, option->value_name ? " " : "",
 		                        option->value_name ? option->value_name : "");
@@ -143,6 +138,8 @@ int go_options_hand_over(const struct invocation *invocation)
 	strlist_add_all(&argv, "go", "test", NULL);
 	strlist_addf(&argv, "-tags=%s", settings->tags ? settings->tags : "");
 	settings_build_flags(settings, &argv);
+	if (settings->fuzz) /* with -c, a binary that can fuzz */
+		strlist_addf(&argv, "-fuzz=%s", settings->fuzz);
 	strlist_extend(&argv, &invocation->go_instead);
 	strlist_extend(&argv, &settings->patterns);
 	if (settings->patterns.count == 0)

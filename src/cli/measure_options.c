@@ -24,7 +24,22 @@ static bool settle_profile(struct invocation *invocation, struct error *err)
 	return true;
 }
 
+/* go refuses profiles. The rest would fuzz again or not at all, and could excuse a finding. */
+static bool settle_fuzzing(struct invocation *invocation, struct error *err)
+{
+	const char *other = invocation->coverprofile ? "coverprofile"
+	                    : invocation->retry      ? "retry"
+	                    : invocation->shard      ? "shard"
+	                    : invocation->resume     ? "resume"
+	                                             : invocation->settings.needs_one_package;
+
+	if (!invocation->settings.fuzz)
+		return true;
+	invocation->settings.needs_one_package = "fuzz";
+	return !other || error_set(err, "--fuzz cannot be used with --%s", other);
+}
+
 bool measure_options_settle(struct invocation *invocation, struct error *err)
 {
-	return settle_profile(invocation, err);
+	return settle_fuzzing(invocation, err) && settle_profile(invocation, err);
 }

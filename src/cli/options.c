@@ -52,6 +52,8 @@ static const struct option options[] = {
          "leave out the tests that match, as in go test"},
 	{"bench", "RE", VALUE_TEXT, SETTING(bench), OPTIONS_TEST, true,
          "also run the benchmarks that match"},
+	{"fuzz", "RE", VALUE_TEXT, SETTING(fuzz), OPTIONS_TEST, true,
+         "then fuzz the target that matches, until Ctrl-C or -fuzztime"},
 	{"count", "N", VALUE_POSITIVE, SETTING(count), OPTIONS_TEST, false,
          "run each test N times; any failure counts"},
 	{"shuffle", "SEED", VALUE_SEED, SETTING(shuffle), OPTIONS_TEST, false,
@@ -141,7 +143,8 @@ static const struct option options[] = {
 
 /* Those of the table that go test has too, and so that GOFLAGS can set. */
 #define SHARED_WITH_GO                                                                             \
-	" bench count coverprofile exec failfast outputdir p parallel race run short shuffle "     \
+	" bench count coverprofile exec failfast fuzz outputdir p parallel race run short "        \
+	"shuffle "                                                                                 \
 	"skip tags "                                                                               \
 	"timeout v "
 
@@ -290,9 +293,10 @@ static bool parse_option(const struct command *command, char ***arguments,
 		                 dashes(name), name, command->name, *command->name ? " " : "");
 	if (value_name && !flag.value && !(flag.value = *++*arguments))
 		return error_set(err, "%s%s needs a value: %s", dashes(name), name, value_name);
-	if (own ? !store_own(own, flag.value, invocation, err)
-	        : !go_option_store(gos, value_name ? flag.value : switch_value(flag.value),
-	                           invocation, err))
+	if (!own)
+		go_option_store(gos, value_name ? flag.value : switch_value(flag.value),
+		                invocation);
+	else if (!store_own(own, flag.value, invocation, err))
 		return false;
 	if (group & (OPTIONS_CI_REPORT | OPTIONS_CI_RUN))
 		invocation->needs_batch = name;
@@ -378,9 +382,10 @@ static bool parse_go_flag(const struct command *command, const char *word,
 	if (value_name && !flag.value)
 		return error_set(err, "-%s needs a value, as in -%s=%s", flag.name, flag.name,
 		                 value_name);
-	return own ? store_own(own, flag.value, invocation, err)
-	           : go_option_store(gos, value_name ? flag.value : switch_value(flag.value),
-	                             invocation, err);
+	if (!own)
+		go_option_store(gos, value_name ? flag.value : switch_value(flag.value),
+		                invocation);
+	return !own || store_own(own, flag.value, invocation, err);
 }
 
 static void start_invocation(struct invocation *invocation)

@@ -20,6 +20,7 @@ enum category {
 	CATEGORY_SWAPPED,
 	CATEGORY_WAIVER,
 	CATEGORY_MEASURE,
+	CATEGORY_FUZZ,
 	CATEGORY_INFRASTRUCTURE,
 	CATEGORY_UNVERIFIED,
 	CATEGORY_SECOND_OPINION, /* the back end's own tools would judge the package otherwise */

@@ -27,6 +27,7 @@ struct settings {
 	const char *run;
 	const char *skip;
 	const char *bench;
+	const char *fuzz;
 	const char *shuffle;
 	int count;
 	int parallel;

@@ -42,7 +42,9 @@ static void describe_progress(struct buffer *line, const struct progress *progre
 		              progress->to_convert);
 	if (progress->compiled < progress->to_compile)
 		buffer_printf(line, " compiled %zu/%zu,", progress->compiled, progress->to_compile);
-	if (progress->slowest && progress->slowest_seconds >= 1)
+	if (progress->fuzzing)
+		buffer_printf(line, " %s", progress->fuzzing);
+	else if (progress->slowest && progress->slowest_seconds >= 1)
 		buffer_printf(line, " %s has run for %.0fs in %s", progress->slowest->name,
 		              progress->slowest_seconds, side_label(progress->slowest_side));
 	else

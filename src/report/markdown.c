@@ -277,18 +277,21 @@ static void print_reached_lacks(FILE *out, const struct model *model)
 	end_list(out, listed);
 }
 
-static void print_second_opinions(FILE *out, const struct model *model)
+static void print_notes(FILE *out, const struct model *model, enum category category,
+                        const char *title)
 {
 	size_t listed = 0;
 
 	for (size_t i = 0; i < model->package_count; i++) {
-		const struct diagnostic *ruling =
-			package_find_diagnostic(model->packages[i], CATEGORY_SECOND_OPINION);
+		const struct package *package = model->packages[i];
 
-		if (ruling && listed == 0)
-			fputs("\n### Where go2cs would rule otherwise\n\n", out);
-		if (ruling)
-			print_item(out, &listed, model->packages[i]->path, ruling->message);
+		for (size_t j = 0; j < package->diagnostic_count; j++) {
+			if (package->diagnostics[j].category != category)
+				continue;
+			if (listed == 0)
+				fprintf(out, "\n### %s\n\n", title);
+			print_item(out, &listed, package->path, package->diagnostics[j].message);
+		}
 	}
 	end_list(out, listed);
 }
@@ -351,7 +354,8 @@ void markdown_print(FILE *out, const struct report *report)
 	end_list(out, failures.listed);
 	print_changed_files(out, model);
 	print_reached_lacks(out, model);
-	print_second_opinions(out, model);
+	print_notes(out, model, CATEGORY_SECOND_OPINION, "Where go2cs would rule otherwise");
+	print_notes(out, model, CATEGORY_FUZZ, "Fuzzing");
 	markdown_coverage(out, model);
 	markdown_benchmarks(out, model);
 }

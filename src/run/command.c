@@ -24,6 +24,7 @@ static void add_selection(struct strlist *argv, const struct settings *settings,
 	if (count == 0 || count < request->target_count) {
 		add_option(argv, "--run", settings->run);
 		add_option(argv, "--bench", settings->bench);
+		add_option(argv, "--fuzz", settings->fuzz);
 	} else {
 		char *run = selection_pattern(tests, count, false);
 		char *bench = selection_pattern(tests, count, true);

@@ -308,6 +308,8 @@ struct go_build *go_build_new(const struct run *run, const struct orders *orders
 		.binaries = xcalloc(orders->count, sizeof(struct binary)),
 		.count = orders->count,
 	};
+	if (orders->for_fuzzing)
+		strlist_add(&build->flags, "-fuzz=.");
 	choose_flags(build, tags);
 	for (size_t i = 0; i < orders->count; i++) {
 		build->binaries[i] = (struct binary){.build = build, .order = orders->items[i]};

@@ -7,6 +7,7 @@
 #include "run/changes.h"
 #include "run/covering.h"
 #include "run/expectation.h"
+#include "run/fuzzing.h"
 #include "run/inputs.h"
 #include "run/observation.h"
 #include "run/test_command.h"
@@ -39,6 +40,7 @@ static void output_line(void *context, const char *text, size_t length)
 {
 	struct launch *launch = context;
 
+	fuzzing_read_line(launch->side->fuzzing, launch->child, text, length);
 	if (launch->side->order.side == SIDE_GO)
 		go_frames_line(&launch->frames, text, length);
 	else
@@ -140,7 +142,7 @@ static void check_limits(uv_timer_t *watch)
 	/* If heddle was stopped, its timers run before it has read what the program did meanwhile.
 	 */
 	launch->overruns = hung || overdue ? launch->overruns + 1 : 0;
-	if (launch->reported || launch->overruns < 2)
+	if (launch->reported || launch->overruns < 2 || fuzzing_has_begun(side->fuzzing))
 		return;
 	launch->ending = (struct ending){.kind = ENDED_BY_TIMEOUT, .hung = hung ? slowest : NULL};
 	child_signal(launch->child, SIGUSR1); /* the sandbox asks the program for its stacks */
@@ -195,6 +197,7 @@ static void launched_program_ended(void *context, const struct child_exit *exit)
 	lines_finish(&launch->events);
 	lines_finish(&launch->output);
 	lines_finish(&launch->report);
+	fuzzing_program_ended(side->fuzzing);
 	go_frames_free(&launch->frames);
 	weaving_finish(&launch->weaving);
 	package->sides[side->order.side].elapsed =

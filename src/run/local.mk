@@ -5,6 +5,8 @@ libheddle_a_SOURCES += \
 	src/run/covering.c src/run/covering.h \
 	src/run/discover.c src/run/discover.h \
 	src/run/expectation.c src/run/expectation.h \
+	src/run/fuzz_trial.c src/run/fuzz_trial.h \
+	src/run/fuzzing.c src/run/fuzzing.h \
 	src/run/go_build.c src/run/go_build.h \
 	src/run/go_helper.c src/run/go_helper.h \
 	src/run/go_test_call.c src/run/go_test_call.h \

@@ -5,6 +5,7 @@
 #include "run/benchmarking.h"
 #include "run/covering.h"
 #include "run/expectation.h"
+#include "run/fuzzing.h"
 #include "run/go_build.h"
 #include "run/inputs.h"
 #include "run/launch.h"
@@ -31,6 +32,7 @@ struct schedule {
 	struct orders orders[SIDE_COUNT];
 	struct go_build *go_build;
 	struct untagged *untagged;
+	struct fuzzing *fuzzing;
 	struct job *turn; /* with benchmarks, what the next test program waits for */
 };
 
@@ -237,6 +239,7 @@ static struct job *add_side_jobs(struct schedule *schedule, struct side_run *sid
 	struct job *last = launch_add_job(side);
 
 	job_needs(last, schedule->turn);
+	last = fuzzing_follow(schedule->fuzzing, side->order.side, last);
 	if (side->order.side == SIDE_GO)
 		last = untagged_follow(schedule->untagged, side, covering_follow(side, last));
 	if (schedule->turn)
@@ -259,6 +262,24 @@ static void add_final_jobs(struct package_run *owner)
 			          ended[side] = add_side_jobs(schedule, owner->sides[side]));
 	if (schedule->turn)
 		job_needs(conclusion, schedule->turn = benchmarking_follow(owner->sides, ended));
+}
+
+static void begin_fuzzing(struct schedule *schedule, const struct request *request)
+{
+	struct error err = {0};
+
+	if (schedule->package_count != 1 || !goal_runs_tests(schedule->run->goal))
+		return;
+	schedule->fuzzing = fuzzing_new(schedule->packages->sides, request->fuzzed, &err);
+	schedule->orders[SIDE_GO].for_fuzzing = schedule->fuzzing != NULL;
+	schedule->filter_matched |= schedule->fuzzing != NULL;
+	if (err.message)
+		work_abort(schedule->run->work, &err);
+}
+
+bool schedule_stop_fuzzing(struct schedule *schedule)
+{
+	return fuzzing_stop(schedule->fuzzing);
 }
 
 static bool runs_benchmarks(const struct schedule *schedule)
@@ -293,6 +314,7 @@ struct schedule *schedule_new(const struct run *run, const struct request *reque
 	}
 	for (size_t i = 0; i < schedule->package_count; i++)
 		begin_package(&schedule->packages[i], request->sides);
+	begin_fuzzing(schedule, request);
 	if (schedule->orders[SIDE_GO].count > 0)
 		schedule->go_build = go_build_new(run, &schedule->orders[SIDE_GO], NULL);
 	untagged_build(schedule->untagged);
@@ -325,6 +347,7 @@ void schedule_progress(const struct schedule *schedule, uint64_t now_ms, struct 
 {
 	progress->packages_done = schedule->done_count;
 	progress->packages_total = schedule->package_count;
+	progress->fuzzing = fuzzing_progress(schedule->fuzzing);
 	for (size_t i = 0; i < schedule->package_count; i++)
 		for (enum side side = 0; side < SIDE_COUNT; side++)
 			note_slowest(schedule->packages[i].sides[side], now_ms, progress);
@@ -334,6 +357,7 @@ void schedule_free(struct schedule *schedule)
 {
 	if (schedule->orders[SIDE_CS].count > 0)
 		schedule->run->backend->ops->release(schedule->run->backend);
+	fuzzing_free(schedule->fuzzing);
 	untagged_free(schedule->untagged);
 	go_build_free(schedule->go_build);
 	for (size_t i = 0; i < schedule->package_count; i++) {

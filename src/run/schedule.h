@@ -12,6 +12,7 @@ struct schedule *schedule_new(const struct run *run, const struct request *reque
                               const struct session_listener *listener);
 /* Sets the counts of packages and the slowest test. */
 void schedule_progress(const struct schedule *schedule, uint64_t now_ms, struct progress *progress);
+bool schedule_stop_fuzzing(struct schedule *schedule);
 /* When the work has drained: concludes the packages that waited for the rest. */
 void schedule_conclude(struct schedule *schedule);
 void schedule_free(struct schedule *schedule);

@@ -351,6 +351,11 @@ void session_cancel(struct session *session)
 		work_cancel(session->run.work);
 }
 
+bool session_stop_fuzzing(struct session *session)
+{
+	return session->schedule && schedule_stop_fuzzing(session->schedule);
+}
+
 void session_progress(const struct session *session, struct progress *progress)
 {
 	struct work *work = session->run.work;

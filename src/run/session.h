@@ -35,8 +35,9 @@ struct request {
 	unsigned sides;               /* 0 for those of the settings */
 	const struct target *targets; /* copied; none for every package */
 	size_t target_count;
-	int samples;  /* run each test at least this often, whatever --count says */
-	bool partial; /* other requests have the rest, so --run need match nothing here */
+	struct test *fuzzed; /* the one target, if it is to be fuzzed whatever --fuzz says */
+	int samples;         /* run each test at least this often, whatever --count says */
+	bool partial;        /* other requests have the rest, so --run need match nothing here */
 };
 
 struct progress {
@@ -46,6 +47,7 @@ struct progress {
 	size_t converted, to_convert; /* units, dependencies included */
 	size_t compiled, to_compile;
 	const char *activity;       /* such as "compile fmt", or NULL; good until the loop turns */
+	const char *fuzzing;        /* the fuzzer's latest counts, or NULL; good for as long */
 	const struct test *slowest; /* the top-level test that has run for longest, or NULL */
 	enum side slowest_side;
 	double slowest_seconds;
@@ -62,6 +64,8 @@ void session_close(struct session *session);
 bool session_start(struct session *session, const struct request *request);
 /* Ends every child. What had not ended is interrupted or not-run, and `finished` follows. */
 void session_cancel(struct session *session);
+/* Ends only the fuzzing, which then passes. False when there is none to end. */
+bool session_stop_fuzzing(struct session *session);
 void session_progress(const struct session *session, struct progress *progress);
 
 /* Why a side cannot run here, with the remedy, or NULL. A request for it fails with this text. */

@@ -28,12 +28,15 @@ struct side_run {
 	struct tracker tracker;
 	struct strlist flags; /* for a test program that takes Go's; they override the settings' */
 	char *cover_folder;   /* where it writes its counts, or NULL */
+	struct strlist wrapper;  /* a command that starts it, inside the sandbox */
+	struct fuzzing *fuzzing; /* if it fuzzes */
 };
 
 static inline void side_run_free(struct side_run *side)
 {
 	order_free(&side->order);
 	strlist_free(&side->flags);
+	strlist_free(&side->wrapper);
 	free(side->cover_folder);
 }
 

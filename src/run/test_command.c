@@ -61,6 +61,7 @@ void test_command_argv(const struct side_run *side, struct strlist *argv)
 	                               side->run->goal == GOAL_ATTACH};
 
 	sandbox_call_add(side, argv);
+	strlist_extend(argv, &side->wrapper);
 	weaving_add_wrapper(settings, argv);
 	if (side->order.side == SIDE_GO && settings->exec)
 		go_split_words(argv, settings->exec);

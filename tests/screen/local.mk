@@ -15,6 +15,7 @@ tests_screen_screen_driver_LDADD = $(LDADD) -lutil
 E2E_TESTS += \
 	tests/screen/daily.sh \
 	tests/screen/files.sh \
+	tests/screen/fuzzing.sh \
 	tests/screen/go2cs.sh \
 	tests/screen/habits.sh \
 	tests/screen/logs.sh \

@@ -26,6 +26,7 @@ static void start_round(struct runs *runs)
 	request.samples = runs->current.samples;
 	if (runs->current.is_update)
 		request.sides = SIDE_BIT(SIDE_GO);
+	request.fuzzed = runs->current.fuzzed;
 	runs->round++;
 	session_start(runs->session, &request);
 }
@@ -322,11 +323,30 @@ void runs_order_failures(struct runs *runs)
 		app_say(runs->app, ROLE_TEXT, "Nothing has failed.");
 }
 
+void runs_toggle_fuzzing(struct runs *runs, struct test *test)
+{
+	if (runs->session && session_stop_fuzzing(runs->session))
+		return;
+	while (test && test->parent)
+		test = test->parent;
+	if (!test || test->kind != KIND_FUZZ) {
+		app_say(runs->app, ROLE_WARNING, "Choose a fuzz target first.");
+	} else if (runs_are_busy(runs)) {
+		app_say(runs->app, ROLE_WARNING, "Wait for this run, or cancel it with %s.",
+		        app_key(runs->app, ACTION_CANCEL));
+	} else if (runs_prepare(runs)) {
+		runs->next.fuzzed = test;
+		runs_order(runs, &(struct items){(struct item[]){item_of_test(test)}, 1}, false);
+	}
+}
+
 bool runs_cancel(struct runs *runs)
 {
 	drop(&runs->next);
 	if (!runs->current.placed || runs->cancelled)
 		return false;
+	if (!runs->current.until_failure && session_stop_fuzzing(runs->session))
+		return true;
 	runs->cancelled = true;
 	session_cancel(runs->session);
 	return true;

@@ -22,6 +22,8 @@ void runs_order_update(struct runs *runs, const struct items *items, const char 
 /* Takes into the user's tree the files that Go's tests of the items, or of all, changed. */
 void runs_apply_changes(struct runs *runs, const struct items *items);
 void runs_order_failures(struct runs *runs);
+/* Stops the fuzzing under way, or else fuzzes the target that the test is or is in. */
+void runs_toggle_fuzzing(struct runs *runs, struct test *test);
 /* False when there was nothing to cancel. */
 bool runs_cancel(struct runs *runs);
 void runs_cycle_sides(struct runs *runs);

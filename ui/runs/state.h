@@ -14,6 +14,7 @@ struct order {
 	bool is_update;        /* Go's tests are to rewrite their golden files */
 	struct strlist update; /* the arguments for that */
 	bool keeps_message;    /* which says why it runs */
+	struct test *fuzzed;
 	struct targets targets;
 };
 

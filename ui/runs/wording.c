@@ -85,7 +85,9 @@ void runs_describe_progress(const struct runs *runs, struct buffer *out)
 	buffer_printf(out, "%s  ", format_seconds((double)(long)(progress.seconds * 10) / 10));
 	if (runs->next.placed && runs->current.placed)
 		buffer_puts(out, "(another run waits)  ");
-	if (progress.slowest)
+	if (progress.fuzzing)
+		buffer_puts(out, progress.fuzzing);
+	else if (progress.slowest)
 		buffer_printf(out, "slowest: %s %s (%s)", progress.slowest->name,
 		              format_seconds(progress.slowest_seconds),
 		              side_label(progress.slowest_side));
