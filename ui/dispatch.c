@@ -127,7 +127,8 @@ static void act(struct app *app, enum action action)
 		runs_toggle_watch(app->runs);
 		break;
 	case ACTION_WEAVE:
-		if (runs_toggle_weave(app->runs))
+	case ACTION_WEAVE_ALL:
+		if (runs_toggle_weave(app->runs, action == ACTION_WEAVE_ALL))
 			act_on_selection(app, ACTION_RUN);
 		break;
 	case ACTION_FUZZ:

@@ -31,6 +31,7 @@ static const struct {
 	{"weave-time", "WEAVE_TIMEOUT", true},
 	{"weave-replay", "WEAVE_REPLAY", true},
 	{"weave-eager-timers", "WEAVE_EAGER_TIMERS", false},
+	{"weave-all", "WEAVE_ALL", false},
 	{"weave-keep", "WEAVE_KEEP", false},
 };
 

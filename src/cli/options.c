@@ -80,6 +80,8 @@ static const struct option options[] = {
          "end a package when one test has run this long"},
 	{"weave", NULL, VALUE_SWITCH, SETTING(weave), OPTIONS_TEST, false,
          "explore the schedules of weave and synctest tests"},
+	{"weave-all", NULL, VALUE_SWITCH, SETTING(weave_all), OPTIONS_TEST, false,
+         "explore ordinary tests too, as they stand"},
 	{"weave-schedules", "N", VALUE_POSITIVE, SETTING(weave_schedules), OPTIONS_TEST, false,
          "accept a sample of N schedules for each model"},
 	{"weave-time", "D", VALUE_DURATION, SETTING(weave_time), OPTIONS_TEST, false,

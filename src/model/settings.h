@@ -47,6 +47,7 @@ struct settings {
 	const char *needs_go_alone;
 
 	bool weave;
+	bool weave_all;
 	int weave_schedules; /* these two are 0 when not given */
 	double weave_time;
 	bool weave_eager_timers;

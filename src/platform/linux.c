@@ -22,6 +22,11 @@ int platform_anonymous_file(void)
 	return memfd_create("heddle", MFD_CLOEXEC);
 }
 
+void platform_descriptor_path(int fd, char *path, size_t size)
+{
+	snprintf(path, size, "/proc/%d/fd/%d", (int)getpid(), fd);
+}
+
 void platform_discard(int fd, uint64_t offset, uint64_t length)
 {
 	fallocate(fd, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, (off_t)offset, (off_t)length);

@@ -10,6 +10,8 @@
 char *platform_own_path(void);
 /* An empty file with no name, closed on exec, or -1. */
 int platform_anonymous_file(void);
+/* Writes a path by which our user's other processes can open a descriptor of this process. */
+void platform_descriptor_path(int fd, char *path, size_t size);
 /* Gives the space of a part of a file back, if the file system can. */
 void platform_discard(int fd, uint64_t offset, uint64_t length);
 /* The time that a file written now would be stamped with. */

@@ -258,18 +258,30 @@ static void print_flaky(void *context, struct test *test)
 			               test_peek_detail(test, side)->attempt_count + 1);
 }
 
-static void print_totals(struct console *console, const struct model *model,
+static void print_searches(struct console *console, const struct report *report)
+{
+	char *searches = model_describe_searches(report->model);
+
+	if (searches)
+		console_printf(console, "weave: %s\n", searches);
+	else if (report->settings->weave_all)
+		console_printf(console, "weave: no test that ran started a goroutine\n");
+	else if (report->settings->weave)
+		console_printf(console, "weave: no test that ran has a model; --weave-all explores "
+		                        "ordinary tests\n");
+	free(searches);
+}
+
+static void print_totals(struct console *console, const struct report *report,
                          const struct summary *summary)
 {
+	const struct model *model = report->model;
 	size_t tests = count_tests_asked(&model->tally);
-	char *searches = model_describe_searches(model);
 
 	console_printf(console, "\n");
 	for (size_t i = 0; i < model->problems.count; i++)
 		console_printf(console, "incomplete: %s\n", model->problems.items[i]);
-	if (searches)
-		console_printf(console, "weave: %s\n", searches);
-	free(searches);
+	print_searches(console, report);
 	console_coverage_total(console, model);
 	console_printf(console, "%zu package%s", model->package_count,
 	               text_plural(model->package_count));
@@ -308,5 +320,5 @@ void console_summary(struct console *console, const struct report *report)
 		    !baseline_lets_through(report->baseline, package))
 			print_package(console, report, package);
 	}
-	print_totals(console, model, &summary);
+	print_totals(console, report, &summary);
 }

@@ -2,6 +2,7 @@
 
 #include "base/lines.h"
 #include "base/text.h"
+#include "model/searches.h"
 #include "model/status.h"
 
 #include <stdlib.h>
@@ -82,7 +83,7 @@ static bool is_stranded(const struct test *test, enum side side)
 static bool is_proven_wrong(const struct test *test, enum side side)
 {
 	return is_failure(test->results[side].verdict) &&
-	       (test_peek_detail(test, side)->weave.outcome ||
+	       (search_extent_of(&test_peek_detail(test, side)->weave) == SEARCH_FAILED ||
 	        log_contains(test->package->model->logs, &test->results[side].log,
 	                     "race detected during execution of test"));
 }

@@ -2,6 +2,7 @@
 
 #include "base/places.h"
 #include "base/text.h"
+#include "model/searches.h"
 #include "run/inquiry.h"
 #include "run/session.h"
 #include "run/side_run.h"
@@ -18,8 +19,9 @@ bool weaving_settle(struct settings *settings, struct error *err)
 {
 	struct seed seed;
 
-	settings->weave |= settings->weave_schedules || settings->weave_time > 0 ||
-	                   settings->weave_eager_timers || settings->weave_keep || settings->replay;
+	settings->weave |= settings->weave_all || settings->weave_schedules ||
+	                   settings->weave_time > 0 || settings->weave_eager_timers ||
+	                   settings->weave_keep || settings->replay;
 	if (settings->weave && settings->race)
 		return error_set(
 			err,
@@ -33,6 +35,7 @@ bool weaving_settle(struct settings *settings, struct error *err)
 		return true;
 	if (!seed_parse(&seed, settings->replay, err))
 		return false;
+	settings->weave_all = seed.rules.flags & RULE_ORDINARY;
 	seed_free(&seed);
 	return settings->run || error_set(err, "--replay needs --run, to name the seed's test");
 }
@@ -50,7 +53,8 @@ bool weaving_builds(const struct settings *settings, const struct planned_packag
 void weaving_add_go_test(const struct settings *settings, struct strlist *argv)
 {
 	strlist_add_owned(argv, place_of_self());
-	strlist_add_all(argv, "go", "test", settings->weave ? "-weave" : "-weave=false", NULL);
+	strlist_add_all(argv, "go", "test", settings->weave ? "-weave" : "-weave=false",
+	                settings->weave_all ? "-weave-all=true" : "-weave-all=false", NULL);
 }
 
 void weaving_add_wrapper(const struct settings *settings, struct strlist *argv)
@@ -101,7 +105,11 @@ bool weaving_start(struct weaving *weaving, struct side_run *side, struct strlis
 	set_owned(environment, WEAVE_REPRODUCE_VARIABLE, reproduction(side));
 	environment_set(environment, WEAVE_ORIGIN_VARIABLE, NULL);
 	environment_set(environment, WEAVE_PACKAGE_VARIABLE, side->order.package->dir);
-	environment_set(environment, "WEAVE_REPLAY", settings->replay);
+	/* Only the Go side explores ordinary tests. */
+	bool is_go = side->order.side == SIDE_GO;
+	environment_set(environment, "WEAVE_ALL", is_go && settings->weave_all ? "1" : NULL);
+	environment_set(environment, "WEAVE_REPLAY",
+	                is_go || !settings->weave_all ? settings->replay : NULL);
 	if (settings->weave_question)
 		environment_set(environment, WEAVE_QUESTION_VARIABLE, settings->weave_question);
 	set_owned(environment, "WEAVE_JOBS",
@@ -117,15 +125,14 @@ bool weaving_start(struct weaving *weaving, struct side_run *side, struct strlis
 	return true;
 }
 
-static bool is_bad(const char *name, bool sampled)
+static const char *reason_in(const cJSON *event, enum side side, enum search_extent extent)
 {
-	enum outcome outcome;
-
-	return name && outcome_parse(name, &outcome) && outcome != OUTCOME_EXHAUSTED &&
-	       outcome != OUTCOME_PASS && outcome != OUTCOME_SKIP && !sampled;
+	if (json_string(event, "reason") || side == SIDE_GO || extent != SEARCH_EXHAUSTED)
+		return json_string(event, "reason");
+	return "only the Go side sees the memory and map order inside libraries";
 }
 
-/* Of a test's several models, or runs, the first that fails is the one to show. */
+/* Of a test's several models, or runs, the first that shows least is the one to keep. */
 static struct test *apply(struct side_run *side, const cJSON *event)
 {
 	struct package *package = side->order.package;
@@ -136,8 +143,11 @@ static struct test *apply(struct side_run *side, const cJSON *event)
 		return NULL;
 	struct weave_result *weave = &test_result_detail(test, side->order.side)->weave;
 	const cJSON *trace = json_member(event, "trace");
-	if (is_bad(weave->outcome, weave->sampled) ||
-	    (weave->sampled && !is_bad(json_string(event, "outcome"), json_bool(event, "sampled"))))
+	enum search_extent old = search_extent_of(weave);
+	enum search_extent new = search_extent_of(
+		&(struct weave_result){.outcome = (char *)json_string(event, "outcome"),
+	                               .sampled = json_bool(event, "sampled")});
+	if (old >= SEARCH_SAMPLED && old >= new)
 		return test;
 	weave->schedules = (uint64_t)json_number(event, "schedules");
 	weave->rate = (float)json_number(event, "rate");
@@ -148,6 +158,7 @@ static struct test *apply(struct side_run *side, const cJSON *event)
 			weave->strategy = *known;
 	weave->sampled = json_bool(event, "sampled");
 	replace_string(&weave->outcome, json_string(event, "outcome"));
+	replace_string(&weave->reason, reason_in(event, side->order.side, new));
 	replace_string(&weave->seed, json_string(event, "seed"));
 	log_clear(package->model->logs, &weave->trace);
 	if (trace) {
@@ -236,7 +247,7 @@ static void conclude(struct side_run *side, const cJSON *event)
 	if (json_member(event, "trace"))
 		compare_sides(test);
 	if (outcome == OUTCOME_EXHAUSTED && !settings_of(side)->replay &&
-	    !is_bad(test_peek_detail(test, !side->order.side)->weave.outcome, false))
+	    search_extent_of(test_search(test)) == SEARCH_EXHAUSTED)
 		recorded_seeds_forget(test->package->dir, name);
 	if (outcome_is_finding(outcome) && !settings_of(side)->replay)
 		remember_seed(side, name, json_text(event, "seed"));

@@ -72,6 +72,8 @@ static void append_headline(struct buffer *out, const struct examination *examin
 	else if (outcome == OUTCOME_INCOMPLETE)
 		buffer_printf(out, "weave: incomplete after %" PRIu64 " schedule(s): %s\n",
 		              schedules, examination->message);
+	else if (outcome == OUTCOME_UNEXPLORED)
+		buffer_printf(out, "weave: not explored: %s\n", examination->message);
 	else if (outcome != OUTCOME_SKIP)
 		buffer_printf(out, "weave: %s: %s\n", outcome_name(outcome), examination->message);
 }

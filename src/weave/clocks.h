@@ -1,30 +1,35 @@
 /*
  * Vector clocks over the steps of one schedule, which are added in order. A step shares the clock
- * of its goroutine's last step unless it learns something new, so a long schedule stays small.
+ * of its goroutine's last step unless it learns something new. A clock is a tree that shares with
+ * older ones every branch that did not change, so many goroutines stay small too.
  */
 #ifndef HEDDLE_WEAVE_CLOCKS_H
 #define HEDDLE_WEAVE_CLOCKS_H
 
 #include "weave/execution.h"
 
+#define CLOCK_BITS 4
+#define CLOCK_FANOUT (1U << CLOCK_BITS)
+
 /* The goroutine's own entry in the clock means nothing. */
 struct moment {
 	uint32_t goroutine;
-	uint32_t clock; /* where it starts in the store */
+	uint32_t clock; /* where its root is in the store, which starts with a node of zeros */
 };
 
 /* Zero is ready for clocks_start, which reuses the memory. */
 struct clocks {
 	uint32_t width;
-	/* Clocks: for each goroutine, one more than the last of its steps that is known. */
+	uint32_t top_shift;
+	/* Leaves have, for each goroutine, one more than the last of its steps that is known. */
 	struct words store;
 	struct words moments; /* of each step */
 	struct words last;    /* each goroutine's last step */
 	struct moment now;    /* of the step being added */
-	bool owns_clock;
+	bool is_full;         /* it has stopped learning, and its answers mean nothing */
 };
 
-void clocks_start(struct clocks *clocks, const struct execution *execution);
+void clocks_start(struct clocks *clocks, uint32_t goroutine_count, size_t step_count);
 void clocks_free(struct clocks *clocks);
 /* Orders the step being added after one that is not yet known to precede it. */
 void clocks_learn(struct clocks *clocks, uint32_t step);
@@ -39,8 +44,12 @@ static inline bool clocks_precedes(const struct clocks *clocks, uint32_t step, s
 {
 	uint32_t goroutine = clocks_moment(clocks, step).goroutine;
 
-	return goroutine == moment.goroutine ||
-	       clocks->store.items[moment.clock + goroutine] > step;
+	if (goroutine == moment.goroutine)
+		return true;
+	uint32_t entry = moment.clock;
+	for (int shift = (int)clocks->top_shift; shift >= 0; shift -= CLOCK_BITS)
+		entry = clocks->store.items[entry + (goroutine >> shift & (CLOCK_FANOUT - 1))];
+	return entry > step;
 }
 
 static inline void clocks_begin(struct clocks *clocks, uint32_t goroutine)
@@ -49,7 +58,6 @@ static inline void clocks_begin(struct clocks *clocks, uint32_t goroutine)
 
 	clocks->now =
 		(struct moment){goroutine, last == NEVER ? 0 : clocks_moment(clocks, last).clock};
-	clocks->owns_clock = false;
 }
 
 /* step may be NEVER. */

@@ -272,7 +272,7 @@ void conflicts_find(struct conflicts *conflicts, const struct execution *executi
 	const struct span *spans = cells->spans;
 	uint32_t step = 0;
 
-	clocks_start(&conflicts->clocks, execution);
+	clocks_start(&conflicts->clocks, execution->goroutine_count, execution->step_count);
 	words_fill(&conflicts->histories, cells->count * sizeof(struct history) / 4, NEVER);
 	conflicts->found.count = conflicts->links.count = conflicts->supports.count = 0;
 	conflicts->floor = 0;

@@ -7,8 +7,9 @@
 
 /* The caller fills in the fields above the gap, and leaves the rest zero. */
 struct examination {
-	const struct search_options *options;
+	struct search_options options; /* its rules change with what the search learns */
 	struct crew crew;
+	bool has_passed_as_usual; /* it is an ordinary test, which has just run */
 	const char *package_dir;
 	const char *run; /* names the run of heddle, or is NULL */
 	void (*progress)(void *context, uint64_t schedules, const char *strategy);
@@ -20,6 +21,7 @@ struct examination {
 	bool is_replay;       /* one given schedule was run */
 	struct replay replay; /* has no trace unless there is one schedule to show */
 	char *message;        /* why it is incomplete, diverged or an error */
+	char *reason;         /* why it is sampled, if not for its budget, or unexplored */
 	char *log;
 	struct strlist notes;
 };
@@ -32,10 +34,7 @@ void examine_question(struct examination *examination, const struct seed *seed,
                       const char *question);
 void examination_free(struct examination *examination);
 
-/* For those three. The first takes the message. */
+/* For those three. It takes the message. */
 void examination_fail(struct examination *examination, enum outcome outcome, char *message);
-/* Every schedule keeps to the deviations for its first `fixed` steps. */
-void examination_search(struct examination *examination, const struct words *deviations,
-                        uint32_t fixed);
 
 #endif

@@ -37,6 +37,7 @@ static void reserve(struct execution *execution, size_t count)
 	size_t pointers = execution->capacity * sizeof(const struct record *);
 	execution->records = xrealloc(execution->records, pointers);
 	execution->steps = xrealloc(execution->steps, pointers);
+	execution->asides = xrealloc(execution->asides, pointers);
 	execution->sums = xrealloc(execution->sums, execution->capacity * sizeof(uint32_t));
 }
 
@@ -57,18 +58,45 @@ static bool is_sound(const struct execution *execution, const struct record *rec
 	return record_goroutine(record) < execution->goroutine_count;
 }
 
+#define HEAD_WORDS (sizeof(struct record) / 4)
+
+static const struct record *take_record(const struct execution *execution, struct frame *list)
+{
+	const struct record *record = (const struct record *)take(list, HEAD_WORDS);
+
+	return record && take(list, (size_t)record->access_count * 4 + record->edge_count) &&
+	                       is_sound(execution, record)
+	               ? record
+	               : NULL;
+}
+
+static struct frame take_list(struct frame *frame)
+{
+	const uint32_t *first = take(frame, frame_word(frame));
+
+	return (struct frame){first, first ? frame->next : NULL, false};
+}
+
+static bool decode_asides(struct execution *execution, struct frame list)
+{
+	for (execution->aside_count = 0; list.next < list.end;) {
+		const struct record *record = take_record(execution, &list);
+
+		if (!record || !(record->head & RECORD_ASIDE) ||
+		    record->check > execution->step_count)
+			return false;
+		execution->asides[execution->aside_count++] = record;
+	}
+	return true;
+}
+
 static bool decode_records(struct execution *execution, struct frame list)
 {
-	const size_t head_words = sizeof(struct record) / 4;
-
-	reserve(execution, (size_t)(list.end - list.next) / head_words);
 	execution->record_count = execution->step_count = execution->sums[0] = 0;
 	while (list.next < list.end) {
-		const struct record *record = (const struct record *)take(&list, head_words);
+		const struct record *record = take_record(execution, &list);
 
-		if (!record ||
-		    !take(&list, (size_t)record->access_count * 4 + record->edge_count) ||
-		    !is_sound(execution, record))
+		if (!record)
 			return false;
 		execution->records[execution->record_count++] = record;
 		if (record->head & RECORD_NEVER_TAKEN)
@@ -85,18 +113,23 @@ bool execution_decode(struct execution *execution, struct frame *frame)
 	execution->outcome = (enum outcome)frame_word(frame);
 	execution->redundant_at = frame_word(frame);
 	execution->notes = frame_word(frame);
+	execution->wanted_site = frame_word(frame);
+	execution->own_steps = frame_word(frame);
 	execution->goroutine_count = frame_word(frame);
 	execution->clock = frame_word(frame);
-	const uint32_t *records = take(frame, frame_word(frame));
-	struct frame list = {records, frame->next, false};
+	struct frame records = take_list(frame), asides = take_list(frame);
+	execution->site_count = frame_word(frame);
+	execution->sites = take(frame, execution->site_count);
 	execution->sleeper_count = frame_word(frame);
 	execution->wake_steps = take(frame, execution->sleeper_count);
 	execution->keys = take(frame, frame_word(frame));
 	execution->message = frame_text(frame);
 	execution->log = frame_text(frame);
 	execution->trace = frame_text(frame);
-	return !frame->is_broken && execution->outcome <= OUTCOME_ERROR &&
-	       decode_records(execution, list);
+	if (frame->is_broken || execution->outcome > OUTCOME_ERROR)
+		return false;
+	reserve(execution, (size_t)(asides.end - records.next) / HEAD_WORDS);
+	return decode_records(execution, records) && decode_asides(execution, asides);
 }
 
 void execution_deviations(const struct execution *execution, struct words *out)
@@ -116,6 +149,7 @@ void execution_free(struct execution *execution)
 {
 	free(execution->records);
 	free(execution->steps);
+	free(execution->asides);
 	free(execution->sums);
 	*execution = (struct execution){0};
 }

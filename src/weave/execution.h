@@ -31,7 +31,8 @@ enum record_flag {
 	RECORD_JOINS = 1 << 26,   /* it synchronises with every goroutine */
 	RECORD_NEVER_TAKEN = 1 << 27,
 	RECORD_TRIES_ALL = 1 << 28,
-	RECORD_COULD_TICK = 1 << 29
+	RECORD_COULD_TICK = 1 << 29,
+	RECORD_ASIDE = 1 << 30 /* accesses between steps; its check is the number of steps before */
 };
 
 /* A step, or an operation that was blocked. Its edges follow its accesses. */
@@ -57,8 +58,10 @@ static inline const uint32_t *record_edges(const struct record *record)
 }
 
 enum execution_note {
-	NOTE_FAIRNESS = 1 << 0,    /* a goroutine was held back for seeming to spin */
-	NOTE_CARRIED_OVER = 1 << 1 /* it met state that an earlier schedule left */
+	NOTE_FAIRNESS = 1 << 0,     /* a goroutine was held back for seeming to spin */
+	NOTE_CARRIED_OVER = 1 << 1, /* it met state that an earlier schedule left */
+	NOTE_UNWATCHED =
+		1 << 2 /* there were too many asides. Any rule that would matter is a note too */
 };
 
 /* Zero is ready for execution_decode. It points into the frame that it was decoded from. */
@@ -66,12 +69,19 @@ struct execution {
 	enum outcome outcome;
 	uint32_t redundant_at; /* other schedules cover it from here on, and its records end */
 	uint32_t notes;
+	uint32_t wanted_site; /* it was cut short, and has to be run with this among the sites */
+	uint32_t own_steps;   /* on synchronising objects, by instrumented code */
 	uint32_t goroutine_count;
 	uint32_t clock; /* the goroutine, or NEVER */
 	const struct record **records;
 	size_t record_count;
 	const struct record **steps; /* the records that were taken */
 	uint32_t step_count;
+	const struct record **asides;
+	size_t aside_count;
+	const uint32_t
+		*sites; /* of its go statements, each plus one if a goroutine of it is left */
+	uint32_t site_count;
 	uint32_t *sums;             /* sums[i] stands for the first i steps */
 	const uint32_t *wake_steps; /* for each of the script's sleepers */
 	uint32_t sleeper_count;

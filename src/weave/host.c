@@ -14,6 +14,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#define ATTACHED_SOCKET 3
+
 /* A frame is the number of words that follow, one of these, and its fields. */
 enum frame_kind {
 	FRAME_NONE,
@@ -35,13 +37,21 @@ static void silence(void)
 		dup2(nothing, (int)strtol(events, NULL, 10));
 }
 
-static void become_host(char *const *argv, int socket, bool is_main)
+static void become_host(char *const *argv, int socket, bool is_main,
+                        const struct model_name *ordinary)
 {
 	char number[16];
 
 	platform_end_with_parent(SIGKILL);
-	if (!is_main)
+	if (!is_main) {
 		silence();
+		unsetenv(HOST_ALL_VARIABLE);
+	}
+	if (ordinary) {
+		snprintf(number, sizeof(number), "%u", ordinary->ordinal + 1);
+		setenv(HOST_DEPTH_VARIABLE, number, 1);
+		setenv(HOST_TEST_VARIABLE, ordinary->test, 1);
+	}
 	snprintf(number, sizeof(number), "%d", dup(socket));
 	setenv("HEDDLE_WEAVE_SOCKET", number, 1);
 	execvp(argv[0], argv);
@@ -49,7 +59,8 @@ static void become_host(char *const *argv, int socket, bool is_main)
 	_exit(127);
 }
 
-bool host_start(struct host *host, char *const *argv, bool is_main, struct error *err)
+bool host_start(struct host *host, char *const *argv, bool is_main,
+                const struct model_name *ordinary, struct error *err)
 {
 	int ends[2];
 
@@ -57,12 +68,19 @@ bool host_start(struct host *host, char *const *argv, bool is_main, struct error
 		return error_errno(err, "cannot make a socket");
 	*host = (struct host){.pid = fork(), .socket = ends[0]};
 	if (host->pid == 0)
-		become_host(argv, ends[1], is_main);
+		become_host(argv, ends[1], is_main, ordinary);
 	close(ends[1]);
 	if (host->pid > 0)
 		return true;
 	close(ends[0]);
 	return error_errno(err, "cannot start %s", argv[0]);
+}
+
+void host_attach(struct host *host, uint32_t depth)
+{
+	*host = (struct host){.socket = ATTACHED_SOCKET};
+	fcntl(host->socket, F_SETFD, FD_CLOEXEC);
+	send(host->socket, &depth, sizeof(depth), MSG_NOSIGNAL);
 }
 
 /* A host says nothing until it is answered, so whatever has come is part of this frame. */
@@ -116,15 +134,23 @@ bool host_await_model(struct host *host)
 	if (receive(host) != FRAME_HELLO)
 		return false;
 	replace_string(&host->model.test, frame_text(&host->frame));
-	host->model.ordinal = frame_word(&host->frame);
+	replace_string(&host->subject, frame_text(&host->frame));
 	replace_string(&host->obstacle, frame_text(&host->frame));
-	host->is_stuck = frame_word(&host->frame);
+	host->model.ordinal = frame_word(&host->frame);
+	host->flags = frame_word(&host->frame);
+	host->seconds_left = frame_word(&host->frame);
+	host->is_stuck = host->flags & HELLO_IS_STUCK;
 	return true;
+}
+
+bool host_stirs(struct host *host, int milliseconds)
+{
+	return poll(&(struct pollfd){.fd = host->socket, .events = POLLIN}, 1, milliseconds) > 0;
 }
 
 bool host_is_alive(struct host *host)
 {
-	host->has_ended |= poll(&(struct pollfd){.fd = host->socket, .events = POLLIN}, 1, 0) > 0;
+	host->has_ended |= host_stirs(host, 0);
 	return !host->has_ended;
 }
 
@@ -149,16 +175,23 @@ bool host_await_results(struct host *host, struct error *err)
 	return error_set(err, "the test's process ended in the middle of a schedule");
 }
 
-void host_send_verdict(struct host *host, enum host_verdict verdict, const char *report)
+static void add_text(struct words *out, const char *text)
 {
-	size_t length = strlen(report);
+	size_t length = strlen(text);
 
+	words_add(out, (uint32_t)length);
+	uint32_t *padded = words_grow(out, length / 4 + 1);
+	padded[length / 4] = 0;
+	memcpy(padded, text, length);
+}
+
+void host_send_verdict(struct host *host, enum host_verdict verdict, const char *report,
+                       const char *blamed)
+{
 	begin(host, FRAME_VERDICT);
 	words_add(&host->out, verdict);
-	words_add(&host->out, (uint32_t)length);
-	uint32_t *text = words_grow(&host->out, length / 4 + 1);
-	text[length / 4] = 0;
-	memcpy(text, report, length);
+	add_text(&host->out, report);
+	add_text(&host->out, blamed);
 	send_frame(host);
 }
 
@@ -166,12 +199,13 @@ int host_wait(struct host *host)
 {
 	int status = 0;
 
-	while (waitpid(host->pid, &status, 0) < 0 && errno == EINTR)
+	while (host->pid && waitpid(host->pid, &status, 0) < 0 && errno == EINTR)
 		;
 	close(host->socket);
 	words_free(&host->in);
 	words_free(&host->out);
 	free(host->model.test);
+	free(host->subject);
 	free(host->obstacle);
 	*host = (struct host){0};
 	return status;

@@ -1,13 +1,13 @@
 #include "weave/narrate.h"
 
 #include "base/text.h"
+#include "weave/fold.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-#define FIRST_STEPS 20
-#define LAST_STEPS 60
-#define STEPS_AROUND_RACE 2
+#define FEW_GOROUTINES 8
+#define MOST_GOROUTINES 60
 
 void append_indented(struct buffer *out, int indent, const char *text)
 {
@@ -21,28 +21,25 @@ void append_indented(struct buffer *out, int indent, const char *text)
 	}
 }
 
-static bool is_shown(const struct trace *trace, int step, bool whole)
-{
-	for (int i = 0; i < 2; i++)
-		if (trace->race[i] != TRACE_NONE && abs(step - trace->race[i]) <= STEPS_AROUND_RACE)
-			return true;
-	return whole || step < FIRST_STEPS || step + LAST_STEPS >= (int)trace->step_count;
-}
-
-static void narrate_legend(const struct trace *trace, bool whole, struct buffer *out)
+static void narrate_legend(const struct trace *trace, const enum fold *folds, bool whole,
+                           struct buffer *out)
 {
 	bool *appears = xcalloc(trace->goroutine_count + 1, sizeof(*appears));
 	size_t left_out = 0;
 
 	for (int i = 0; i < (int)trace->step_count; i++)
-		appears[trace->steps[i].goroutine] |= is_shown(trace, i, whole);
+		appears[trace->steps[i].goroutine] |= folds[i] == FOLD_NONE;
 	buffer_puts(out, "  goroutines:\n");
 	for (size_t i = 0; i < trace->goroutine_count; i++) {
 		const struct trace_goroutine *each = &trace->goroutines[i];
 		bool is_blocked = trace_status_at(trace, (int)i, (int)trace->step_count)->state ==
 		                  GOROUTINE_BLOCKED;
+		bool matters =
+			is_blocked && i - left_out < MOST_GOROUTINES &&
+			(trace->outcome == OUTCOME_DEADLOCK || trace->outcome == OUTCOME_LEAK);
 
-		if (!whole && !appears[i] && !is_blocked && i >= FIRST_STEPS) {
+		if (!whole && !appears[i] && !matters && i > 0 &&
+		    trace->goroutine_count > FEW_GOROUTINES) {
 			left_out++;
 			continue;
 		}
@@ -80,23 +77,37 @@ void narrate_step(const struct trace *trace, int index, struct buffer *out)
 	buffer_putc(out, '\n');
 }
 
-static void narrate_schedule(const struct trace *trace, bool whole, struct buffer *out)
+/* Returns the end of the folded steps. */
+static size_t narrate_fold(const struct trace *trace, const enum fold *folds, size_t first,
+                           struct buffer *out)
 {
-	int skipped = 0;
+	enum fold fold = FOLD_NONE;
+	size_t end = first;
 
+	for (; end < trace->step_count && folds[end] != FOLD_NONE; end++)
+		fold = folds[end] > fold ? folds[end] : fold;
+	buffer_printf(out, "    ... %zu step%s", end - first, text_plural(end - first));
+	if (fold == FOLD_LIBRARY)
+		buffer_printf(out, " in the standard library, from %s\n",
+		              trace->steps[first].within);
+	else
+		buffer_puts(out, fold == FOLD_LOOP ? ", as the above repeats\n"
+		                                   : ", which a replay shows\n");
+	return end;
+}
+
+static void narrate_schedule(const struct trace *trace, const enum fold *folds, struct buffer *out)
+{
 	buffer_puts(out, "  schedule:\n");
 	append_indented(out, 8, trace->prologue);
-	for (int i = 0; i < (int)trace->step_count; i++) {
-		if (!is_shown(trace, i, whole)) {
-			skipped++;
+	for (size_t i = 0; i < trace->step_count;) {
+		if (folds[i] != FOLD_NONE) {
+			i = narrate_fold(trace, folds, i, out);
 			continue;
 		}
-		if (skipped)
-			buffer_printf(out, "    ... %d steps, which a replay shows\n", skipped);
-		skipped = 0;
 		buffer_puts(out, "    ");
-		narrate_step(trace, i, out);
-		append_indented(out, 8, trace->steps[i].log);
+		narrate_step(trace, (int)i, out);
+		append_indented(out, 8, trace->steps[i++].log);
 	}
 }
 
@@ -109,7 +120,8 @@ static void narrate_ending(const struct trace *trace, struct buffer *out)
 	else if (trace->outcome == OUTCOME_ASSERTION)
 		line = xasprintf("assertion: %s",
 		                 *trace->message ? trace->message : "the test failed");
-	else if (*trace->message && trace->outcome != OUTCOME_RACE)
+	else if (*trace->message &&
+	         (trace->outcome != OUTCOME_RACE || trace->race[0] == TRACE_NONE))
 		line = xasprintf("%s: %s", outcome_name(trace->outcome), trace->message);
 	append_indented(out, 2, line ? line : "");
 	free(line);
@@ -128,7 +140,11 @@ static void narrate_ending(const struct trace *trace, struct buffer *out)
 
 void narrate_trace(const struct trace *trace, bool whole, struct buffer *out)
 {
-	narrate_legend(trace, whole, out);
-	narrate_schedule(trace, whole, out);
+	enum fold *folds =
+		whole ? xcalloc(trace->step_count + 1, sizeof(*folds)) : fold_steps(trace);
+
+	narrate_legend(trace, folds, whole, out);
+	narrate_schedule(trace, folds, out);
 	narrate_ending(trace, out);
+	free(folds);
 }

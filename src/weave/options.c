@@ -2,19 +2,27 @@
 
 #include "base/places.h"
 #include "base/text.h"
-#include "weave/script.h"
 
 #include <errno.h>
 #include <stdlib.h>
 
 #define MOST_STEPS 30000000
 #define MOST_JOBS 1024
+#define ORDINARY_WORK 1000000
+#define ORDINARY_SECONDS 10
+#define SHARES_OF_TIME_LEFT 50
 
 static const char *const strategy_names[] = {"mixed", "dpor", "pct", "random", "all"};
 
-uint32_t search_script_flags(const struct search_options *options)
+void search_options_ration(struct search_options *options, uint32_t seconds_left)
 {
-	return options->eager_timers ? SCRIPT_EAGER_TIMERS : 0;
+	options->rules.flags |= RULE_ORDINARY;
+	if (options->schedules_given || options->seconds_given)
+		return;
+	options->work = ORDINARY_WORK;
+	options->seconds = ORDINARY_SECONDS;
+	if (seconds_left && seconds_left < ORDINARY_SECONDS * SHARES_OF_TIME_LEFT)
+		options->seconds = (double)seconds_left / SHARES_OF_TIME_LEFT;
 }
 
 static bool read_count(const char *name, uint64_t most, uint64_t *count, struct error *err)
@@ -67,6 +75,7 @@ static bool read_strategy(enum strategy *strategy, struct error *err)
 bool search_options_read(struct search_options *options, struct error *err)
 {
 	uint64_t steps = 1000000, jobs = 1;
+	bool eager_timers = false;
 	double watchdog; /* only checked: the scheduler reads it for itself */
 
 	*options = (struct search_options){
@@ -87,9 +96,11 @@ bool search_options_read(struct search_options *options, struct error *err)
 	                read_count("WEAVE_MAX_STEPS", MOST_STEPS, &steps, err) &&
 	                read_count("WEAVE_JOBS", MOST_JOBS, &jobs, err) &&
 	                read_strategy(&options->strategy, err) &&
-	                read_switch("WEAVE_EAGER_TIMERS", &options->eager_timers, err) &&
+	                read_switch("WEAVE_EAGER_TIMERS", &eager_timers, err) &&
+	                read_switch("WEAVE_ALL", &options->all, err) &&
 	                read_switch("WEAVE_KEEP", &options->keep, err);
 	options->step_limit = (uint32_t)steps;
+	options->rules.flags = eager_timers ? RULE_EAGER_TIMERS : 0;
 	options->jobs = (unsigned)jobs;
 	return is_valid;
 }

@@ -3,8 +3,7 @@
 #define HEDDLE_WEAVE_OPTIONS_H
 
 #include "base/error.h"
-
-#include <stdint.h>
+#include "weave/rules.h"
 
 enum strategy {
 	STRATEGY_MIXED,
@@ -17,16 +16,19 @@ enum strategy {
 struct search_options {
 	uint64_t schedules;
 	double seconds;
+	uint64_t work; /* in steps, with a price for each new process; 0 for no limit */
 	bool schedules_given, seconds_given;
 	uint32_t step_limit;
 	unsigned jobs;
 	enum strategy strategy;
-	bool eager_timers;
+	struct rules rules;
+	bool all;           /* ordinary tests too */
 	bool keep;          /* add failing seeds to the package's testdata */
 	const char *replay; /* or NULL */
 };
 
 bool search_options_read(struct search_options *options, struct error *err);
-uint32_t search_script_flags(const struct search_options *options);
+/* For an ordinary test. Its process ends in seconds_left, unless that is 0. */
+void search_options_ration(struct search_options *options, uint32_t seconds_left);
 
 #endif

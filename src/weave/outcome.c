@@ -14,6 +14,7 @@ static const char *const names[OUTCOME_COUNT] = {
 	[OUTCOME_ERROR] = "error",
 	[OUTCOME_RACE] = "race",
 	[OUTCOME_EXHAUSTED] = "exhausted",
+	[OUTCOME_UNEXPLORED] = "unexplored",
 };
 
 const char *outcome_name(enum outcome outcome)

@@ -17,6 +17,7 @@ enum outcome {
 	OUTCOME_ERROR, /* the test cannot be explored, for a reason that the message gives */
 	OUTCOME_RACE,
 	OUTCOME_EXHAUSTED,
+	OUTCOME_UNEXPLORED, /* an ordinary test, which has run in the usual way only */
 	OUTCOME_COUNT
 };
 

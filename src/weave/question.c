@@ -1,7 +1,6 @@
 /* The stepper's questions about a schedule. */
-#include "weave/examine.h"
-
 #include "base/text.h"
+#include "weave/survey.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -14,7 +13,7 @@ static void show(struct examination *examination, const struct words *deviations
 	struct error err = {0};
 
 	examination->crew.is_isolated = true;
-	if (replay_schedule(&examination->replay, &examination->crew, examination->options,
+	if (replay_schedule(&examination->replay, &examination->crew, &examination->options,
 	                    deviations, &err))
 		examination->outcome = examination->replay.outcome;
 	else
@@ -52,7 +51,7 @@ static bool passes_from(struct examination *examination, struct search_request *
 /* Frees more and more of the end of the schedule, until some other ending passes. */
 static void find_nearest(struct examination *examination, const struct seed *seed, bool allows_race)
 {
-	struct search_options options = *examination->options;
+	struct search_options options = examination->options;
 	struct search_request request = {.options = &options,
 	                                 .crew = &examination->crew,
 	                                 .deviations = seed->deviations,
@@ -67,7 +66,7 @@ static void find_nearest(struct examination *examination, const struct seed *see
 
 		request.fixed -= back < request.fixed ? back : request.fixed;
 		options.schedules =
-			request.fixed ? SCHEDULES_AT_EACH_DEPTH : examination->options->schedules;
+			request.fixed ? SCHEDULES_AT_EACH_DEPTH : examination->options.schedules;
 		options.seconds = deadline - seconds_now();
 		if (passes_from(examination, &request))
 			return;
@@ -88,8 +87,6 @@ static uint32_t take_number(const char **text)
 void examine_question(struct examination *examination, const struct seed *seed,
                       const char *question)
 {
-	const struct search_options *given = examination->options;
-	struct search_options options = *given;
 	const char *numbers = question + strcspn(question, " ");
 	uint32_t step = take_number(&numbers), goroutine = take_number(&numbers);
 
@@ -102,16 +99,14 @@ void examine_question(struct examination *examination, const struct seed *seed,
 	      (int)step > json_int(examination->replay.trace, "failure"))))
 		return;
 	replay_free(&examination->replay);
-	options.eager_timers = seed->eager_timers;
-	examination->options = &options;
+	examination->options.rules = seed->rules;
 	if (text_starts_with(question, "branch")) {
 		branch(examination, seed,
 		       (struct deviation){step, goroutine, take_number(&numbers)});
 	} else if (text_starts_with(question, "search")) {
 		examination->is_replay = false;
-		examination_search(examination, &seed->deviations, step + 1);
+		survey(examination, &seed->deviations, step + 1);
 	} else {
 		find_nearest(examination, seed, outcome != OUTCOME_RACE);
 	}
-	examination->options = given;
 }

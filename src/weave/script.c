@@ -2,8 +2,10 @@
 
 #include "base/memory.h"
 
-void script_reset(struct script *script, uint32_t flags, uint32_t step_limit)
+void script_reset(struct script *script, const struct rules *rules, uint32_t flags,
+                  uint32_t step_limit)
 {
+	script->rules = rules;
 	script->flags = flags;
 	script->step_limit = step_limit;
 	script->strategy = SCRIPT_USUAL;
@@ -34,14 +36,20 @@ static void encode_list(const struct words *list, size_t words_each, struct word
 
 void script_encode(const struct script *script, struct words *out)
 {
-	const uint32_t head[] = {script->flags,      script->strategy,  script->random_seed,
-	                         script->step_limit, script->free_from, script->mean_turn};
+	const uint32_t head[] = {script->flags | script->rules->flags,
+	                         script->strategy,
+	                         script->random_seed,
+	                         script->step_limit,
+	                         script->free_from,
+	                         script->mean_turn};
 
 	words_append(out, head, COUNT_OF(head));
 	encode_list(&script->deviations, TRIPLE, out);
 	encode_list(&script->sleepers, 1, out);
 	encode_list(&script->change_points, 1, out);
 	encode_list(&script->guide, TRIPLE, out);
+	words_add(out, script->rules->site_count);
+	words_append(out, script->rules->sites, script->rules->site_count);
 }
 
 void script_free(struct script *script)

@@ -2,22 +2,24 @@
 #ifndef HEDDLE_WEAVE_SCRIPT_H
 #define HEDDLE_WEAVE_SCRIPT_H
 
+#include "weave/rules.h"
 #include "weave/words.h"
 
 enum script_flag {
 	SCRIPT_TRACE = 1 << 0,
 	SCRIPT_LOG = 1 << 1,
 	SCRIPT_KEYS = 1 << 2,
-	SCRIPT_EAGER_TIMERS = 1 << 3,
 	/* If the deviation at free_from is impossible, the run is redundant. */
-	SCRIPT_PROBE = 1 << 4
+	SCRIPT_PROBE = 1 << 4,
+	SCRIPT_LEARN = 1 << 6 /* it may end early, to ask for another site */
 };
 
 enum script_strategy {
 	SCRIPT_USUAL, /* but for goroutines that are asleep */
 	SCRIPT_RANDOM,
 	SCRIPT_PRIORITIES,
-	SCRIPT_GUIDED
+	SCRIPT_GUIDED,
+	SCRIPT_OWN_PRIORITIES /* its change points count the execution's own_steps */
 };
 
 /* A step that is not the scheduler's usual choice. A schedule is the list of these. */
@@ -39,6 +41,7 @@ struct segment {
 /* The usual choices but for the deviations, and from step free_from on, the strategy's. */
 struct script {
 	uint32_t flags;
+	const struct rules *rules;
 	enum script_strategy strategy;
 	uint32_t random_seed;
 	uint32_t step_limit;
@@ -51,7 +54,8 @@ struct script {
 };
 
 /* Starts the script afresh, keeping its memory. */
-void script_reset(struct script *script, uint32_t flags, uint32_t step_limit);
+void script_reset(struct script *script, const struct rules *rules, uint32_t flags,
+                  uint32_t step_limit);
 void script_deviate(struct script *script, struct deviation deviation);
 /* Adds those of the deviations that come before step. */
 void script_follow(struct script *script, const struct words *deviations, uint32_t step);

@@ -24,8 +24,13 @@ struct search_request {
 struct search_result {
 	enum outcome outcome; /* OUTCOME_PASS only if a pass was wanted */
 	uint64_t schedules;
+	uint64_t passes;
+	uint64_t work;
 	uint32_t notes;
-	bool hit_step_limit;
+	/* The search ended early, and has to start again with one of these among the rules. */
+	uint32_t wanted_site, wanted_rules;
+	char *limit;      /* that some schedule met */
+	char *background; /* the goroutines that the first left idle */
 	bool has_schedule;
 	struct words deviations; /* of the schedule that it stopped at */
 	char *message;           /* of an error or a divergence */

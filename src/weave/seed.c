@@ -6,7 +6,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define VERSION_PREFIX "w1."
+/* The second version has rules. A seed that needs none is still written in the first. */
+#define FIRST_PREFIX "w1."
+#define SECOND_PREFIX "w2."
 #define CHECK_DIGITS 4
 #define MORE 16 /* a number is four bits a digit, lowest first; this bit says that more follow */
 
@@ -35,9 +37,9 @@ static char mark_of(uint32_t sum)
 }
 
 void seed_of_execution(struct seed *seed, const struct execution *execution, uint32_t ordinal,
-                       bool eager_timers)
+                       const struct rules *rules)
 {
-	*seed = (struct seed){.eager_timers = eager_timers,
+	*seed = (struct seed){.rules = *rules,
 	                      .ordinal = ordinal,
 	                      .step_count = execution->step_count,
 	                      .sum = execution->sums[execution->step_count]};
@@ -64,14 +66,28 @@ static void spell_check(const char *text, size_t length, char *out)
 	out[CHECK_DIGITS] = '\0';
 }
 
+static void put_head(struct buffer *out, const struct seed *seed)
+{
+	const struct rules *rules = &seed->rules;
+	bool has_rules = rules->flags >= RULE_ORDINARY || rules->site_count;
+
+	buffer_puts(out, has_rules ? SECOND_PREFIX : FIRST_PREFIX);
+	put_number(out, seed->ordinal * 2 + !!(rules->flags & RULE_EAGER_TIMERS));
+	if (!has_rules)
+		return;
+	put_number(out, rules->flags / RULE_ORDINARY);
+	put_number(out, rules->site_count);
+	for (uint32_t i = 0; i < rules->site_count; i++)
+		put_number(out, rules->sites[i]);
+}
+
 char *seed_format(const struct seed *seed)
 {
 	struct buffer out = {0};
 	char check[CHECK_DIGITS + 1];
 	uint32_t next = 0;
 
-	buffer_puts(&out, VERSION_PREFIX);
-	put_number(&out, seed->ordinal * 2 + seed->eager_timers);
+	put_head(&out, seed);
 	put_number(&out, seed->step_count);
 	put_number(&out, seed->sum);
 	for (size_t i = 0; i < seed->deviations.count; i += TRIPLE) {
@@ -118,21 +134,35 @@ static bool take_deviation(const char **text, struct seed *seed, uint32_t *next)
 	return true;
 }
 
+static bool take_rules(const char **text, struct rules *rules)
+{
+	if (!take_number(text, &rules->flags) || rules->flags >= RULE_END / RULE_ORDINARY ||
+	    !take_number(text, &rules->site_count) || rules->site_count > MOST_SITES)
+		return false;
+	rules->flags *= RULE_ORDINARY;
+	for (uint32_t i = 0; i < rules->site_count; i++)
+		if (!take_number(text, &rules->sites[i]))
+			return false;
+	return true;
+}
+
 static bool parse_clean(struct seed *seed, const char *whole, struct error *err)
 {
-	const char *text = text_after(whole, VERSION_PREFIX);
+	bool has_rules = text_starts_with(whole, SECOND_PREFIX);
+	const char *text = text_after(whole, has_rules ? SECOND_PREFIX : FIRST_PREFIX);
 	char check[CHECK_DIGITS + 1];
 	uint32_t model, next = 0;
 
 	if (!text && whole[0] == 'w' && isdigit((unsigned char)whole[1]) && strchr(whole, '.'))
-		return error_set(err, "it is of another version than w1, which this heddle reads");
+		return error_set(
+			err, "it is of another version than w1 and w2, which this heddle reads");
 	if (!text)
-		return error_set(err, "a seed starts with " VERSION_PREFIX);
-	if (!take_number(&text, &model) || !take_number(&text, &seed->step_count) ||
-	    !take_number(&text, &seed->sum))
+		return error_set(err, "a seed starts with " FIRST_PREFIX " or " SECOND_PREFIX);
+	if (!take_number(&text, &model) || (has_rules && !take_rules(&text, &seed->rules)) ||
+	    !take_number(&text, &seed->step_count) || !take_number(&text, &seed->sum))
 		return error_set(err, "it is cut short or mistyped before step 1");
 	seed->ordinal = model / 2;
-	seed->eager_timers = model % 2;
+	seed->rules.flags |= model % 2 ? RULE_EAGER_TIMERS : 0;
 	while (*text != '.')
 		if (!take_deviation(&text, seed, &next))
 			return error_set(err, "it is cut short or mistyped from step %u on",

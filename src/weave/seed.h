@@ -8,8 +8,8 @@
 #define SEED_MOST_MARKS 48
 
 struct seed {
-	bool eager_timers;
-	uint32_t ordinal; /* of the model in its test */
+	struct rules rules;
+	uint32_t ordinal; /* of the model in its test; for an ordinary test, its depth */
 	uint32_t step_count;
 	uint32_t sum; /* of all its steps */
 	struct words deviations;
@@ -22,7 +22,7 @@ struct misfit {
 };
 
 void seed_of_execution(struct seed *seed, const struct execution *execution, uint32_t ordinal,
-                       bool eager_timers);
+                       const struct rules *rules);
 char *seed_format(const struct seed *seed);
 /* Space around the seed and its case do not matter. On failure there is nothing to free. */
 bool seed_parse(struct seed *seed, const char *text, struct error *err);

@@ -90,7 +90,7 @@ static bool try_script(struct shrinker *shrinker)
 
 static void start_script(struct shrinker *shrinker, enum script_strategy strategy)
 {
-	script_reset(&shrinker->script, search_script_flags(shrinker->options) | SCRIPT_KEYS,
+	script_reset(&shrinker->script, &shrinker->options->rules, SCRIPT_KEYS,
 	             shrinker->options->step_limit);
 	shrinker->script.strategy = strategy;
 }

@@ -1,12 +1,15 @@
 #include "weave/supervise.h"
 
+#include "base/text.h"
 #include "weave/account.h"
+#include "weave/census.h"
 #include "weave/seed_file.h"
 
 #include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #define SECONDS_BETWEEN_EVENTS 0.1
 
@@ -14,17 +17,20 @@ struct supervisor {
 	struct search_options options;
 	struct seed seed;
 	bool has_used_seed;
+	bool is_attached;
+	bool is_unreachable; /* as a crew has found */
+	struct map census;
 	struct host host;
 	char *run;
 	FILE *events;
 	double started, last_event;
 };
 
-static cJSON *new_event(const struct supervisor *supervisor, uint64_t schedules)
+static cJSON *new_event(const char *test, uint64_t schedules)
 {
 	cJSON *event = cJSON_CreateObject();
 
-	cJSON_AddStringToObject(event, "test", supervisor->host.model.test);
+	cJSON_AddStringToObject(event, "test", test);
 	cJSON_AddNumberToObject(event, "schedules", (double)schedules);
 	return event;
 }
@@ -47,19 +53,35 @@ static void tell_progress(void *context, uint64_t schedules, const char *strateg
 	if (!supervisor->events || now < supervisor->last_event + SECONDS_BETWEEN_EVENTS)
 		return;
 	supervisor->last_event = now;
-	cJSON *event = new_event(supervisor, schedules);
+	cJSON *event = new_event(supervisor->host.model.test, schedules);
 	cJSON_AddStringToObject(event, "strategy", strategy);
 	cJSON_AddNumberToObject(event, "rate", (double)schedules / (now - supervisor->started));
 	send_event(supervisor, event);
 }
 
+/* A finding belongs to the subtest that it is in, if that is part of what was explored. */
+static const char *test_at_issue(const struct examination *examination)
+{
+	const struct host *host = examination->crew.main;
+	const char *blamed = json_text(examination->replay.trace, "test");
+	const char *below = text_after(blamed, host->model.test);
+
+	if (examination->options.replay)
+		return host->subject;
+	return outcome_is_finding(examination->outcome) && below && *below == '/'
+	               ? blamed
+	               : host->model.test;
+}
+
 static void tell_outcome(struct supervisor *supervisor, const struct examination *examination)
 {
 	const struct replay *replay = &examination->replay;
-	cJSON *event = new_event(supervisor, examination->schedules);
+	cJSON *event = new_event(test_at_issue(examination), examination->schedules);
 
 	cJSON_AddStringToObject(event, "outcome", outcome_name(examination->outcome));
 	cJSON_AddBoolToObject(event, "sampled", examination->is_sampled);
+	if (examination->reason)
+		cJSON_AddStringToObject(event, "reason", examination->reason);
 	cJSON_AddStringToObject(event, "message",
 	                        examination->message ? examination->message
 	                                             : json_text(replay->trace, "message"));
@@ -75,7 +97,7 @@ static enum host_verdict verdict_of(const struct examination *examination)
 	if (examination->outcome == OUTCOME_SKIP)
 		return HOST_SKIP;
 	return examination->outcome == OUTCOME_PASS || examination->outcome == OUTCOME_EXHAUSTED ||
-	                       examination->is_sampled
+	                       examination->outcome == OUTCOME_UNEXPLORED || examination->is_sampled
 	               ? HOST_PASS
 	               : HOST_FAIL;
 }
@@ -86,9 +108,46 @@ static void remember(struct examination *examination)
 	struct error err = {0};
 
 	recorded_seeds_add(".", test, NULL, seed);
-	if (examination->options->keep && !kept_seeds_add(".", test, seed, &err))
+	if (examination->options.keep && !kept_seeds_add(".", test, seed, &err))
 		strlist_addf(&examination->notes, "the seed could not be kept: %s", err.message);
 	error_clear(&err);
+}
+
+/* An ordinary test has a verdict already, so what keeps it from being modelled is no failure. */
+static void leave_unexplored(struct examination *examination)
+{
+	enum outcome outcome = examination->outcome;
+
+	if (outcome != OUTCOME_ERROR && outcome != OUTCOME_DIVERGED &&
+	    (outcome != OUTCOME_INCOMPLETE || examination->is_sampled))
+		return;
+	examination->outcome = OUTCOME_UNEXPLORED;
+	examination->reason = xstrndup(examination->message, strcspn(examination->message, "\n"));
+	replay_free(&examination->replay);
+}
+
+static void give_verdict(struct supervisor *supervisor, struct examination *examination)
+{
+	struct host *host = &supervisor->host;
+	bool keeps_record = !supervisor->run && !supervisor->options.replay;
+
+	if (keeps_record && outcome_is_finding(examination->outcome))
+		remember(examination);
+	if (keeps_record && examination->outcome == OUTCOME_EXHAUSTED)
+		recorded_seeds_forget(".", host->model.test);
+	char *report = account_of(examination);
+	if (supervisor->events && !host->has_ended)
+		tell_outcome(supervisor, examination);
+	if (host->has_ended)
+		fprintf(stderr, "weave: the process ended in a schedule of %s\n", host->model.test);
+	census_add(&supervisor->census, test_at_issue(examination), examination);
+	host_send_verdict(host, verdict_of(examination), report, test_at_issue(examination));
+	free(report);
+}
+
+static bool has_ordinary_seed(const struct supervisor *supervisor)
+{
+	return supervisor->seed.rules.flags & RULE_ORDINARY;
 }
 
 static void serve_model(struct supervisor *supervisor, char *const *argv)
@@ -96,11 +155,19 @@ static void serve_model(struct supervisor *supervisor, char *const *argv)
 	struct host *host = &supervisor->host;
 	const char *question = getenv(WEAVE_QUESTION_VARIABLE);
 	const char *package = getenv(WEAVE_PACKAGE_VARIABLE);
-	bool is_seeded =
-		supervisor->options.replay && supervisor->seed.ordinal == host->model.ordinal;
+	bool is_ordinary = host->flags & HELLO_HAS_RUN ||
+	                   (supervisor->is_attached && has_ordinary_seed(supervisor));
+	bool is_seeded = supervisor->options.replay &&
+	                 supervisor->seed.ordinal == host->model.ordinal &&
+	                 is_ordinary == has_ordinary_seed(supervisor);
 	struct examination examination = {
-		.options = &supervisor->options,
-		.crew = {.main = host, .argv = argv, .is_isolated = host->is_stuck},
+		.options = supervisor->options,
+		.crew = {.main = host,
+	                 .argv = argv,
+	                 .is_isolated = host->is_stuck,
+	                 .is_ordinary = is_ordinary,
+	                 .is_unreachable = is_ordinary && supervisor->is_unreachable},
+		.has_passed_as_usual = is_ordinary && !(host->flags & HELLO_HAS_FAILED),
 		.run = supervisor->run,
 		.package_dir = supervisor->run && package ? package : ".",
 		.progress = tell_progress,
@@ -112,6 +179,8 @@ static void serve_model(struct supervisor *supervisor, char *const *argv)
 		crew_pass_by(host);
 		return;
 	}
+	if (is_ordinary)
+		search_options_ration(&examination.options, host->seconds_left);
 	if (*host->obstacle)
 		examination_fail(&examination, OUTCOME_ERROR, xstrdup(host->obstacle));
 	else if (is_seeded && question)
@@ -120,18 +189,10 @@ static void serve_model(struct supervisor *supervisor, char *const *argv)
 		examine_seed(&examination, &supervisor->seed);
 	else
 		examine_model(&examination);
-
-	if (!supervisor->run && !is_seeded && outcome_is_finding(examination.outcome))
-		remember(&examination);
-	if (!supervisor->run && !is_seeded && examination.outcome == OUTCOME_EXHAUSTED)
-		recorded_seeds_forget(".", host->model.test);
-	char *report = account_of(&examination);
-	if (supervisor->events && !host->has_ended)
-		tell_outcome(supervisor, &examination);
-	if (host->has_ended)
-		fprintf(stderr, "weave: the process ended in a schedule of %s\n", host->model.test);
-	host_send_verdict(host, verdict_of(&examination), report);
-	free(report);
+	if (is_ordinary && !is_seeded)
+		leave_unexplored(&examination);
+	supervisor->is_unreachable |= examination.crew.is_unreachable;
+	give_verdict(supervisor, &examination);
 	examination_free(&examination);
 }
 
@@ -163,31 +224,70 @@ static bool open_events(struct supervisor *supervisor, struct error *err)
 	return supervisor->events || error_errno(err, "cannot report on the search");
 }
 
+static bool meet_program(struct supervisor *supervisor, char *const *argv, struct error *err)
+{
+	uint32_t depth = has_ordinary_seed(supervisor) ? supervisor->seed.ordinal + 1 : 0;
+	char number[16];
+
+	supervisor->is_attached = getenv(WEAVE_ATTACHED_VARIABLE);
+	unsetenv(WEAVE_ATTACHED_VARIABLE);
+	if (supervisor->is_attached) {
+		host_attach(&supervisor->host, depth);
+		return true;
+	}
+	if (supervisor->options.replay ? depth : supervisor->options.all) {
+		snprintf(number, sizeof(number), "%u", depth);
+		setenv(HOST_DEPTH_VARIABLE, number, 1);
+		setenv(HOST_ALL_VARIABLE, "1", 1);
+	}
+	if (!host_start(&supervisor->host, argv, true, NULL, err))
+		return false;
+	forward_signals(supervisor->host.pid);
+	return true;
+}
+
+static void tell_census(const struct supervisor *supervisor)
+{
+	const char *path = getenv(WEAVE_CENSUS_VARIABLE);
+	char *letters = census_letters(&supervisor->census);
+	FILE *file = path ? fopen(path, "a") : NULL;
+
+	if (file) {
+		fputs(letters, file);
+		fclose(file);
+	} else if (!supervisor->events && !supervisor->options.replay) {
+		census_print(stderr, letters, supervisor->options.all);
+	}
+	free(letters);
+}
+
 bool supervise(char *const *argv, int *status, struct error *err)
 {
 	struct supervisor supervisor = {0};
 	bool works = search_options_read(&supervisor.options, err) &&
 	             (!supervisor.options.replay ||
 	              seed_parse(&supervisor.seed, supervisor.options.replay, err)) &&
-	             open_events(&supervisor, err) && host_start(&supervisor.host, argv, true, err);
+	             open_events(&supervisor, err) && meet_program(&supervisor, argv, err);
 
 	if (works) {
 		bool was_cut_short = false;
 
-		forward_signals(supervisor.host.pid);
 		while (host_await_model(&supervisor.host)) {
 			serve_model(&supervisor, argv);
 			was_cut_short = supervisor.host.has_ended;
 		}
 		*status = host_wait(&supervisor.host);
+		tell_census(&supervisor);
 		if (!*status && was_cut_short)
 			works = error_set(err, "the search did not finish");
-		else if (!*status && supervisor.options.replay && !supervisor.has_used_seed)
+		else if (!*status && supervisor.options.replay && !supervisor.has_used_seed &&
+		         !supervisor.is_attached)
 			works = error_set(
 				err, "nothing was replayed: no test that ran has the seed's model");
 	}
 	if (supervisor.events)
 		fclose(supervisor.events);
+	map_free(&supervisor.census, NULL);
 	seed_free(&supervisor.seed);
 	free(supervisor.run);
 	return works;

@@ -8,6 +8,8 @@
 #define WEAVE_RUN_VARIABLE "HEDDLE_WEAVE_RUN"           /* one word that names the run */
 #define WEAVE_PACKAGE_VARIABLE "HEDDLE_WEAVE_PACKAGE"   /* its folder, outside the sandbox */
 #define WEAVE_QUESTION_VARIABLE "HEDDLE_WEAVE_QUESTION" /* see examine_question */
+/* The program has started the search itself, and is at the other end of descriptor 3. */
+#define WEAVE_ATTACHED_VARIABLE "HEDDLE_WEAVE_ATTACHED"
 /* A command with the two marks in it, and the folder that it runs in if it lacks a package. */
 #define WEAVE_REPRODUCE_VARIABLE "HEDDLE_WEAVE_REPRODUCE"
 #define WEAVE_ORIGIN_VARIABLE "HEDDLE_WEAVE_ORIGIN"
@@ -16,8 +18,8 @@
 
 /*
  * With a run, this descriptor gets lines of JSON: {test, schedules, strategy, rate} during a
- * search, and then {test, schedules, outcome, sampled, message, seed, trace}. The reader then has
- * to record the seeds, since what a sandbox writes may not last.
+ * search, and then {test, schedules, outcome, sampled, reason, message, seed, trace}. The reader
+ * then has to record the seeds, since what a sandbox writes may not last.
  */
 #define WEAVE_EVENTS_FD 5
 

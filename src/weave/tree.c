@@ -5,6 +5,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* Of memory that waiting branches hold on to, as far as it is simple to count. */
+#define MOST_WAITING (4U << 20)
+#define MOST_CHAIN_BYTES ((size_t)512 << 20)
+
 /* Another goroutine, or other variants of the same, in place of a step. */
 struct fork {
 	struct fork *younger;
@@ -27,6 +31,7 @@ struct sleeper {
 /* The steps of one execution that follow the fork by which it left its parent. */
 struct path {
 	struct path *parent;
+	size_t chain_bytes; /* of it and its ancestors */
 	uint32_t references;
 	uint32_t start, end;
 	uint32_t sleeper_count;
@@ -208,7 +213,8 @@ static void add_unless_covering(struct tree *tree, struct path *path, uint32_t s
 
 	covering->count = 0;
 	list_covering(path, step, NULL, covering);
-	for (uint32_t goroutine = first; goroutine < end; goroutine++) {
+	for (uint32_t goroutine = first; goroutine < end && tree->count < MOST_WAITING;
+	     goroutine++) {
 		size_t i = 0;
 
 		while (i < covering->count && covering->items[i] != goroutine)
@@ -245,9 +251,10 @@ static struct path *new_path(struct tree *tree, uint32_t start, const struct scr
 	size_t sleepers = script->sleepers.count;
 
 	execution_deviations(execution, &tree->scratch);
-	struct path *path = xmalloc(sizeof(*path) + (end - start) * sizeof(struct node) +
-	                            sleepers * sizeof(struct sleeper) + tree->scratch.count * 4);
-	*path = (struct path){.references = 1, .start = start, .end = end};
+	size_t bytes = sizeof(struct path) + (end - start) * sizeof(struct node) +
+	               sleepers * sizeof(struct sleeper) + tree->scratch.count * 4;
+	struct path *path = xmalloc(bytes);
+	*path = (struct path){.chain_bytes = bytes, .references = 1, .start = start, .end = end};
 	for (uint32_t i = start; i < end; i++)
 		*node_at(path, i) = (struct node){NULL, record_goroutine(execution->steps[i]),
 		                                  execution->sums[i]};
@@ -279,14 +286,15 @@ static void add_own_forks(struct tree *tree, struct path *path, const struct exe
 	}
 }
 
-void tree_grow(struct tree *tree, struct ticket ticket, const struct script *script,
+bool tree_grow(struct tree *tree, struct ticket ticket, const struct script *script,
                const struct execution *execution, const struct cells *cells)
 {
 	struct fork *fork = ticket.fork;
 
-	if (fork && execution->step_count <= ticket.step) {
+	bool is_too_deep = ticket.path && ticket.path->chain_bytes > MOST_CHAIN_BYTES;
+	if (is_too_deep || (fork && execution->step_count <= ticket.step)) {
 		tree_drop(ticket);
-		return;
+		return !is_too_deep;
 	}
 	if (fork && fork->variants < execution->steps[ticket.step]->variants) {
 		fork->variants = execution->steps[ticket.step]->variants;
@@ -294,11 +302,14 @@ void tree_grow(struct tree *tree, struct ticket ticket, const struct script *scr
 	}
 	struct path *path = new_path(tree, fork ? ticket.step + 1 : tree->fixed, script, execution);
 	path->parent = ticket.path; /* with the ticket's reference */
+	path->chain_bytes += ticket.path ? ticket.path->chain_bytes : 0;
 	add_own_forks(tree, path, execution);
 	if (tree->reduces) {
 		conflicts_find(&tree->conflicts, execution, cells, ticket.step);
-		for (size_t i = 0; i < tree->conflicts.reversal_count; i++)
+		for (size_t i = 0;
+		     !tree->conflicts.clocks.is_full && i < tree->conflicts.reversal_count; i++)
 			reverse(tree, path, &tree->conflicts.reversals[i]);
 	}
 	release(path);
+	return tree->count < MOST_WAITING && !tree->conflicts.clocks.is_full;
 }

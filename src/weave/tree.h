@@ -29,7 +29,8 @@ bool tree_is_empty(const struct tree *tree);
 struct ticket tree_take(struct tree *tree, struct script *script);
 /* The first step that the execution did not repeat from the one that it branches from, or NEVER. */
 uint32_t tree_divergence(struct ticket ticket, const struct execution *execution);
-void tree_grow(struct tree *tree, struct ticket ticket, const struct script *script,
+/* False if the tree is too large to take the execution's branches, some of which are then lost. */
+bool tree_grow(struct tree *tree, struct ticket ticket, const struct script *script,
                const struct execution *execution, const struct cells *cells);
 void tree_drop(struct ticket ticket);
 

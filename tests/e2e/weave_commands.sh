@@ -66,6 +66,14 @@ ask nearest "$(weave_field bugs TestCheckThenAct go seed)" bugs TestCheckThenAct
 check "the nearest passing schedule keeps the first steps" equal \
 	"$(weave_field bugs TestCheckThenAct go 'trace | "\(.outcome) \([.steps[:6][].g])"')" "pass [0,0,1,1,1,1]"
 
+heddle go test -weave -c -o "$WORK/proposal.test" ./proposal
+WEAVE_REPLAY=$seed capture "$WORK/proposal.test"
+check "a program that is run directly replays" equal "$STATUS $(grep -c 'assertion: .*x = 1, want 2' "$OUTPUT")" "1 1"
+WEAVE_REPLAY=$seed capture "$WORK/proposal.test" -test.run TestTypo
+check "or fails if it reaches no model" equal "$STATUS $(grep -c 'nothing was replayed' "$OUTPUT")" "1 1"
+WEAVE_REPLAY=${seed%?} capture "$WORK/proposal.test"
+check "or has a malformed seed" equal "$STATUS $(grep -c 'malformed seed' "$OUTPUT")" "2 1"
+
 WEAVE_REPLAY=${seed%?} heddle go test ./proposal
 check "a seed that is cut short is refused" equal "$STATUS $(grep -c 'malformed seed.*step' "$OUTPUT")" "2 1"
 WEAVE_REPLAY=$seed heddle go test -run TestTypo ./proposal
@@ -94,6 +102,8 @@ refused() {
 	check "and says: $3" contains "$(log_of "$MODULE/refused" "$1" go)" "$3"
 }
 refused TestNotDeterministic "infrastructure-error diverged" "not deterministic"
+check "with the two steps that differed" equal \
+	"$(log_of "$MODULE/refused" TestNotDeterministic go | grep -cE '(one run|another): +[0-9]+: g0 ')" 2
 refused TestWaitsForRealIO "infrastructure-error error" "waits for real I/O at refused_test.go"
 refused TestWaitsForOutsideGoroutine "infrastructure-error error" "outside it"
 refused TestWaitsForRealTimer "infrastructure-error error" "outside it"

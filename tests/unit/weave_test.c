@@ -57,13 +57,15 @@ TEST(a_long_schedule_has_a_short_seed_that_finds_its_misfit)
 		execution.steps[i] = i == 99999 ? &other : &usual;
 		execution.sums[i + 1] = (uint32_t)scramble(i);
 	}
-	seed_of_execution(&made, &execution, 2, true);
+	seed_of_execution(&made, &execution, 2,
+	                  &(struct rules){RULE_EAGER_TIMERS | RULE_STALLS, 2, {6, 0xfffffffe}});
 	char *text = seed_format(&made);
 	assert_in_range(strlen(text), 1, 100);
 	assert_true(seed_parse(&read, text, NULL));
-	assert_true(read.eager_timers && read.ordinal == 2);
+	assert_int_equal(read.ordinal, 2);
 	assert_memory_equal(read.deviations.items, (&(struct deviation){99999, 300, 70000}),
 	                    sizeof(struct deviation));
+	assert_memory_equal(&read.rules, &made.rules, sizeof(made.rules));
 	assert_true(seed_fits(&read, &execution, &misfit));
 	for (uint32_t i = 50000; i <= STEPS; i++)
 		execution.sums[i] = ~execution.sums[i];

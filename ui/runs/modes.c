@@ -57,20 +57,22 @@ void runs_cycle_sides(struct runs *runs)
 	runs_arm_watch(runs);
 }
 
-bool runs_toggle_weave(struct runs *runs)
+bool runs_toggle_weave(struct runs *runs, bool all)
 {
 	struct error err = {0};
 
 	if (!runs_prepare(runs) || !is_idle(runs))
 		return false;
 	struct settings changed = runs->settings;
-	changed.weave = changed.replay || !changed.weave;
+	changed.weave = changed.replay || !changed.weave || (all && !changed.weave_all);
+	changed.weave_all = changed.weave && all;
 	changed.replay = NULL;
 	if (!weaving_settle(&changed, &err)) {
 		app_complain(runs->app, &err);
 		return false;
 	}
-	runs_respell(runs, &changed, "--weave", false, changed.weave ? "" : NULL);
+	runs_respell(runs, &changed, "--weave", false, changed.weave && !all ? "" : NULL);
+	runs_respell(runs, &changed, "--weave-all", false, changed.weave_all ? "" : NULL);
 	runs_reopen_session(runs, &changed);
 	runs_look_for_changes(runs);
 	return changed.weave;

@@ -29,7 +29,7 @@ bool runs_cancel(struct runs *runs);
 void runs_cycle_sides(struct runs *runs);
 void runs_toggle_watch(struct runs *runs);
 /* True when runs now explore schedules. */
-bool runs_toggle_weave(struct runs *runs);
+bool runs_toggle_weave(struct runs *runs, bool all);
 /* For when the user may have changed a file: finds new tests, and results that are stale. */
 void runs_look_for_changes(struct runs *runs);
 

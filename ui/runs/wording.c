@@ -48,7 +48,9 @@ static void describe_choice(const struct runs *runs, enum choice choice, struct 
 void runs_describe_modes(const struct runs *runs, struct buffer *out)
 {
 	if (runs->settings.replay || runs->settings.weave)
-		buffer_puts(out, runs->settings.replay ? " replay " : " weave ");
+		buffer_puts(out, runs->settings.replay      ? " replay "
+		                 : runs->settings.weave_all ? " weave-all "
+		                                            : " weave ");
 	for (enum choice choice = 0; choice < CHOICE_COUNT; choice++)
 		describe_choice(runs, choice, out);
 	if (runs->watch)

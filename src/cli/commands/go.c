@@ -4,15 +4,20 @@
 #include "base/text.h"
 #include "cli/commands/commands.h"
 #include "cli/go_arguments.h"
+#include "platform/platform.h"
 #include "process/child.h"
 #include "process/toolchain.h"
 #include "run/shim.h"
 #include "run/weaving.h"
+#include "weave/census.h"
 #include "weave/options.h"
 #include "weave/seed.h"
 
+#include <errno.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 struct preparation {
@@ -39,6 +44,18 @@ static void prepared(void *context, const struct child_exit *exit)
 		buffer_puts(&preparation->complaint, exit->failure);
 }
 
+static bool explores_all(void)
+{
+	struct search_options options;
+	struct seed seed = {0};
+
+	if (!search_options_read(&options, NULL))
+		return false;
+	if (options.replay && seed_parse(&seed, options.replay, NULL))
+		seed_free(&seed);
+	return options.all || seed.rules.flags & RULE_ORDINARY;
+}
+
 static char *write_request(const struct go_arguments *test, const char *helper)
 {
 	char *data = place_of_data(""), *cache = place_in_cache(WEAVE_CACHE);
@@ -48,6 +65,7 @@ static char *write_request(const struct go_arguments *test, const char *helper)
 	cJSON_AddStringToObject(request, "cache_dir", cache);
 	cJSON_AddStringToObject(request, "helper", helper);
 	cJSON_AddBoolToObject(request, "explore", test->explores);
+	cJSON_AddBoolToObject(request, "all", explores_all());
 	json_add_strings(request, "patterns", &test->packages);
 	json_add_strings(request, "build_flags", &test->build_flags);
 	char *text = cJSON_PrintUnformatted(request);
@@ -188,7 +206,8 @@ static bool enter_folder(const char *folder, struct error *err)
 	return !folder || chdir(folder) == 0 || error_errno(err, "cannot enter %s", folder);
 }
 
-static bool write_command(char *const *arguments, struct strlist *argv, struct error *err)
+static bool write_command(char *const *arguments, struct strlist *argv, bool *searches,
+                          struct error *err)
 {
 	struct go_arguments test = {0};
 	const char *folder = take_folder(&arguments), *command = *arguments;
@@ -214,12 +233,51 @@ static bool write_command(char *const *arguments, struct strlist *argv, struct e
 		tell_search(&test, folder != NULL);
 		add_weave_flags(&test, reply, argv);
 	}
+	*searches = test.explores && !getenv("WEAVE_REPLAY") &&
+	            !strlist_contains(&test.kept, "-c") && !strlist_contains(&test.kept, "-n");
 	strlist_extend(argv, &test.kept);
 	while (!is_test && *arguments)
 		strlist_add(argv, *arguments++);
 	go_arguments_free(&test);
 	cJSON_Delete(reply);
 	return works;
+}
+
+static volatile sig_atomic_t go_pid;
+
+static void pass_signal_on(int number)
+{
+	kill(go_pid, number);
+}
+
+/* Returns only in the child, or on failure. The parent ends as the child does, after the census. */
+static bool fork_for_census(struct error *err)
+{
+	FILE *file = tmpfile();
+	struct buffer letters = {0};
+	char path[64];
+	int status = 0;
+
+	if (!file)
+		return error_errno(err, "cannot make a temporary file");
+	platform_descriptor_path(fileno(file), path, sizeof(path));
+	if ((go_pid = fork()) < 0)
+		return error_errno(err, "cannot start the go command");
+	if (!go_pid) {
+		fclose(file);
+		return setenv(WEAVE_CENSUS_VARIABLE, path, 1) == 0;
+	}
+	/* A terminal sends these two to the child as well. */
+	signal(SIGINT, SIG_IGN);
+	signal(SIGQUIT, SIG_IGN);
+	signal(SIGTERM, pass_signal_on);
+	while (waitpid(go_pid, &status, 0) < 0 && errno == EINTR)
+		;
+	for (int letter; (letter = fgetc(file)) != EOF;)
+		buffer_putc(&letters, (char)letter);
+	if (letters.length || !status)
+		census_print(stderr, buffer_text(&letters), explores_all());
+	_exit(WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status));
 }
 
 int command_go(struct invocation *invocation)
@@ -229,10 +287,12 @@ int command_go(struct invocation *invocation)
 	struct strlist argv = {0};
 	struct error err = {0};
 	char *go = go_find(&err);
+	bool searches = false;
 
 	if (go) {
 		strlist_add_owned(&argv, go);
-		if (write_command(arguments ? arguments : none, &argv, &err)) {
+		if (write_command(arguments ? arguments : none, &argv, &searches, &err) &&
+		    (!searches || fork_for_census(&err))) {
 			unsetenv(SHIM_VARIABLE);
 			execv(argv.items[0], argv.items);
 			error_errno(&err, "cannot run %s", argv.items[0]);

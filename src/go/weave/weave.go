@@ -22,6 +22,7 @@ type Request struct {
 	CacheDir   string   `json:"cache_dir"`
 	Helper     string   `json:"helper"` // heddle-weave
 	Explore    bool     `json:"explore"`
+	All        bool     `json:"all"` // ordinary tests are explored too
 	Patterns   []string `json:"patterns"`
 	BuildFlags []string `json:"build_flags"`
 }
@@ -53,7 +54,9 @@ func Prepare(g *toolchain.Go, asked Request) (*Build, error) {
 	defer os.Setenv("PATH", search)
 	os.Setenv("PATH", filepath.Dir(build.Go)+string(filepath.ListSeparator)+search)
 	environment := append(g.Env[:len(g.Env):len(g.Env)], "GOROOT="+root, "GOTOOLCHAIN=local")
-	result, err := instrument.Tests(packages.Config{Env: environment, BuildFlags: asked.BuildFlags}, asked.Patterns)
+	// The command line may have turned off one that GOFLAGS has.
+	flags := append([]string{"-race=false", "-msan=false", "-asan=false"}, asked.BuildFlags...)
+	result, err := instrument.Tests(packages.Config{Env: environment, BuildFlags: flags}, asked.Patterns, asked.All)
 	if err != nil {
 		return nil, err
 	}

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"syscall"
 
@@ -23,6 +24,11 @@ func main() {
 }
 
 func run(arguments []string) error {
+	if len(arguments) == 3 && arguments[0] == "compile" && arguments[2] == "-V=full" {
+		version, err := exec.Command(arguments[1], arguments[2]).Output()
+		fmt.Println(shadow.MarkVersion(string(version)))
+		return err
+	}
 	if len(arguments) > 2 && arguments[0] == "compile" {
 		renamed, err := shadow.CompilerArguments(arguments[2:])
 		if err != nil {

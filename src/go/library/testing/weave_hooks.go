@@ -12,8 +12,9 @@ import (
 )
 
 // In a model, every T speaks for the schedule that is running, and the real test is untouched.
+// An ordinary test's model has Ts of its own.
 
-func inWeave() bool { return weave.InModel() }
+func inWeave() bool { return weave.InModel() && !weave.IsOrdinary }
 
 func weaveLog(text string, place func() string) {
 	if weave.Current.WantsLog() {

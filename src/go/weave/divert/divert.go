@@ -5,6 +5,7 @@
 //
 //	//heddle:divert Lock      the hook has the target's signature, and takes the call
 //	//heddle:intercept Intn   it has one result more, which says whether it took the call
+//	//heddle:precede Remove   it has no parameters or results, and the target goes on after it
 //
 // Each target then starts by calling the hook, whenever the package's inWeave() is true.
 package divert
@@ -21,10 +22,10 @@ import (
 
 // A hook takes the calls of one target.
 type hook struct {
-	target     string // F or T.method
-	decl       *ast.FuncDecl
-	mayDecline bool
-	isApplied  bool
+	target    string // F or T.method
+	decl      *ast.FuncDecl
+	directive string
+	isApplied bool
 }
 
 // Hooks are those of one package.
@@ -40,11 +41,12 @@ func In(file *ast.File) Hooks {
 		}
 		for _, comment := range function.Doc.List {
 			words := strings.Fields(comment.Text)
-			if words[0] != "//heddle:divert" && words[0] != "//heddle:intercept" {
+			directive := strings.TrimPrefix(words[0], "//heddle:")
+			if !slices.Contains([]string{"divert", "intercept", "precede"}, directive) {
 				continue
 			}
 			for _, name := range words[1:] {
-				hooks = append(hooks, hook{target: qualify(function, name), decl: function, mayDecline: words[0] == "//heddle:intercept"})
+				hooks = append(hooks, hook{target: qualify(function, name), decl: function, directive: directive})
 			}
 		}
 	}
@@ -98,8 +100,15 @@ func qualify(function *ast.FuncDecl, name string) string {
 
 // prologue is the statement that target has to start with. It fits on one line.
 func (h hook) prologue(target *ast.FuncDecl) (string, error) {
+	if h.directive == "precede" {
+		return fmt.Sprintf("if inWeave() { %s%s() }", receiver(target), h.decl.Name.Name), nil
+	}
 	results := fieldTypes(target.Type.Results)
-	if h.mayDecline {
+	var names []string
+	for i := range results {
+		names = append(names, fmt.Sprint("result", i))
+	}
+	if h.directive == "intercept" {
 		results = append(results, "bool")
 	}
 	if !slices.Equal(fieldTypes(h.decl.Type.Params), fieldTypes(target.Type.Params)) ||
@@ -114,8 +123,8 @@ func (h hook) prologue(target *ast.FuncDecl) (string, error) {
 	}
 	call := fmt.Sprintf("%s%s(%s)", receiver(target), h.decl.Name.Name, strings.Join(arguments, ", "))
 	switch {
-	case h.mayDecline:
-		return fmt.Sprintf("if inWeave() { if result, taken := %s; taken { return result } }", call), nil
+	case h.directive == "intercept":
+		return fmt.Sprintf("if inWeave() { if %[1]s, taken := %[2]s; taken { return %[1]s } }", strings.Join(names, ", "), call), nil
 	case len(results) == 0:
 		return fmt.Sprintf("if inWeave() { %s; return }", call), nil
 	}

@@ -120,7 +120,7 @@ func (r *rewriter) splice(node ast.Node, replace func(child ast.Node) string) st
 	from := node.Pos()
 	for _, child := range children(node) {
 		if text := replace(child); text != r.original(child) {
-			out.WriteString(r.between(from, child.Pos()) + text + " " + r.at(child.End()))
+			out.WriteString(r.between(from, child.Pos()) + " " + text + " " + r.at(child.End()))
 			from = child.End()
 		}
 	}

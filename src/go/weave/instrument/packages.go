@@ -23,9 +23,9 @@ type Result struct {
 	Warnings []string
 }
 
-// Tests instruments the user's code in every test program that can run a model. config must
-// select a shadow GOROOT. What does not compile is left for the go command to report.
-func Tests(config packages.Config, patterns []string) (*Result, error) {
+// Tests instruments the user's code in every test program that can run a model, or in all. config
+// must select a shadow GOROOT. What does not compile is left for the go command to report.
+func Tests(config packages.Config, patterns []string, all bool) (*Result, error) {
 	config.Tests = true
 	config.Mode = packages.NeedName | packages.NeedFiles | packages.NeedCompiledGoFiles | packages.NeedImports |
 		packages.NeedDeps | packages.NeedModule | packages.NeedExportFile | packages.NeedTypesSizes | packages.NeedForTest
@@ -37,7 +37,7 @@ func Tests(config packages.Config, patterns []string) (*Result, error) {
 	p := &program{map[string]body{}, map[*ast.BlockStmt]bool{}, map[string]bool{}}
 	fset := token.NewFileSet()
 	owners, sources := map[*ast.File]*unit{}, map[string][]byte{}
-	for _, chosen := range choose(roots) {
+	for _, chosen := range choose(roots, all) {
 		u, err := p.check(fset, chosen.Package, sources)
 		if err != nil {
 			return nil, fmt.Errorf("cannot instrument %s: %w", chosen.PkgPath, err)
@@ -52,7 +52,7 @@ func Tests(config packages.Config, patterns []string) (*Result, error) {
 		}
 		for _, path := range chosen.GoFiles {
 			if !slices.Contains(chosen.CompiledGoFiles, path) {
-				result.Warnings = append(result.Warnings, path+" uses cgo, so weave does not see its memory accesses")
+				result.Warnings = append(result.Warnings, path+" uses cgo, so its memory accesses are only checked for races")
 			}
 		}
 	}
@@ -99,7 +99,7 @@ func closure(roots ...*packages.Package) map[string]*packages.Package {
 }
 
 // choose puts the variant of a package that has its tests first, since that sees every assignment.
-func choose(roots []*packages.Package) (chosen []choice) {
+func choose(roots []*packages.Package, all bool) (chosen []choice) {
 	wanted := map[string]choice{}
 	for _, root := range roots {
 		tested, isProgram := strings.CutSuffix(root.ID, ".test")
@@ -108,14 +108,16 @@ func choose(roots []*packages.Package) (chosen []choice) {
 		}
 		needed := closure(root)
 		var scheduler map[string]*packages.Package
+		isExplored := all
 		for _, pkg := range needed {
 			if pkg.PkgPath == "internal/heddle/scheduler" {
 				scheduler = closure(pkg)
 			}
+			isExplored = isExplored || pkg.PkgPath == "testing/weave" || pkg.PkgPath == "testing/synctest"
 		}
 		for _, pkg := range needed {
 			isTested := pkg.PkgPath == tested || pkg.PkgPath == tested+"_test"
-			if scheduler != nil && pkg != root && pkg.ExportFile != "" && isEditable(pkg, isTested) {
+			if isExplored && pkg != root && pkg.ExportFile != "" && isEditable(pkg, isTested) {
 				wanted[pkg.ID] = choice{pkg, scheduler[pkg.ID] != nil || pkg.PkgPath == "testing/synctest"}
 			}
 		}

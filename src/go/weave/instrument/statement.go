@@ -193,5 +193,5 @@ func (r *rewriter) communication(clause *ast.CommClause) string {
 	for _, s := range clause.Body {
 		text += r.at(s.Pos()) + r.statement(s) + "; "
 	}
-	return strings.TrimSuffix(text, "; ")
+	return text
 }

@@ -15,8 +15,8 @@ type edit struct {
 
 // What cannot be done by diverting a function.
 var edits = []edit{
-	{[]string{"runtime/runtime2.go"}, `(?m)^\s*bubble\s+\*synctestBubble`, `$0; inModel bool`},
-	{[]string{"runtime/proc.go"}, `(?m)^\s*gp\.bubble = nil`, `$0; gp.inModel = false`},
+	{[]string{"runtime/runtime2.go"}, `(?m)^\s*bubble\s+\*synctestBubble`, `$0; inModel, weaveIsEarly bool; weaveFlag *bool`},
+	{[]string{"runtime/proc.go"}, `(?m)^\s*gp\.bubble = nil`, `$0; gp.inModel, gp.weaveIsEarly, gp.weaveFlag = false, false, nil`},
 	// An iterator's coroutine acts for whoever resumes it.
 	{[]string{"runtime/coro.go"}, `bubble := gp\.bubble`, `inModel := gp.inModel; $0`},
 	{[]string{"runtime/coro.go"}, `setGNoWB\(&mp\.curg, gnext\)`, `gnext.inModel = inModel; $0`},
@@ -32,7 +32,43 @@ var edits = []edit{
 	{[]string{"internal/runtime/maps/map.go"}, `m\.seed = uintptr\(rand\(\)\)`, `m.seed = 0`},
 
 	{[]string{"sync/atomic/type.go"}, `\b` + atomicFunction + `\(&`, `Weave$0`},
+
+	// What is reported to Go's race detector is reported to weave.
+	{runtimeReporters, `\braceenabled\b`, `weaveIsOn()`},
+	{runtimeReporters, `\brace((?:read|write)(?:range)?pc|(?:Read|Write)ObjectPC)\(`, `weave_$1(`},
+	{libraryReporters, `\brace\.Enabled\b`, `race.WeaveIsOn`},
+	{libraryReporters, `\brace\.(ReadPC|WritePC|ReadObjectPC|ReadRange|WriteRange)\(`, `race.Weave$1(`},
+	{[]string{"internal/runtime/maps/table.go"}, `it\.entryOffset = rand\(\)`, `$0 + weaveOffset(m)`},
+
+	{[]string{"net/fd_posix.go"}, `(?m)^\s*pfd poll\.FD`, `$0; weave *weaveEnd`},
+
+	// Which ordinary tests are concurrent.
+	{[]string{"runtime/proc.go"}, `(pc := sys\.GetCallerPC\(\))(\s+systemstack\(func\(\) \{\s+newg := newproc1\(fn, gp, pc)`,
+		`$1; if weaveHolds(fn, pc) { return }$2`},
+	{[]string{"runtime/proc.go"}, `newg\.bubble = callergp\.bubble`,
+		`$0; newg.weaveFlag, newg.weaveIsEarly = callergp.weaveFlag, !weaveEarly.haveTests`},
+	{[]string{"runtime/proc.go"}, `func ready\(gp \*g,.*\{`, `$0 weaveNoticeWaking(gp);`},
+	{[]string{"runtime/time.go"}, `func newTimer\(.*c \*hchan\).*\{`, `$0 if c == nil { weaveNotice(getg()) };`},
+
+	// Exploring them.
+	{[]string{"testing/testing.go"}, `(?m)^\s*isSynctest\s+bool`, `$0; weave weaveState`},
+	{[]string{"testing/testing.go"}, `(?m)^\tfn\(t\)$`, `fn = t.weaveBegin(fn); $0`},
+	{[]string{"testing/testing.go"}, `\tt\.report\(\)`, `t.weaveReport()`},
+	{[]string{"testing/testing.go"}, `if !ok \|\| shouldFailFast\(\)`, `$0 || !weaveWants(testName)`},
+	{[]string{"testing/testing.go"}, `func \(c \*common\) Fail\(\) \{`, `$0 c.weaveNoteFailure();`},
+	{[]string{"testing/testing.go"}, `s = n\.callSite\(3\) \+ s`, `$0; if weaveTakesLog(s) { return }`},
+	{[]string{"testing/testing.go"}, `doPanic := func\(err any\) \{`, `$0 weaveNotePanic(err);`},
+	{[]string{"testing/testing.go"}, `\tc\.cancelCtx\(\)`, `c.weaveCancel()`},
+	{[]string{"testing/testing.go"}, `anyFailed := `, `${0}weaveMissedReplay() || `},
 }
+
+var (
+	runtimeReporters = []string{"runtime/slice.go", "runtime/string.go", "runtime/iface.go", "runtime/map.go",
+		"runtime/mbarrier.go", "runtime/linkname_shim.go"}
+	libraryReporters = []string{"internal/runtime/maps/runtime.go", "internal/runtime/maps/runtime_fast32.go",
+		"internal/runtime/maps/runtime_fast64.go", "internal/runtime/maps/runtime_faststr.go", "reflect/map.go",
+		"syscall/syscall_unix.go"}
+)
 
 // These are for converted code too.
 var portableEdits = []edit{

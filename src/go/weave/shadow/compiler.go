@@ -17,7 +17,16 @@ import (
 // The compiler turns a call of one of sync/atomic's functions into an instruction, by its name,
 // so no patch to that package can catch it, and the module cache takes no overlay. A shadow's
 // compiler is therefore a script that renames those calls on their way to the real one.
-// Only importers of the patched sync/atomic are changed, so no plain build shares their cache key.
+// It also asks for the race detector's instrumentation, which the shadow's runtime receives.
+
+// MarkVersion changes the compiler's answer to -V=full, so that Go's build cache keeps what it
+// makes apart from plain builds. Change the mark with what this file does to a package.
+func MarkVersion(version string) string { return strings.TrimSpace(version) + "+weave2" }
+
+// The scheduler's own memory is no part of a model, nor is that of package testing.
+func isWatched(path string) bool {
+	return !strings.HasPrefix(path, "internal/heddle/") && path != "testing" && path != "internal/race"
+}
 
 const atomicFunction = `((?:Load|Store|Swap|CompareAndSwap|Add|And|Or)(?:Int32|Int64|Uint32|Uint64|Uintptr|Pointer))`
 
@@ -53,6 +62,9 @@ func CompilerArguments(given []string) ([]string, error) {
 		if err := os.WriteFile(arguments[i], renamed, 0o600); err != nil {
 			return nil, err
 		}
+	}
+	if path := slices.Index(arguments, "-p"); path >= 0 && isWatched(arguments[path+1]) {
+		arguments = append([]string{"-race", "-d=checkptr=0"}, arguments...)
 	}
 	return arguments, nil
 }

@@ -56,6 +56,7 @@ func Make(g *toolchain.Go, kind Kind, dataDir, cacheDir, helper string) (string,
 	}
 	if kind == Scheduled {
 		t.compiler = compilerScript(helper, origin)
+		t.files["internal/heddle/scheduler/built_by.go"] = fmt.Appendf(nil, "package scheduler\n\nconst builtBy = %q\n", heddleOf(helper))
 	}
 	key, err := t.key(g, origin, helper)
 	if err != nil {
@@ -75,6 +76,15 @@ func Make(g *toolchain.Go, kind Kind, dataDir, cacheDir, helper string) (string,
 		}
 	}
 	return root, t.install(origin, root)
+}
+
+// heddleOf finds the program that a helper belongs to, in a build folder or an installation.
+func heddleOf(helper string) string {
+	folder := filepath.Dir(helper)
+	if filepath.Base(folder) == "libexec" {
+		return filepath.Join(folder, "..", "heddle")
+	}
+	return filepath.Join(folder, "..", "..", "bin", "heddle")
 }
 
 func (t *tree) read(name string) ([]byte, error) {

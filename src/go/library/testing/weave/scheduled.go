@@ -12,3 +12,5 @@ func searching() bool { return scheduler.Searching() }
 func explore(t *testing.T, model func()) { scheduler.Test(t, model, scheduler.Model) }
 
 func join() { scheduler.Join() }
+
+func background(start func()) { scheduler.Background(start) }

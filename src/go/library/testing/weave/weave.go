@@ -33,8 +33,12 @@ func Test(t *testing.T, model func()) {
 	explore(t, model)
 }
 
-// Wait blocks until every other goroutine of the model has returned.
+// Wait blocks until every other goroutine of the model has returned, or is an idle background one.
 func Wait() { join() }
+
+// Background calls start. The goroutines that it starts, and theirs, need not finish: it is no
+// leak if the model ends with them receiving, in a select, on a Cond or on timers.
+func Background(start func()) { background(start) }
 
 // Yield says that the caller is waiting for another goroutine, as runtime.Gosched does.
 func Yield() { runtime.Gosched() }

@@ -17,6 +17,8 @@ type WeaveHooks struct {
 	Close  func(channel unsafe.Pointer) bool
 	Len    func(channel unsafe.Pointer) int
 	Refuse func(reason string)
+
+	MapOffset func(entries uint64) uint64
 }
 
 var Weave WeaveHooks

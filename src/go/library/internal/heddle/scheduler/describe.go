@@ -168,7 +168,11 @@ var (
 	packageDir    = cmp.Or(os.Getenv("HEDDLE_WEAVE_PACKAGE"), workingDir)
 )
 
+// A file of the standard library is named by its package, since its folder is heddle's cache.
 func placeOfFrame(frame runtime.Frame) place {
+	if isStandardCode(frame) {
+		return place{packageOf(frame.Function) + frame.File[max(0, strings.LastIndexByte(frame.File, '/')):], frame.Line}
+	}
 	return place{strings.TrimPrefix(frame.File, packageDir+"/"), frame.Line}
 }
 
@@ -177,14 +181,15 @@ func functionName(frame runtime.Frame) string {
 	return frame.Function[strings.LastIndexByte(name, '/')+1:]
 }
 
-// placeIn finds the innermost line of the user's, and the library function that it called.
+// placeIn finds the innermost line outside the standard library, and the function there that it called.
 func placeIn(frames []runtime.Frame) (at place, within string) {
 	for _, frame := range frames {
-		switch ownerOfFrame(frame) {
-		case user:
+		switch owner := ownerOfFrame(frame); {
+		case owner == plumbing:
+		case !isStandardCode(frame):
 			return placeOfFrame(frame), within
-		case library, quiet:
-			if path := packageOf(frame.Function); path == "time" || strings.HasPrefix(path, "math/rand") {
+		default:
+			if path := packageOf(frame.Function); strings.Contains(frame.Function, ".weave") || path == "time" || strings.HasPrefix(path, "math/rand") {
 				continue
 			}
 			within = functionName(frame)

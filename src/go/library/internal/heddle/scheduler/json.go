@@ -128,6 +128,7 @@ func (e *encoder) goroutine(g *tracedGoroutine) {
 		g.name = "goroutine"
 	}
 	e.text("name", g.name)
+	e.text("test", g.test)
 	e.place(g.created)
 	e.index("parent", g.parent)
 	records(e, "history", g.history, func(s status) {
@@ -141,10 +142,12 @@ func (e *encoder) goroutine(g *tracedGoroutine) {
 	})
 }
 
-func (t *tracer) json() string {
+func (t *tracer) json(asides []string) string {
 	e := &encoder{out: []byte{'{'}, ids: map[string]int{}}
 	e.text("outcome", outcomeNames[t.r.outcome])
 	e.text("message", t.r.message)
+	e.text("test", t.r.blamed)
+	e.texts("asides", asides)
 	e.text("prologue", t.prologue)
 	e.index("failure", t.failure)
 	e.goroutines("cycle", t.cycle)

@@ -61,8 +61,7 @@ func (r *run) Mutex(p unsafe.Pointer, real weave.Mutex, op weave.Op) (acquired b
 		l = r.newLock(p, real)
 	}
 	if l.owner == quiet {
-		weave.Outside(func() { acquired = applyReal(real, op) })
-		return acquired
+		return r.lockQuietly(l, op)
 	}
 	if l.taken && !l.waiting && op == weave.Lock {
 		l.noticeOverwrite()
@@ -242,7 +241,9 @@ func (r *run) Once(p unsafe.Pointer, real weave.Once, f func()) {
 		l = r.newOnce(p, real)
 	}
 	if l.owner == quiet {
+		runs := !l.once.Done()
 		weave.Outside(func() { real.Do(f) })
+		r.synchroniseQuietly(p, l.usage, runs)
 		return
 	}
 	g := r.stepOn(l, opOnce, 0)
@@ -252,7 +253,7 @@ func (r *run) Once(p unsafe.Pointer, real weave.Once, f func()) {
 	r.progress(g)
 	l.taken, l.writer = true, g
 	defer r.finishOnce(l)
-	f()
+	r.call(f)
 }
 
 func (r *run) newOnce(p unsafe.Pointer, real weave.Once) *lock {

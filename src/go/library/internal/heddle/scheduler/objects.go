@@ -4,6 +4,7 @@ package scheduler
 
 import (
 	"internal/heddle/weave"
+	"slices"
 	"unsafe"
 )
 
@@ -20,6 +21,7 @@ type header struct {
 	kind    string
 	name    string
 	owner   owner
+	usage   *usage
 }
 
 func (h *header) base() *header { return h }
@@ -42,7 +44,8 @@ type objects struct {
 	nextCell uint64
 	hints    [4]hint
 	lastHint uint8
-	owners   map[unsafe.Pointer]owner
+	files    *files
+	usages   map[unsafe.Pointer]*usage
 	locks    map[unsafe.Pointer]*lock
 	groups   map[unsafe.Pointer]*group
 	conds    map[unsafe.Pointer]*cond
@@ -61,8 +64,8 @@ func empty[K comparable, V any](table *map[K]V) {
 }
 
 func (o *objects) resetObjects() {
-	o.nextCell, o.hints, o.lastHint = clockCell, [4]hint{}, 0
-	empty(&o.owners)
+	o.nextCell, o.hints, o.lastHint, o.files = clockCell, [4]hint{}, 0, nil
+	empty(&o.usages)
 	empty(&o.locks)
 	empty(&o.groups)
 	empty(&o.conds)
@@ -78,6 +81,7 @@ func (o *objects) newCell() uint64 {
 }
 
 func (r *run) Own(p unsafe.Pointer, size uintptr, expression string, typed any) {
+	r.current.isOwn = true
 	if size > 0 {
 		r.lastHint++
 		r.hints[r.lastHint%4] = hint{p, uintptr(p), size, expression, typed}
@@ -100,23 +104,26 @@ func (o *objects) hintFor(p unsafe.Pointer) *hint {
 	return &noHint
 }
 
-// ownerOf decides by the first use of an object in a schedule.
-func (o *objects) ownerOf(p unsafe.Pointer) owner {
+// usageOf decides by the first use of an object in a schedule.
+func (o *objects) usageOf(p unsafe.Pointer) *usage {
 	if o.hintFor(p) != &noHint {
-		return user
+		return &byUser
 	}
-	found, known := o.owners[p]
-	if !known {
+	found := o.usages[p]
+	if found == nil {
 		found = caller()
-		o.owners[p] = found
+		o.usages[p] = found
 	}
 	return found
 }
 
-func (o *objects) newHeader(p unsafe.Pointer, kind string) header {
-	h := header{pointer: p, kind: kind, owner: o.ownerOf(p)}
+func (r *run) newHeader(p unsafe.Pointer, kind string) header {
+	h := header{pointer: p, kind: kind, usage: r.usageOf(p)}
+	if h.owner = h.usage.owner; h.owner == quiet && kind == "mutex" && slices.Contains(r.script.sites, h.usage.site) {
+		h.owner = library
+	}
 	if h.owner != quiet {
-		h.cell = o.newCell()
+		h.cell = r.newCell()
 	}
 	return h
 }
@@ -143,6 +150,7 @@ func (r *run) stepAt(p unsafe.Pointer, size uintptr, next operation, kind string
 		r.trace.nameMemory(&next, kind, r.hintFor(p))
 	}
 	g := r.step(next)
+	r.noteStepAccess(r.touched[0])
 	if r.touched[0].mode&writes != 0 {
 		r.progress(g)
 		if owner == user {
@@ -166,7 +174,7 @@ const (
 func (r *run) skipStep(mode mode) weave.Duty {
 	r.heartbeat++
 	if r.skipped++; r.skipped/skipsPerStep > r.script.stepLimit {
-		r.abort(incomplete, "")
+		r.abort(incomplete, "a schedule was still running after "+intText(r.script.stepLimit)+" steps")
 	}
 	if mode&writes == 0 {
 		return 0
@@ -197,23 +205,25 @@ func (r *run) Map(p unsafe.Pointer, op weave.Op, expression string) weave.Duty {
 }
 
 func (r *run) Atomic(p unsafe.Pointer, size uintptr, op weave.Op, changes func() bool) weave.Duty {
-	owner := r.ownerOf(p)
-	if owner == quiet {
+	by := r.usageOf(p)
+	if by.owner == quiet {
+		r.synchroniseQuietly(p, by, op != weave.Load)
 		return 0
 	}
 	writing := atomic | acquires | releases
 	if op == weave.Store {
 		writing = atomic | releases
 	}
-	return r.stepAt(p, size, operation{op: op, access: modeOf(op, atomic|acquires, writing), changes: changes}, "atomic", owner)
+	return r.stepAt(p, size, operation{op: op, access: modeOf(op, atomic|acquires, writing), changes: changes}, "atomic", by.owner)
 }
 
 func (r *run) SyncMap(p unsafe.Pointer, op weave.Op) weave.Duty {
-	owner := r.ownerOf(p)
-	if owner == quiet {
+	by := r.usageOf(p)
+	if by.owner == quiet {
+		r.synchroniseQuietly(p, by, op != weave.Load)
 		return 0
 	}
-	return r.stepAt(p, 1, operation{op: op, access: modeOf(op, atomic|acquires, atomic|acquires|releases)}, "map", owner)
+	return r.stepAt(p, 1, operation{op: op, access: modeOf(op, atomic|acquires, atomic|acquires|releases)}, "map", by.owner)
 }
 
 func (r *run) Undo(restore func()) {

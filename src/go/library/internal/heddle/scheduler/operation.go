@@ -26,6 +26,7 @@ const (
 	opReset
 	opFire
 	opTick
+	opOrder
 	opCount
 )
 
@@ -38,7 +39,7 @@ var opNames = [opCount]string{
 	opGo: "go", opYield: "yield", opSpin: "spin", opRandom: "random", opJoin: "join", opSettle: "settle",
 	opSend: "send", opReceive: "receive", opSelect: "select", opClose: "close", opLen: "len",
 	opOnce: "once", opOnceDone: "oncedone", opSleep: "sleep", opNow: "now", opTimer: "timer",
-	opStop: "stop", opReset: "reset", opFire: "fire", opTick: "tick",
+	opStop: "stop", opReset: "reset", opFire: "fire", opTick: "tick", opOrder: "order",
 }
 
 type operation struct {
@@ -101,7 +102,8 @@ func (r *run) enabled(g *goroutine) bool {
 	case opJoin, opSettle, opSpin:
 		return false
 	case opTick:
-		return r.script.flags&eagerTimers != 0 && r.canTick()
+		_, canStall := r.nextStall()
+		return canStall || r.script.flags&eagerTimers != 0 && r.canTick()
 	}
 	return true
 }
@@ -119,7 +121,7 @@ func (r *run) footprint(g *goroutine, out []access) []access {
 	case next.object != nil:
 		out = next.object.footprint(g, out)
 	}
-	if r.script.flags&eagerTimers != 0 {
+	if r.script.flags&eagerTimers != 0 || r.script.flags&ruleStalls != 0 && g.couldNoticeStall() {
 		clock := access{address: clockCell}
 		if g == r.ticker {
 			clock.mode = writes
@@ -131,8 +133,11 @@ func (r *run) footprint(g *goroutine, out []access) []access {
 
 // variants counts the ways in which g's next step can go.
 func (r *run) variants(g *goroutine) uint32 {
-	if g.next.op == opRandom {
+	if g.next.op == opRandom || g.next.op == opOrder {
 		return uint32(g.next.amount)
+	}
+	if p, isPool := g.next.object.(*pool); isPool && g.next.op == weave.Get && len(p.items) > 0 && r.script.flags&rulePools != 0 {
+		return 2
 	}
 	if g.next.hasCases() {
 		r.options = readyOptions(g, r.options[:0])

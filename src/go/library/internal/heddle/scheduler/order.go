@@ -12,6 +12,7 @@ import (
 
 // Keys that are numbers or strings go in ascending order. Others go in the order in which the
 // schedule added them, after those that were there before, which go by what they hold.
+// That is the first of the orders that are tried.
 
 type stampKey struct {
 	table unsafe.Pointer
@@ -38,6 +39,11 @@ func (r *run) Order(table unsafe.Pointer, keys []any) []int {
 			return compareValues(reflect.ValueOf(keys[i]), reflect.ValueOf(keys[j]), 2)
 		})
 	})
+	if len(keys) > 1 && !r.isSettled(ruleMapOrder) {
+		if by := caller(); !by.isStandard || by.path == "context" {
+			r.permute(indexes)
+		}
+	}
 	return indexes
 }
 

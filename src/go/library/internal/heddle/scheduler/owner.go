@@ -20,6 +20,25 @@ const (
 	plumbing
 )
 
+// An author is whose code a frame is.
+type author uint8
+
+const (
+	byTestedCode author = iota
+	byTestType          // a method in a test's file: a fake, or a program that is all in that file
+	byTest              // any other function there
+)
+
+// A usage is what is known of one frame.
+type usage struct {
+	owner      owner
+	author     author
+	isStandard bool
+	isHarness  bool
+	site       uint32
+	path       string
+}
+
 // The standard packages whose synchronisation is part of what they offer.
 var concurrentPackages = []string{
 	"context", "crypto/tls", "database/sql", "expvar", "internal/singleflight", "io", "log", "net/http", "net/rpc",
@@ -28,7 +47,7 @@ var concurrentPackages = []string{
 var (
 	instrumented = map[string]bool{}
 	filesSeen    int
-	ownerOfPC    = map[uintptr]owner{}
+	usageOfPC    = map[uintptr]*usage{}
 )
 
 func isInstrumented(file string) bool {
@@ -55,39 +74,86 @@ func isPlumbing(path string) bool {
 	return strings.HasPrefix(path, "internal/heddle/")
 }
 
+func isStandardCode(frame runtime.Frame) bool {
+	first, _, _ := strings.Cut(packageOf(frame.Function), "/")
+	return !strings.Contains(first, ".") && isStandard(frame.File) && !strings.HasSuffix(frame.File, "_test.go") &&
+		!isInstrumented(frame.File)
+}
+
 func ownerOfFrame(frame runtime.Frame) owner {
 	path := packageOf(frame.Function)
-	first, _, _ := strings.Cut(path, "/")
 	isWithin := func(root string) bool { return path == root || strings.HasPrefix(path, root+"/") }
 	switch {
 	case isInstrumented(frame.File):
 		return user
 	case isPlumbing(path):
 		return plumbing
-	case strings.Contains(first, "."), slices.ContainsFunc(concurrentPackages, isWithin),
-		strings.HasSuffix(frame.File, "/net/pipe.go"), strings.HasSuffix(frame.File, "_test.go"), !isStandard(frame.File):
+	case !isStandardCode(frame), slices.ContainsFunc(concurrentPackages, isWithin),
+		strings.HasSuffix(frame.File, "/net/pipe.go"), strings.HasSuffix(frame.File, "/net/weave_loopback.go"):
 		return library
 	}
 	return quiet
 }
 
-// caller finds the code that called into package sync or sync/atomic.
-func caller() owner {
+// siteOf stands for a function in seeds. It is even, and not 0.
+func siteOf(function string) uint32 {
+	sum := uint64(0)
+	for i := range len(function) {
+		sum = mix(sum + uint64(function[i]))
+	}
+	return uint32(sum)&^1 | 2
+}
+
+func usageOf(frame runtime.Frame) *usage {
+	path := packageOf(frame.Function)
+	u := &usage{owner: ownerOfFrame(frame), isStandard: isStandardCode(frame), isHarness: path == "testing",
+		site: siteOf(frame.Function), path: path}
+	if strings.HasSuffix(frame.File, "_test.go") {
+		if u.author = byTest; strings.Contains(frame.Function, ".(*") {
+			u.author = byTestType
+		}
+	}
+	return u
+}
+
+// callers yields the frames of the calling goroutine, innermost first.
+func callers(yield func(*usage) bool) {
 	wasInModel := weave.InModel()
 	weave.SetInModel(false)
 	defer weave.SetInModel(wasInModel)
 
-	var stack [24]uintptr
+	var stack [32]uintptr
 	for _, pc := range stack[:runtime.Callers(3, stack[:])] {
-		found, known := ownerOfPC[pc]
-		if !known {
+		found := usageOfPC[pc]
+		if found == nil {
 			frame, _ := runtime.CallersFrames([]uintptr{pc}).Next()
-			found = ownerOfFrame(frame)
-			ownerOfPC[pc] = found
+			found = usageOf(frame)
+			usageOfPC[pc] = found
 		}
-		if found != plumbing {
-			return found
+		if !yield(found) {
+			return
 		}
 	}
-	return user // as in go mu.Unlock()
+}
+
+var byUser = usage{owner: user}
+
+// caller finds the code that called into package sync or sync/atomic.
+func caller() *usage {
+	for frame := range callers {
+		if frame.owner != plumbing {
+			return frame
+		}
+	}
+	return &byUser // as in go mu.Unlock()
+}
+
+// innermostAuthor looks through the standard library, to whoever called it.
+func innermostAuthor() author {
+	for frame := range callers {
+		if frame.owner != plumbing && !frame.isStandard {
+			return frame.author
+		}
+	}
+	return byTestedCode
 }

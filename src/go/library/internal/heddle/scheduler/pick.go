@@ -10,21 +10,23 @@ const longestTurn = 2000
 // A picker decides who takes each step. The usual choice is part of the seed format: the last
 // goroutine again, or else the next by id, with its first variant.
 type picker struct {
-	steps      int
-	last       *goroutine
-	turn       int // steps that last has taken in a row
-	isAlone    bool
-	skipped    int
-	yielded    bool
-	variant    uint32
-	deviated   int // how many of the script's deviations, change points or segments are behind
-	changed    int
-	segment    int
-	followed   uint32
-	sleepers   int
-	random     uint64
-	options    []option
-	candidates []*goroutine
+	steps            int
+	ownSteps         int // that instrumented code took on synchronising objects, with other goroutines about
+	stepsAfterReturn int
+	last             *goroutine
+	turn             int // steps that last has taken in a row
+	isAlone          bool
+	skipped          int
+	yielded          bool
+	variant          uint32
+	deviated         int // how many of the script's deviations, change points or segments are behind
+	changed          int
+	segment          int
+	followed         uint32
+	sleepers         int
+	random           uint64
+	options          []option
+	candidates       []*goroutine
 }
 
 func (r *run) pick() *goroutine {
@@ -41,15 +43,17 @@ func (r *run) pick() *goroutine {
 			return nil
 		}
 	}
-	if r.steps >= r.script.stepLimit {
-		r.stop(incomplete, "a schedule is still running after "+strconv.Itoa(r.steps)+" steps")
+	if !r.mayGoOn() {
 		return nil
+	}
+	if !isIdle && r.isOverdue() {
+		usual, isIdle, r.hasHurried, r.notes = r.ticker, true, true, r.notes|noteFairness
 	}
 	g, variant := r.choose(usual)
 	if g == nil {
 		return nil
 	}
-	r.variant = variant
+	r.variant, r.isStalling = variant, g == r.ticker && g != usual && r.script.flags&eagerTimers == 0
 	r.record(g, g != usual || variant != 0, isIdle && g == usual)
 	if g != r.last {
 		r.last, r.turn = g, 0
@@ -58,6 +62,24 @@ func (r *run) pick() *goroutine {
 	r.steps++
 	r.yielded = g.next.op == opYield || g.next.op == opSpin || r.turn%longestTurn == 0
 	return g
+}
+
+func (r *run) mayGoOn() bool {
+	switch {
+	case r.steps >= r.script.stepLimit:
+		if r.busySteps > leastBusySteps && r.canTick() {
+			r.notes |= ruleBusyClock
+		}
+		r.stop(incomplete, "a schedule was still running after "+strconv.Itoa(r.steps)+" steps")
+	case len(r.records) > mostRecordWords:
+		r.stop(incomplete, "a schedule's steps and waits are too many to record")
+	case r.hasOutstayed():
+		r.notes |= noteFairness
+		r.isExcused = true
+	default:
+		return true
+	}
+	return false
 }
 
 func (r *run) inTurn(awake bool) *goroutine {
@@ -85,7 +107,7 @@ func (r *run) whenIdle() *goroutine {
 	for _, g := range r.live {
 		switch {
 		case g.state != pending:
-		case g.next.op == opJoin && len(r.live) == 1:
+		case g.next.op == opJoin && (len(r.live) == 1 || r.kind != Ordinary && r.hasOnlyBackgroundBeside(g)):
 			return g
 		case g.next.op == opSettle:
 			settler = g
@@ -104,20 +126,6 @@ func (r *run) whenIdle() *goroutine {
 	return spinner
 }
 
-func (r *run) conclude() {
-	switch {
-	case r.hasSkipped && !r.hasFailed && (len(r.live) == 0 || r.kind == Model):
-		r.stop(skipped, "")
-	case len(r.live) == 0:
-	case r.waitsForOutside():
-		r.stop(refused, "the model waits for a goroutine or a timer outside it")
-	case r.goroutines[0].state == done:
-		r.stop(leaked, "")
-	default:
-		r.stop(deadlocked, "")
-	}
-}
-
 func (r *run) choose(usual *goroutine) (*goroutine, uint32) {
 	if script := r.script; r.deviated < len(script.deviations) && script.deviations[r.deviated].step == r.steps {
 		r.deviated++
@@ -126,11 +134,17 @@ func (r *run) choose(usual *goroutine) (*goroutine, uint32) {
 	if r.steps < r.script.freeFrom {
 		return usual, 0
 	}
+	// No stall that an earlier schedule took stands for a tick that is due.
+	if usual == r.ticker && r.script.flags&eagerTimers == 0 {
+		return usual, 0
+	}
 	switch r.script.strategy {
 	case randomly:
 		return r.withAnyVariant(r.atRandom(usual))
 	case byPriority:
-		return r.withAnyVariant(r.byPriority(usual))
+		return r.withAnyVariant(r.byPriority(usual, r.steps))
+	case byPriorityInOwnSteps:
+		return r.withAnyVariant(r.byPriority(usual, r.ownSteps))
 	case guided:
 		return r.followGuide(usual)
 	}
@@ -192,9 +206,9 @@ func (r *run) atRandom(usual *goroutine) *goroutine {
 }
 
 // byPriority is PCT: the highest runs, and drops below all others at each change point.
-func (r *run) byPriority(usual *goroutine) *goroutine {
+func (r *run) byPriority(usual *goroutine, steps int) *goroutine {
 	isChangePoint := false
-	for r.changed < len(r.script.changePoints) && r.script.changePoints[r.changed] <= r.steps {
+	for r.changed < len(r.script.changePoints) && r.script.changePoints[r.changed] <= steps {
 		r.changed, isChangePoint = r.changed+1, true
 	}
 	if r.last != nil && (isChangePoint || r.yielded || r.last == r.ticker) {

@@ -10,12 +10,15 @@ const (
 	neverTaken // a blocked operation, which could have come before whatever blocks it
 	triesAll   // every goroutine has to be tried in its place
 	couldTick  // the clock could have taken this step
+	isAside
 )
 
 // What the search should know about a run, as in src/weave/execution.h.
 const (
 	noteFairness = 1 << iota
 	noteCarriedOver
+	noteUnwatched // there were too many asides
+	// and any rule that would have mattered
 )
 
 const never = ^uint32(0)
@@ -49,10 +52,10 @@ func (r *run) record(g *goroutine, isDeviation, isIdle bool) {
 	if isDeviation {
 		flags |= deviates
 	}
-	eager := r.script.flags&eagerTimers != 0
-	if eager && r.ticker != nil && r.enabled(r.ticker) {
+	if r.timersOvertake() && r.ticker != nil && r.enabled(r.ticker) {
 		flags |= couldTick
-	} else if isIdle {
+	}
+	if isIdle && (flags&couldTick == 0 || r.script.flags&eagerTimers == 0) {
 		flags |= barrier
 		r.recordBlocked()
 	}

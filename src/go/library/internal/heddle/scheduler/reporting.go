@@ -53,3 +53,10 @@ func (r *run) cleanUp() {
 		r.protect(cleanup)
 	}
 }
+
+func (r *run) Network(create func() any) any {
+	if r.network == nil {
+		r.network = create()
+	}
+	return r.network
+}

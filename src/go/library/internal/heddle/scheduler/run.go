@@ -53,6 +53,44 @@ type goroutine struct {
 	spin      spin
 	priority  uint64
 	asleep    bool // an earlier schedule covers its taking the next step
+	holds     []hold
+	isOwn     bool   // its next operation is in instrumented code
+	site      uint32 // of its go statement, in an ordinary test
+	runsTest  bool
+	lineage
+}
+
+// A lineage is what a goroutine passes on to those that it starts, and to its timers.
+type lineage struct {
+	test             string
+	isBackground     bool
+	startsBackground bool
+	isEarly          bool // it was started before the tests
+}
+
+func (l lineage) child() lineage {
+	l.isBackground = l.isBackground || l.startsBackground
+	return l
+}
+
+// A schedule with more goroutines than this at once, or longer records, is incomplete.
+const (
+	mostGoroutines         = 50_000
+	mostOrdinaryGoroutines = 5_000
+	mostRecordWords        = 64 << 20
+)
+
+type ending struct {
+	outcome      outcome
+	message      string
+	blamed       string // the test at fault
+	sites        []uint32
+	wantedSite   uint32
+	isTestsPanic bool
+	isExcused    bool
+	isAsking     bool // a goroutine is resumed only to give its answer
+	answer       author
+	dying        bool
 }
 
 // A run is one schedule. Its memory is used again by the next.
@@ -65,17 +103,18 @@ type run struct {
 	goroutines []*goroutine
 	live       []*goroutine // by id, without the clock
 	woken      []*goroutine // they run to their next operation before the next step
+	wokenAt    int          // how many of them have
+	early      []func()     // goroutines from before the tests, which each schedule starts
 	current    *goroutine
 	driver     *thread
 	idle       []*thread
-	outcome    outcome
-	message    string
-	dying      bool
+	ending
 
 	picker
 	recorder
 	objects
 	clock
+	asides   asides
 	watchers []*goroutine
 	undo     []func()
 	alive    []unsafe.Pointer // so that no address means two things in one schedule
@@ -83,6 +122,7 @@ type run struct {
 	log        []byte
 	cleanups   []func()
 	context    any
+	network    any
 	cancel     func()
 	hasFailed  bool
 	hasSkipped bool
@@ -95,14 +135,23 @@ func (r *run) execute(body func(), script *script) {
 	r.takeBack()
 	r.reset(script)
 	r.start(func() {
+		r.hide()
 		defer r.cleanUp()
 		r.protect(body)
 	}, nil)
+	for _, early := range r.early {
+		g := r.start(early, r.goroutines[0])
+		g.isEarly, g.site, r.isAlone = true, 0, false
+	}
 	r.transfer(r.driver, r.advance())
 	if r.hasFailed && r.outcome == passed {
 		r.outcome = asserted
 	}
+	r.excuse()
 	r.recordBlocked()
+	if r.sites = r.survivors(); r.kind == Ordinary && r.outcome == passed && r.script.flags&wantLog != 0 {
+		r.message = r.describeBackground()
+	}
 	if r.trace != nil {
 		r.trace.finish()
 	}
@@ -111,7 +160,7 @@ func (r *run) execute(body func(), script *script) {
 
 func (r *run) reset(script *script) {
 	r.serial++
-	r.script, r.outcome, r.message, r.dying = script, passed, "", false
+	r.script, r.ending, r.wokenAt, r.network = script, ending{}, 0, nil
 	r.goroutines, r.live, r.woken, r.watchers = r.goroutines[:0], r.live[:0], r.woken[:0], r.watchers[:0]
 	r.log, r.cleanups, r.context, r.cancel = r.log[:0], nil, nil, nil
 	r.hasFailed, r.hasSkipped, r.isCleaning = false, false, false
@@ -119,6 +168,7 @@ func (r *run) reset(script *script) {
 	r.clock = clock{now: epoch, timers: r.timers[:0]}
 	r.resetRecords()
 	r.resetObjects()
+	r.resetAsides()
 	r.trace = nil
 	if script.flags&wantTrace != 0 {
 		r.trace = newTracer(r)
@@ -143,7 +193,7 @@ func (r *run) newGoroutine(key uint32) *goroutine {
 		r.goroutines[id] = new(goroutine)
 	}
 	g := r.goroutines[id]
-	*g = goroutine{id: id, key: key, edges: g.edges[:0], cases: g.cases[:0], spin: spin{watched: g.spin.watched[:0]}}
+	*g = goroutine{id: id, key: key, edges: g.edges[:0], cases: g.cases[:0], holds: g.holds[:0], spin: spin{watched: g.spin.watched[:0]}}
 	g.priority = mix(r.script.seed+uint64(key)) | 1<<63
 	return g
 }
@@ -159,12 +209,30 @@ func (r *run) start(body func(), parent *goroutine) *goroutine {
 		key = parent.childKey()
 	}
 	g := r.newGoroutine(key)
-	g.body = body
+	if g.body = body; parent != nil {
+		g.lineage = parent.lineage.child()
+	}
+	if parent != nil && r.kind == Ordinary {
+		g.site = siteOfBody(body)
+	}
+	if most := r.mostGoroutines(); len(r.live) == most {
+		r.stop(incomplete, "a schedule has more than "+intText(most)+" goroutines at once")
+	}
 	r.live, r.woken = append(r.live, g), append(r.woken, g)
 	if r.trace != nil {
 		r.trace.born(g, parent)
 	}
 	return g
+}
+
+func (r *run) mostGoroutines() int {
+	switch {
+	case r.script.flags&unrecorded != 0:
+		return -1
+	case r.kind == Ordinary:
+		return mostOrdinaryGoroutines
+	}
+	return mostGoroutines
 }
 
 func (r *run) Go(f func()) {
@@ -197,8 +265,17 @@ func (r *run) step(next operation) *goroutine {
 		g.spin.owesTurn = false
 		r.endTurn(g, false)
 	}
+	if len(g.holds) > 0 {
+		r.noticeHolds(g)
+	}
 	g.next = next
 	r.suspend(g, pending)
+	if g.isOwn && !r.isAlone {
+		r.ownSteps++
+	}
+	if g.isOwn = false; r.steps == pauseAt && r.trace != nil {
+		pause()
+	}
 	return g
 }
 
@@ -211,6 +288,10 @@ func (r *run) suspend(g *goroutine, state state) {
 			r.trace.suspended(g)
 		}
 		r.transfer(g.thread, r.advance())
+		for r.isAsking {
+			r.answer = innermostAuthor()
+			r.transfer(g.thread, nil)
+		}
 		weave.SetInModel(true)
 	}
 	if r.dying {
@@ -227,8 +308,10 @@ func (r *run) wake(g *goroutine) {
 func (r *run) advance() *goroutine {
 	for r.outcome == passed && !r.dying {
 		if len(r.woken) > 0 {
-			g := r.woken[0]
-			r.woken = r.woken[:copy(r.woken, r.woken[1:])]
+			g := r.woken[r.wokenAt]
+			if r.wokenAt++; r.wokenAt == len(r.woken) {
+				r.woken, r.wokenAt = r.woken[:0], 0
+			}
 			return g
 		}
 		g := r.pick()
@@ -298,10 +381,10 @@ func (r *run) attempt(body func()) (returned bool) {
 			return
 		}
 		if value := recover(); value != nil {
-			weave.Outside(func() { r.stop(panicked, describePanic(value)) })
+			weave.Outside(func() { r.panicWith(value) })
 		}
 	}()
-	body()
+	r.call(body)
 	return true
 }
 
@@ -309,6 +392,9 @@ func (r *run) exit(g *goroutine) {
 	weave.SetInModel(false)
 	g.state, g.body = done, nil
 	r.unwatch(g)
+	if r.dying {
+		r.releaseHolds(g)
+	}
 	place := r.placeOf(g.id)
 	r.live = slices.Delete(r.live, place, place+1)
 	if r.trace != nil && !r.dying {

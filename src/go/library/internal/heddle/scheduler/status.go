@@ -98,6 +98,13 @@ func (t *tracer) choices(g *goroutine) (choices []string) {
 			choices = append(choices, strconv.FormatUint(g.randomValue(i), 10))
 			continue
 		}
+		if g.next.op == weave.Get {
+			return []string{"the last item", "nothing"}
+		}
+		if g.next.op == opOrder {
+			choices = append(choices, "order "+intText(int(i)+1))
+			continue
+		}
 		option := t.r.options[i]
 		each := g.cases[option.which]
 		text := t.caseText(each)
@@ -117,6 +124,12 @@ func (t *tracer) exited(g *goroutine) {
 func (t *tracer) finish() {
 	t.observe()
 	r := t.r
+	for _, g := range r.goroutines {
+		t.goroutines[g.id].test = g.test
+	}
+	if r.outcome == passed {
+		t.failure = -1
+	}
 	switch r.outcome {
 	case deadlocked:
 		r.message = "no goroutine can run" + t.waits()
@@ -143,7 +156,7 @@ func (t *tracer) failureLog() string {
 func (t *tracer) waits() (text string) {
 	for _, g := range t.r.live {
 		history := t.goroutines[g.id].history
-		if len(history) == 0 || history[len(history)-1].state != "blocked" {
+		if len(history) == 0 || history[len(history)-1].state != "blocked" || t.r.outcome == leaked && t.r.mayLinger(g) {
 			continue
 		}
 		now := history[len(history)-1]

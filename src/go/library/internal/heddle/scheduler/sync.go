@@ -124,16 +124,17 @@ func (r *run) Cond(p unsafe.Pointer, locker weave.Locker, op weave.Op) {
 func (r *run) waitOn(g *goroutine, c *cond, locker weave.Locker) {
 	mine, wait := &ticket{holder: g}, g.next
 	c.tickets = append(c.tickets, mine)
-	locker.Unlock()
+	r.call(locker.Unlock)
 	if mine.signaled == 0 {
 		mine.waiting, g.next = true, wait
 		r.park(g)
 	}
 	g.follow(mine.signaled-1, true)
-	locker.Lock()
+	r.call(locker.Lock)
 }
 
-// A pool gives back the last item put. A library's keeps nothing, so that it needs no steps.
+// A pool gives back the last item put, or as a variation forgets it. The standard library's keep nothing, so that they need no
+// steps, and nor do a dependency's until they are varied.
 type pool struct {
 	header
 	items []pooled
@@ -147,7 +148,7 @@ type pooled struct {
 func (r *run) Pool(p unsafe.Pointer, op weave.Op, item any) any {
 	kept := r.pools[p]
 	if kept == nil {
-		if r.hintFor(p) == &noHint {
+		if r.hintFor(p) == &noHint && (r.isAlone || r.isSettled(rulePools) || r.usageOf(p).isStandard || !r.varies(rulePools)) {
 			return nil
 		}
 		kept = &pool{header: r.newHeader(p, "pool")}
@@ -158,6 +159,8 @@ func (r *run) Pool(p unsafe.Pointer, op weave.Op, item any) any {
 	last := len(kept.items) - 1
 	if op == weave.Put {
 		kept.items = append(kept.items, pooled{item, r.steps - 1})
+	} else if last >= 0 && r.varies(rulePools) && r.variant == 1 {
+		kept.items = kept.items[:last]
 	} else if last >= 0 {
 		g.follow(kept.items[last].step, true)
 		item, kept.items = kept.items[last].item, kept.items[:last]

@@ -17,8 +17,9 @@ import (
 type Kind uint8
 
 const (
-	Model  Kind = iota // weave.Test
-	Bubble             // synctest.Test, in which time stops when the body returns
+	Model    Kind = iota // weave.Test
+	Bubble               // synctest.Test, in which time stops when the body returns
+	Ordinary             // none: the model is a whole test
 )
 
 var (
@@ -28,7 +29,11 @@ var (
 	// ordinals counts the models that each test has started.
 	ordinals = map[*testing.T]uint32{}
 	// isStuck means that a goroutine of an earlier model still has the scheduler.
-	isStuck bool
+	isStuck     bool
+	hasReported bool
+	noteModel   = func(*testing.T) {}
+	// pauseAt is the step, from 1, at which a replay stops in a debugger.
+	pauseAt, _ = strconv.Atoi(os.Getenv("WEAVE_STOP"))
 )
 
 // Searching reports whether heddle's search started this process.
@@ -37,10 +42,17 @@ func Searching() bool { return search != nil }
 // Test runs body under the schedules that the search asks for, and ends t as the search says.
 func Test(t *testing.T, body func(), kind Kind) {
 	if weave.InModel() {
+		weave.RefuseIfOrdinary("has a model of its own")
 		panic("synctest.Run called from within a synctest bubble")
 	}
+	noteModel(t)
+	test(t, t.Name(), body, kind)
+}
+
+func test(t *testing.T, name string, body func(), kind Kind) {
 	oneTest.Lock()
-	verdict, report := explore(t, body, kind)
+	verdict, report := explore(t, name, body, kind)
+	hasReported = hasReported || report != ""
 	oneTest.Unlock()
 	if report != "" {
 		t.Output().Write([]byte(report))
@@ -54,20 +66,18 @@ func Test(t *testing.T, body func(), kind Kind) {
 	}
 }
 
-func explore(t *testing.T, body func(), kind Kind) (verdict uint32, report string) {
+func explore(t *testing.T, name string, body func(), kind Kind) (verdict uint32, report string) {
 	if search == nil {
 		return runOnce(body, kind)
 	}
-	search.begin(frameHello)
-	search.putText(t.Name())
-	search.put(ordinals[t])
-	search.putText(obstacle())
-	if ordinals[t]++; isStuck {
-		search.put(1)
-	} else {
-		search.put(0)
+	greeting := hello{test: name, subject: name, ordinal: ordinals[t]}
+	if kind != Ordinary {
+		greeting.obstacle = obstacle()
 	}
-	if search.exchange() == frameScripts {
+	if ordinals[t]++; isStuck {
+		greeting.flags = helloIsStuck
+	}
+	if search.greet(greeting) == frameScripts {
 		drive(kind, func(r *run) { serveScripts(r, body) })
 	}
 	return search.word(), search.text()
@@ -127,8 +137,9 @@ var isBusy bool
 // drive calls work on a goroutine of its own, so that this one can notice if it is stuck.
 func drive(kind Kind, work func(*run)) {
 	r, finished := theRun, make(chan struct{})
-	weave.Current = r
+	weave.Current = r.hooks()
 	go func() {
+		ignoreStarts()
 		r.kind, r.first, r.driver = kind, r.serial+1, new(thread)
 		work(r)
 		r.leave()
@@ -174,6 +185,10 @@ func (r *run) leave() {
 }
 
 func (r *run) Refuse(reason string) {
+	// One from before the tests, such as a server's, does not keep the others from being explored.
+	for r.current.isEarly {
+		r.Select(nil, true)
+	}
 	where := ""
 	weave.Outside(func() {
 		if at, _ := placeIn(stack()); at.file != "" {
@@ -189,8 +204,9 @@ func Join() {
 		panic("weave.Wait called outside weave.Test")
 	}
 	r := theRun
+	defer r.reveal(r.hide())
 	r.progress(r.step(operation{op: opJoin}))
-	r.isAlone = !slices.ContainsFunc(r.timers, func(t *timer) bool { return t.Func != nil })
+	r.isAlone = len(r.live) == 1 && !slices.ContainsFunc(r.timers, func(t *timer) bool { return t.Func != nil })
 }
 
 // Settle is synctest.Wait.
@@ -199,6 +215,7 @@ func Settle() {
 		panic("goroutine is not in a bubble")
 	}
 	r := theRun
+	defer r.reveal(r.hide())
 	if slices.ContainsFunc(r.live, func(g *goroutine) bool { return g.state == pending && g.next.op == opSettle }) {
 		panic("wait already in progress")
 	}

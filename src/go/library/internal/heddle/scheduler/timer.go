@@ -15,28 +15,38 @@ const epoch = 946684800_000_000_000
 // A goroutine that still needs the clock this often after the model has returned never ends.
 const mostTicksAfterReturn = 1000
 
+// An ordinary test that takes longer than go test allows by default has hung.
+const longestOrdinaryTest = 600e9
+
 // The clock is a goroutine with no code, whose step moves time on to the next timer.
 type clock struct {
 	now              int64
 	ticker           *goroutine
 	timers           []*timer // the active ones
 	ticksAfterReturn int
+	busySteps        int  // since the last tick
+	hasHurried       bool // it has ticked because goroutines were busy for so long
+	isStalling       bool // the tick that is being taken is a stall
+	stalls           int
+	stalled          int64
 }
 
 // A timer wakes a sleeper, feeds a channel or starts a function.
 type timer struct {
 	header
 	weave.Timer
-	sleeper  *goroutine
-	channel  *channel
-	when     int64
-	period   int64
-	active   bool
-	setStep  int
-	due      int // counts the times that it was set or stopped, if its function has yet to start
-	settings int
-	key      uint32
-	fired    uint32
+	sleeper   *goroutine
+	channel   *channel
+	when      int64
+	period    int64
+	active    bool
+	setStep   int
+	due       int // counts the times that it was set or stopped, if its function has yet to start
+	settings  int
+	key       uint32
+	fired     uint32
+	overtakes bool
+	lineage   lineage
 }
 
 func (t *timer) footprint(g *goroutine, out []access) []access {
@@ -47,8 +57,10 @@ func (t *timer) footprint(g *goroutine, out []access) []access {
 	return t.header.footprint(g, out)
 }
 
+func (r *run) timersOvertake() bool { return r.script.flags&(eagerTimers|ruleStalls) != 0 }
+
 func (r *run) Now() int64 {
-	if r.script.flags&eagerTimers != 0 && weave.InModel() {
+	if r.timersOvertake() && weave.InModel() {
 		r.progress(r.step(operation{op: opNow}))
 	}
 	return r.now
@@ -108,6 +120,7 @@ func later(now, duration int64) int64 { return now + min(duration, math.MaxInt64
 func (r *run) set(t *timer, duration, period int64) {
 	t.when, t.period, t.setStep = later(r.now, max(duration, 0)), period, r.steps-1
 	t.settings++
+	t.overtakes, t.lineage = r.mayOvertake(duration, t.sleeper != nil), r.current.lineage.child()
 	r.isAlone = r.isAlone && t.Func == nil
 	if duration <= 0 {
 		r.expire(t, false)
@@ -127,26 +140,40 @@ func (r *run) set(t *timer, duration, period int64) {
 // matters is false for a channel that nobody is waiting on, unless timers may overtake.
 func (r *run) matters(t *timer) bool {
 	c := t.channel
-	return c == nil || firstLive(c.receivers) >= 0 || r.script.flags&eagerTimers != 0 && len(c.buffer) == 0
+	return c == nil || firstLive(c.receivers) >= 0 || (t.overtakes || r.script.flags&eagerTimers != 0) && len(c.buffer) == 0
 }
 
 func (r *run) canTick() bool {
-	if r.goroutines[0].state == done && (r.kind == Bubble || r.ticksAfterReturn == mostTicksAfterReturn) {
+	switch {
+	case !r.hasReturned():
+		if r.kind == Ordinary {
+			return r.nextTick() <= epoch+longestOrdinaryTest
+		}
+	// After a stall, what a bubble waited for may be late.
+	case r.kind == Bubble && r.stalls == 0, r.ticksAfterReturn == mostTicksAfterReturn, r.onlyIdlersRemain():
 		return false
 	}
 	return slices.ContainsFunc(r.timers, r.matters)
 }
 
-func (r *run) tick() {
-	if r.goroutines[0].state == done {
-		r.ticksAfterReturn++
-	}
-	r.now = math.MaxInt64
+func (r *run) nextTick() int64 {
+	next := int64(math.MaxInt64)
 	for _, t := range r.timers {
 		if r.matters(t) {
-			r.now = min(r.now, t.when)
+			next = min(next, t.when)
 		}
 	}
+	return next
+}
+
+func (r *run) tick() {
+	if r.hasReturned() {
+		r.ticksAfterReturn++
+	}
+	if r.isStalling {
+		r.stall()
+	}
+	r.now, r.busySteps = r.nextTick(), 0
 	var expired []*timer
 	rivals := 0
 	r.timers = slices.DeleteFunc(r.timers, func(t *timer) bool {
@@ -160,7 +187,7 @@ func (r *run) tick() {
 		return !t.active
 	})
 	for _, t := range expired {
-		r.expire(t, rivals == 1 && r.script.flags&eagerTimers == 0)
+		r.expire(t, rivals == 1 && !r.timersOvertake())
 	}
 	if r.trace != nil {
 		r.trace.ticked(expired)
@@ -179,7 +206,7 @@ func (r *run) expire(t *timer, isAlone bool) {
 		r.startFiring(t, func() {
 			if r.stepOn(t, opFire, 0); t.due == setting {
 				t.due = 0
-				t.Func()
+				r.call(t.Func)
 			}
 		})
 	default:
@@ -203,7 +230,8 @@ func (r *run) expire(t *timer, isAlone bool) {
 
 func (r *run) startFiring(t *timer, body func()) {
 	t.fired++
-	g := r.start(body, nil)
+	g := r.start(func() { r.hide(); body() }, nil)
+	g.lineage = t.lineage
 	g.key = uint32(mix(uint64(t.key)<<32 | uint64(t.fired)))
 	g.priority = mix(r.script.seed+uint64(g.key)) | 1<<63
 	g.follow(r.steps-1, false)

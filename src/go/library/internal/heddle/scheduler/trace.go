@@ -22,6 +22,7 @@ type tracer struct {
 	byRange    map[access]*tracedObject
 	names      map[unsafe.Pointer]naming
 	changed    []object
+	sources    map[string][]string
 	prologue   string
 	failure    int
 	cycle      []*goroutine
@@ -43,6 +44,7 @@ type tracedStep struct {
 
 type tracedGoroutine struct {
 	name     string
+	test     string
 	created  place
 	parent   int
 	at       place // of the operation that it has announced
@@ -74,7 +76,7 @@ type naming struct {
 
 func newTracer(r *run) *tracer {
 	return &tracer{r: r, failure: -1, byCell: map[uint64]*tracedObject{}, byRange: map[access]*tracedObject{},
-		names: map[unsafe.Pointer]naming{}}
+		names: map[unsafe.Pointer]naming{}, sources: map[string][]string{}}
 }
 
 func (t *tracer) born(g, parent *goroutine) {
@@ -86,7 +88,9 @@ func (t *tracer) born(g, parent *goroutine) {
 		traced.name = "clock"
 	case parent != nil:
 		traced.parent, traced.created = parent.id, t.goroutines[parent.id].at
-		t.setValue(len(t.steps)-1, g.String())
+		if len(t.steps) > 0 {
+			t.setValue(len(t.steps)-1, g.String())
+		}
 	}
 	t.goroutines = append(t.goroutines, traced)
 }
@@ -106,6 +110,9 @@ func (t *tracer) suspended(g *goroutine) {
 		}
 		if traced.name == "" {
 			traced.name = entryOf(frames)
+		}
+		if traced.within == "" {
+			t.nameFromSource(g, traced.at)
 		}
 	})
 }
@@ -235,6 +242,8 @@ func (t *tracer) stepped(g *goroutine) {
 	switch g.next.op {
 	case opSleep, opTimer, opReset:
 		step.value = durationText(g.next.amount)
+	case opOrder:
+		step.value = intText(int(t.r.variant)+1) + " of " + intText(int(g.next.amount))
 	case opRandom:
 		step.value = strconv.FormatUint(g.randomValue(t.r.variant), 10)
 	}

@@ -36,13 +36,39 @@ const (
 	eagerTimers
 	probing    // the deviation at freeFrom may turn out to be impossible
 	unrecorded // there is no search
+	learning   // the script's sites can still be added to
 )
+
+// Rules are flags too. A seed of version w1 has none.
+const (
+	ruleOrdinary = 1 << (8 + iota)
+	ruleWarm
+	ruleBusyClock
+	ruleStalls
+	ruleMapOrder
+	ruleFiles
+	rulePools
+)
+
+// The flags of a hello, as in src/weave/host.h.
+const (
+	helloIsStuck = 1 << iota
+	helloHasRun
+	helloHasFailed
+)
+
+// A hello says that a model is waiting, or that an ordinary test has run and could be modelled.
+type hello struct {
+	test, subject, obstacle     string
+	ordinal, flags, secondsLeft uint32
+}
 
 const (
 	usually = iota
 	randomly
 	byPriority
 	guided
+	byPriorityInOwnSteps
 )
 
 // A script says how to run one schedule: the usual way but for the deviations, and from step
@@ -58,6 +84,7 @@ type script struct {
 	sleepers     []int
 	changePoints []int
 	guide        []segment
+	sites        []uint32 // functions whose locks are steps, or whose goroutines have to finish
 }
 
 type deviation struct {
@@ -72,17 +99,38 @@ type link struct {
 	in     []byte
 	unread []byte
 	out    []byte
+
+	isAttached bool // the search is this process's child
 }
 
-// connect takes the variable away, so that a child of the test is not mistaken for the test.
+// A child of the test must not be mistaken for the test.
+func takeVariable(name string) string {
+	defer os.Unsetenv(name)
+	return os.Getenv(name)
+}
+
 func connect() *link {
-	descriptor, err := strconv.Atoi(os.Getenv("HEDDLE_WEAVE_SOCKET"))
+	defer os.Unsetenv("WEAVE_REPLAY")
+	descriptor, err := strconv.Atoi(takeVariable("HEDDLE_WEAVE_SOCKET"))
 	if err != nil {
-		return nil
+		return attach()
 	}
-	os.Unsetenv("HEDDLE_WEAVE_SOCKET")
 	syscall.CloseOnExec(descriptor)
+	return newLink(descriptor)
+}
+
+func newLink(descriptor int) *link {
 	return &link{socket: os.NewFile(uintptr(descriptor), "weave"), in: make([]byte, 64<<10)}
+}
+
+// greet returns the kind of the answer.
+func (l *link) greet(h hello) uint32 {
+	l.begin(frameHello)
+	l.putText(h.test)
+	l.putText(h.subject)
+	l.putText(h.obstacle)
+	l.put(h.ordinal, h.flags, h.secondsLeft)
+	return l.exchange()
 }
 
 func (l *link) begin(kind uint32) {
@@ -171,16 +219,23 @@ func (l *link) readScript(p *script) {
 	for range l.number() {
 		p.guide = append(p.guide, segment{l.word(), l.word(), l.word()})
 	}
+	p.sites = p.sites[:0]
+	for range l.number() {
+		p.sites = append(p.sites, l.word())
+	}
 }
 
 func (l *link) putResult(r *run) {
-	l.put(uint32(r.outcome), r.redundantAt, r.notes, uint32(len(r.goroutines)))
+	l.put(uint32(r.outcome), r.redundantAt, r.notes, r.wantedSite, uint32(r.ownSteps), uint32(len(r.goroutines)))
 	if r.ticker == nil {
 		l.put(never)
 	} else {
 		l.put(uint32(r.ticker.id))
 	}
 	l.putList(r.records)
+	asides, asideTexts := r.sharedAsides()
+	l.putList(asides)
+	l.putList(r.sites)
 	l.putList(r.wakeSteps)
 	var keys []uint32
 	if r.script.flags&wantKeys != 0 {
@@ -194,6 +249,6 @@ func (l *link) putResult(r *run) {
 	if r.trace == nil {
 		l.putText("")
 	} else {
-		l.putText(r.trace.json())
+		l.putText(r.trace.json(asideTexts))
 	}
 }

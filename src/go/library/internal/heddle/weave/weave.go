@@ -10,6 +10,15 @@ import "unsafe"
 // is true may use it.
 var Current Scheduler
 
+// IsOrdinary says that the model is a whole test, which was not written to be run many times.
+var IsOrdinary bool
+
+func RefuseIfOrdinary(reason string) {
+	if IsOrdinary {
+		Current.Refuse(reason)
+	}
+}
+
 // An Op is an operation on memory or on a synchronising object. Seeds depend on the numbers.
 type Op uint8
 
@@ -139,7 +148,14 @@ type Scheduler interface {
 	// Stamp notes a new key of a map, for Order.
 	Stamp(table unsafe.Pointer, key any)
 	// Order sorts keys in a way that depends on neither hashes nor addresses.
+	// Other orders are then a choice of the search.
 	Order(table unsafe.Pointer, keys []any) (indexes []int)
+	// MapOffset is where a range starts that does not ask for an Order.
+	MapOffset(entries uint64) uint64
+	// UseFiles is also for the environment. Only data orders its writer before its reader.
+	UseFiles(writes, isData bool)
+	// Network returns the schedule's network, which the first call makes.
+	Network(create func() any) any
 	EnterLoop()
 	// Iterate begins a turn of a loop that keeps no state of its own, but perhaps a count.
 	Iterate(loop int, counts bool)
@@ -169,7 +185,9 @@ func Outside(f func()) {
 	f()
 }
 
-// Remember has *p put back before the next schedule.
+// Remember has *p put back before the next schedule. Its read is not the model's.
+//
+//go:norace
 func Remember[T any](p *T) {
 	old := *p
 	Current.Undo(func() { *p = old })

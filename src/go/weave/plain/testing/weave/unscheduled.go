@@ -11,3 +11,5 @@ func searching() bool { return false }
 func explore(*testing.T, func()) { panic("weave: this test was built without -weave") }
 
 func join() { panic("weave.Wait called outside weave.Test") }
+
+func background(start func()) { start() }

@@ -9,13 +9,14 @@ import (
 
 func init() {
 	runtime.Weave = runtime.WeaveHooks{
-		Go:     func(f func()) { Current.Go(f) },
-		Yield:  func() { Current.Yield() },
-		Count:  func() int { return Current.Count() },
-		Sleep:  func(duration int64) { Current.Sleep(duration) },
-		Close:  func(channel unsafe.Pointer) bool { return Current.Close(channel) },
-		Len:    func(channel unsafe.Pointer) int { return Current.Len(channel) },
-		Refuse: func(reason string) { Current.Refuse(reason) },
+		Go:        func(f func()) { Current.Go(f) },
+		Yield:     func() { Current.Yield() },
+		Count:     func() int { return Current.Count() },
+		Sleep:     func(duration int64) { Current.Sleep(duration) },
+		Close:     func(channel unsafe.Pointer) bool { return Current.Close(channel) },
+		Len:       func(channel unsafe.Pointer) int { return Current.Len(channel) },
+		Refuse:    func(reason string) { Current.Refuse(reason) },
+		MapOffset: func(entries uint64) uint64 { return Current.MapOffset(entries) },
 		Select: func(cases []runtime.WeaveCase, block bool) (int, unsafe.Pointer, bool) {
 			selected := Current.Select(*(*[]Case)(unsafe.Pointer(&cases)), block)
 			return selected.Index, selected.Value, selected.Closed

@@ -1,0 +1,44 @@
+//go:build heddle
+
+package scheduler
+
+import (
+	"internal/heddle/weave"
+	"runtime"
+	"strings"
+	"unsafe"
+)
+
+// The CLR tells neither who started a thread nor where a running one is.
+
+func hasOutsiders() bool { return false }
+
+func stuckStack() string { return "" }
+
+func isStandard(file string) bool {
+	return strings.HasPrefix(file, runtime.GOROOT()) || strings.HasPrefix(file, "internal/")
+}
+
+func attach() *link { return nil }
+
+func siteOfBody(func()) uint32 { return 0 }
+
+func (r *run) describeBackground() string { return "" }
+
+func pause() {}
+
+func ignoreStarts() {}
+
+// Converted code is not instrumented by a compiler, so it has no asides.
+type asides struct{}
+
+func (r *run) hooks() weave.Scheduler                { return r }
+func (r *run) call(f func())                         { f() }
+func (r *run) hide() bool                            { return false }
+func (r *run) reveal(bool)                           {}
+func (r *run) resetAsides()                          {}
+func (r *run) noteStepAccess(access)                 {}
+func (r *run) synchroniseAside(unsafe.Pointer, bool) {}
+func (r *run) countAsides() int                      { return 0 }
+func (r *run) dropAsidesFrom(int, bool) bool         { return true }
+func (r *run) sharedAsides() ([]uint32, []string)    { return nil, nil }

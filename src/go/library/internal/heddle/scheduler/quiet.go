@@ -1,0 +1,66 @@
+//go:build heddle
+
+package scheduler
+
+import (
+	"internal/heddle/weave"
+	"slices"
+	"unsafe"
+)
+
+// What only guards a cache of the standard library is no step, but it does order asides. A lock
+// that turns out to be held across a step is not that kind, and the search starts again with
+// the function that took it among the script's sites.
+
+// A hold is a quiet lock that a goroutine has.
+type hold struct {
+	lock       *lock
+	unlock     weave.Op
+	step       int
+	firstAside int
+}
+
+func (r *run) synchroniseQuietly(p unsafe.Pointer, by *usage, isRelease bool) {
+	// Package testing orders its parallel tests by accident, which would hide their races.
+	if !by.isHarness {
+		r.synchroniseAside(p, isRelease)
+	}
+}
+
+func (r *run) lockQuietly(l *lock, op weave.Op) (acquired bool) {
+	g := r.current
+	switch acquired = l.apply(op); {
+	case op == weave.Unlock || op == weave.RUnlock:
+		i := slices.IndexFunc(g.holds, func(h hold) bool { return h.lock == l })
+		// A goroutine that only read under the lock has told nobody anything.
+		if i < 0 || g.holds[i].step != r.steps || !r.dropAsidesFrom(g.holds[i].firstAside, l.usage.isHarness) {
+			r.synchroniseQuietly(l.pointer, l.usage, true)
+		}
+		if i >= 0 {
+			g.holds = slices.Delete(g.holds, i, i+1)
+		}
+	case acquired:
+		r.synchroniseQuietly(l.pointer, l.usage, false)
+		taken := hold{l, weave.Unlock, r.steps, r.countAsides()}
+		if op == weave.RLock || op == weave.TryRLock {
+			taken.unlock = weave.RUnlock
+		}
+		g.holds = append(g.holds, taken)
+	}
+	return acquired
+}
+
+// noticeHolds is for a goroutine that is about to wait for its turn.
+func (r *run) noticeHolds(g *goroutine) {
+	if r.script.flags&learning != 0 && r.outcome == passed && !r.dying {
+		r.wantedSite = g.holds[0].lock.usage.site
+		r.stop(incomplete, "too many of the standard library's locks are held across steps")
+	}
+}
+
+func (r *run) releaseHolds(g *goroutine) {
+	for _, h := range g.holds {
+		h.lock.apply(h.unlock)
+	}
+	g.holds = g.holds[:0]
+}
