@@ -58,9 +58,30 @@ static void act_on_selection(struct app *app, enum action action)
 
 	if (action == ACTION_COMMAND)
 		show_command(app, &selection);
+	else if (action == ACTION_APPLY)
+		runs_apply_changes(app->runs, &selection);
 	else
 		runs_order(app->runs, &selection, action == ACTION_REPEAT);
 	free(selection.items);
+}
+
+static void update_selection(struct app *app, const char *arguments)
+{
+	struct items selection = selection_of(app->top);
+
+	replace_string(&app->update_arguments, arguments);
+	runs_order_update(app->runs, &selection, arguments);
+	free(selection.items);
+}
+
+static void ask_how_to_update(struct app *app)
+{
+	static const struct dialog dialog = {.label = " Run once in Go with: ",
+	                                     .help = "the flag that makes the tests rewrite their "
+	                                             "files  Enter runs  Esc cancels",
+	                                     .accepted = update_selection};
+
+	app_ask(app, &dialog, app->update_arguments ? app->update_arguments : "-update");
 }
 
 static void act_on_location(struct app *app, enum action action)
@@ -106,6 +127,7 @@ static void act(struct app *app, enum action action)
 	case ACTION_RUN:
 	case ACTION_REPEAT:
 	case ACTION_COMMAND:
+	case ACTION_APPLY:
 		act_on_selection(app, action);
 		break;
 	case ACTION_RUN_ALL:
@@ -119,6 +141,9 @@ static void act(struct app *app, enum action action)
 		break;
 	case ACTION_OPTIONS:
 		options_view_open(app);
+		break;
+	case ACTION_UPDATE:
+		ask_how_to_update(app);
 		break;
 	case ACTION_CANCEL:
 		runs_cancel(app->runs);

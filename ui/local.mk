@@ -24,6 +24,7 @@ libheddle_a_SOURCES += \
 	ui/runs/runs.c ui/runs/runs.h \
 	ui/runs/state.h \
 	ui/runs/targets.c ui/runs/targets.h \
+	ui/runs/updating.c \
 	ui/runs/watching.c \
 	ui/runs/wording.c \
 	ui/source/listing.c ui/source/listing.h \

@@ -53,6 +53,82 @@ ok a file that a test read makes its results stale, in a later session too
 END
 echo 10 >settings/limit.txt
 
+outdate_golden() { echo outdated >golden/testdata/greeting.golden; }
+outdate_golden
+explore 100x30 --side go --start ./golden <<'END'
+see ^›.*✗ TestGreeting
+press U Ctrl-U
+type -updat
+press Enter
+see Ran with -updat: 1 failure
+click golden
+see flag provided but not defined: -updat
+ok a wrong flag for an update stays on show
+
+click TestGreeting
+press U
+see Run once in Go with: -updat *$
+type e
+press Enter
+see Ran 1 test.*: 0 failures
+sh test "$(cat golden/testdata/greeting.golden)" = hello
+press c
+copied TestGreeting\$' \S+golden$
+ok U rewrites a golden file, and then runs the test as usual
+END
+
+outdate_golden
+explore 120x30 --start ./golden <<'END'
+see ^›.*✗ TestGreeting
+press U Enter
+see Ran 1 test.*: 0 failures
+see TestGreeting .*✓ pass .*✓ pass
+sh test "$(cat golden/testdata/greeting.golden)" = hello
+ok in a comparison, what Go wrote is taken from the sandbox, and both sides are run on it
+END
+
+outdate_golden
+explore 120x30 --start ./golden -- -update <<'END'
+see Ran 2 tests
+click golden
+see changed-files: .*greeting.golden
+sh test "$(cat golden/testdata/greeting.golden)" = outdated
+sh echo mine >golden/testdata/greeting.golden
+press A
+see No file was updated
+sh test "$(cat golden/testdata/greeting.golden)" = mine
+press r
+see Ran 2 tests
+press A
+see Updated greeting.golden
+see golden .*stale
+sh test "$(cat golden/testdata/greeting.golden)" = hello
+ok A applies the files that Go's tests changed, but not over a later edit
+END
+
+mkdir -p restless/testdata
+cat >restless/restless_test.go <<'END'
+package restless
+
+import (
+	"os"
+	"testing"
+)
+
+func TestGrows(t *testing.T) {
+	before, _ := os.ReadFile("testdata/runs")
+	os.WriteFile("testdata/runs", append(before, '.'), 0o644)
+}
+END
+explore 100x30 --side go --watch ./restless ./golden <<'END'
+see Ran 1 test in
+see restless +passing stale
+sh echo goodbye >golden/testdata/greeting.golden
+see Ran 2 tests.*: 1 failure
+sh test "$(cat restless/testdata/runs)" = ..
+ok a test that changes its own fixture is run once more, and then left stale
+END
+
 # fixtures/explorer as a published module, from a proxy that is a folder.
 proxy=$WORK/proxy/example.test/explorer/@v
 mkdir -p "$proxy" "$WORK/zip/example.test"

@@ -114,7 +114,8 @@ TEST(a_mistake_is_named_with_its_line)
 	assert_refused("[colors]\nfail = bold #ff0000\n", "2: \"#ff0000\" does not fit");
 	assert_refused("[colors]\nfail = red on\n", "2: \"on\" needs a colour");
 	assert_refused("[options]\nmouse = maybe\n", "2: mouse takes yes or no");
-	assert_refused("[options]\nside = go cs\n", "2: side takes go, cs or both");
+	assert_refused("[options]\nside = go.\n",
+	               "2: side takes one of go, cs and both, not \"go.\"");
 }
 
 int main(void)

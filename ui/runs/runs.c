@@ -96,6 +96,10 @@ static bool end_run(struct runs *runs, const char *failure)
 		return false;
 	}
 	runs_report(runs, summary);
+	if (runs->current.is_update) {
+		swap_arguments(runs);
+		runs_end_update(runs, !failure && !summary.failures && !runs->cancelled);
+	}
 	drop(&runs->current);
 	session_mark_stale(runs->session);
 	return true;

@@ -14,6 +14,8 @@ void runs_report(struct runs *runs, struct summary summary)
 		              runs->round);
 	else if (runs->cancelled)
 		buffer_puts(&text, "Cancelled");
+	else if (runs->current.is_update)
+		buffer_printf(&text, "Ran with %s", app->update_arguments);
 	else
 		buffer_printf(&text, "Ran %zu test%s in %s", summary.tests,
 		              text_plural(summary.tests),

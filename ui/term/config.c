@@ -134,7 +134,8 @@ static bool assign_side(struct config *config, const struct strlist *words, stru
 	int index = index_of(words->items[0], names);
 
 	if (index < 0 || words->count > 1)
-		return error_set(err, "side takes go, cs or both");
+		return error_set(err, "side takes one of go, cs and both, not \"%s\"",
+		                 words->items[words->count - 1]);
 	config->sides = sides[index];
 	return true;
 }
