@@ -37,6 +37,7 @@ void modules_anchor_paths(struct invocation *invocation)
 	                        &invocation->junit,
 	                        &invocation->trx,
 	                        &invocation->markdown,
+	                        &invocation->coverprofile,
 	                        &invocation->settings.out,
 	                        &invocation->settings.go2cs,
 	                        &invocation->settings.output_dir};

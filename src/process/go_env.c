@@ -1,6 +1,7 @@
 #include "process/go_env.h"
 
 #include "base/json.h"
+#include "base/text.h"
 #include "process/toolchain.h"
 
 #include <stdlib.h>
@@ -9,8 +10,8 @@
 /* Asked by name, go answers at once. For the whole list it would try the C compiler. */
 #define VARIABLES                                                                                  \
 	"CC CGO_ENABLED CXX GO111MODULE GO386 GOAMD64 GOARCH GOARM GOARM64 GODEBUG GOENV "         \
-	"GOEXPERIMENT GOFIPS140 GOFLAGS GOHOSTARCH GOMOD GOMODCACHE GOOS GOPATH GOROOT GOTOOLDIR " \
-	"GOVERSION GOWORK"
+	"GOEXPERIMENT GOFIPS140 GOFLAGS GOHOSTARCH GOHOSTOS GOMOD GOMODCACHE GOOS GOPATH GOROOT "  \
+	"GOTOOLDIR GOVERSION GOWORK"
 
 struct asking {
 	go_env_answered *done;
@@ -69,6 +70,19 @@ void go_flags(struct strlist *flags)
 
 	go_split_words(flags, text);
 	free(text);
+}
+
+char *go_foreign_launcher(const cJSON *values, const char *goos, const char *goarch)
+{
+	goos = goos ? goos : json_text(values, "GOOS");
+	goarch = goarch ? goarch : json_text(values, "GOARCH");
+	if (text_equal(goos, json_text(values, "GOHOSTOS")) &&
+	    text_equal(goarch, json_text(values, "GOHOSTARCH")))
+		return NULL;
+	char *name = xasprintf("go_%s_%s_exec", goos, goarch), *path = program_on_path(name);
+
+	free(name);
+	return path;
 }
 
 void go_split_words(struct strlist *words, const char *text)

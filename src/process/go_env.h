@@ -14,6 +14,11 @@ void go_env_ask(struct children *children, const char *go, go_env_answered *done
 char *go_flags_text(void);
 /* Adds its words. */
 void go_flags(struct strlist *flags);
+/*
+ * The program on PATH through which go runs another system's binaries, or NULL. The caller frees
+ * it. A target of NULL is Go's own setting.
+ */
+char *go_foreign_launcher(const cJSON *values, const char *goos, const char *goarch);
 /* Splits a list such as GOFLAGS or -exec as the go command does: only a whole word is quoted. */
 void go_split_words(struct strlist *words, const char *text);
 

@@ -43,6 +43,8 @@ struct fuzz_trial *fuzz_trial_new(struct side_run *const sides[SIDE_COUNT], stru
 	struct package *package = model_get(trial->model, target->package->path);
 
 	replace_string(&package->dir, target->package->dir);
+	replace_string(&package->converted_dir, target->package->converted_dir);
+	replace_string(&package->waiver_file, target->package->waiver_file);
 	trial->target = test_get(package, target->name, strlen(target->name));
 	trial->selection = (struct selection){.tests = &trial->target, .count = 1};
 	return trial;

@@ -54,8 +54,10 @@ static struct test *find_target(const struct side_run *side, struct error *err)
 
 static bool can_fuzz(struct side_run *const sides[SIDE_COUNT], struct error *err)
 {
-	if (!sides[SIDE_GO])
-		return error_set(err, "only Go has a fuzzer, and this run leaves the Go side out");
+	if (!sides[SIDE_GO]) {
+		error_set(err, "only Go has a fuzzer, and this run leaves the Go side out");
+		return false;
+	}
 	if (sides[SIDE_GO]->run->shop->settings->weave)
 		return error_set(err, "fuzzing cannot be combined with weave");
 	if (sides[SIDE_CS] && sides[SIDE_CS]->run->backend->ops->flags)

@@ -86,7 +86,7 @@ bool observation_start(struct observation *observation, struct side_run *side, s
 
 	/* With -exec the binary may run on another machine, and weave starts it many times. */
 	if (side->order.side != SIDE_GO || side->run->goal == GOAL_ATTACH || settings->exec ||
-	    settings->weave)
+	    side->run->launcher || settings->weave)
 		return false;
 	*observation = (struct observation){.side = side};
 	observation->may_be_kept = settings->cached && make_key(side, argv, &observation->key);

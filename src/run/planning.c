@@ -127,10 +127,12 @@ static void ask_for_plan(struct planning *planning)
 static void go_answered(void *context, const cJSON *go_env)
 {
 	struct planning *planning = context;
-	const char *flags = planning->shop->settings->go_flags;
+	const struct settings *settings = planning->shop->settings;
+	const char *flags = settings->go_flags;
 	struct error err = {0};
 
 	planning->toolchain = digest_toolchain(planning->go, go_env);
+	planning->launcher = go_foreign_launcher(go_env, settings->goos, settings->goarch);
 	struct plan_file file = file_of(planning);
 
 	if (go_env && flags && !text_equal(flags, json_text(go_env, "GOFLAGS"))) {

@@ -15,6 +15,7 @@ struct planning {
 	void (*done)(struct planning *planning);
 
 	struct digest toolchain;
+	char *launcher; /* from go_foreign_launcher, for `done` to take */
 };
 
 /* The fields that every request to heddle-go has. The caller frees it. */

@@ -160,6 +160,7 @@ static void forget_request(struct session *session)
 		schedule_free(session->schedule);
 	session->schedule = NULL;
 	free(session->run.shuffle_seed);
+	free(session->run.launcher);
 	free((void *)session->request.targets);
 	session->run = (struct run){0};
 	store_close(&session->store);
@@ -227,6 +228,24 @@ static void record_options(const struct run *run, unsigned sides)
 	model_set_environment(model, "race", settings->race ? "true" : "false");
 }
 
+/* Only Go's side can be sent elsewhere. */
+static void refuse_other_system(struct session *session)
+{
+	const struct run *run = &session->run;
+	const char *goos = run->shop->plan->goos;
+	struct error err = {0};
+
+	if (!goal_runs_tests(run->goal) || text_equal(goos, "linux") ||
+	    ((run->launcher || run->shop->settings->exec) &&
+	     !(session->request.sides & SIDE_BIT(SIDE_CS))))
+		return;
+	error_set(&err,
+	          "tests for %s cannot run on this machine; use heddle convert or heddle list, "
+	          "or --side go with -exec",
+	          goos);
+	work_abort(run->work, &err);
+}
+
 static void planned(struct planning *planning)
 {
 	struct session *session = CONTAINER_OF(planning, struct session, planning);
@@ -235,6 +254,9 @@ static void planned(struct planning *planning)
 	session->discovering = false;
 	session->progress_changed = true;
 	run->toolchain = planning->toolchain;
+	run->launcher = planning->launcher;
+	if (!work_is_cancelled(run->work))
+		refuse_other_system(session);
 	if (!work_is_cancelled(run->work) &&
 	    !discover_packages(session->backend, &session->not_found))
 		work_abort(run->work, &session->not_found);
@@ -276,11 +298,6 @@ static bool can_begin(struct session *session, struct error *err)
 		                 settings->needs_go_alone);
 	if (missing)
 		return error_set(err, "%s", missing);
-	if (runs && settings->goos && !text_equal(settings->goos, "linux") && !settings->exec)
-		return error_set(err,
-		                 "tests for %s cannot run on this machine; use --goos "
-		                 "with heddle convert or heddle list",
-		                 settings->goos);
 	char *cache = place_in_cache("");
 	bool ok = is_writable(cache, "set XDG_CACHE_HOME to a folder that you can write", err);
 

@@ -14,6 +14,7 @@ struct run {
 	enum goal goal;
 	const char *go;          /* the go command */
 	struct digest toolchain; /* from digest_toolchain */
+	char *launcher;          /* of another system's binaries, or NULL */
 	uint64_t number;         /* among the session's requests */
 	uint64_t started_ms;
 	char *shuffle_seed; /* or NULL */

@@ -65,6 +65,8 @@ void test_command_argv(const struct side_run *side, struct strlist *argv)
 	weaving_add_wrapper(settings, argv);
 	if (side->order.side == SIDE_GO && settings->exec)
 		go_split_words(argv, settings->exec);
+	else if (side->order.side == SIDE_GO && side->run->launcher)
+		strlist_add(argv, side->run->launcher);
 	strlist_extend(argv, &side->order.program.argv);
 	if (side->order.side == SIDE_CS && backend->ops->flags)
 		backend->ops->flags(backend, &call, argv);

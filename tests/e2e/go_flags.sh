@@ -21,6 +21,10 @@ for flag in -count=2 -cpu=7 -exec=/bin/false; do
 	GOFLAGS=$flag batch --side go ./flags
 	check "GOFLAGS=$flag takes effect" equal "$STATUS $(status_of $package)" "1 failing"
 done
+mkdir "$WORK/bin" && printf '#!/bin/sh\necho launched elsewhere\nexit 3\n' >"$WORK/bin/go_linux_386_exec"
+chmod +x "$WORK/bin/go_linux_386_exec"
+GOARCH=386 PATH=$WORK/bin:$PATH batch --side go ./flags
+check "another system's tests start through the launcher on PATH" contains "$STATUS $(<"$OUTPUT")" "launched elsewhere"
 GOFLAGS=-timeout=1s batch --side go ./flags -nap 1m
 check "GOFLAGS=-timeout takes effect, and a flag after the packages is theirs" equal "$(verdict $package TestNaps go)" timeout
 GOFLAGS="-short -run=Long|Naps -skip=Naps" batch --side go ./flags
@@ -55,10 +59,11 @@ check "and cannot be retried into a pass" exited 2
 mkdir -p nested/deep && printf 'module example.test/nested\n\ngo 1.26\n' >nested/go.mod && cp reader/*.go nested/deep
 rm -r staticlib swapped importer embedded
 cd "$WORK" || exit
-heddle --batch --side go -C settings --all-modules --json all.json
+heddle --batch --side go -C settings --all-modules --json all.json -coverprofile all.out
 RESULTS=settings/all.json
 check "--all-modules runs each module, in the folder of -C" \
 	equal "$STATUS $(status_of $package) $(status_of example.test/nested/deep)" "1 passing failing"
+check "with one profile, in that folder" equal "$(find settings -name all.out)" settings/all.out
 rerun=$(grep -o 'heddle --batch.*' "$OUTPUT" | head -n 1)
 : >"$OUTPUT" && eval "$rerun"
 check "and the rerun line finds its module" printed "TestReads: fail in Go"

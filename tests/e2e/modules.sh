@@ -64,7 +64,7 @@ sed s/first/overlaid/ tested_test.go >"$WORK/overlaid.go"
 jq -n --arg from "$PWD/tested_test.go" --arg to "$WORK/overlaid.go" '{Replace: {($from): $to}}' >"$WORK/overlay.json"
 refused_for() { exited 2 && printed "$1"; }
 GOFLAGS=-overlay=$WORK/overlay.json batch .
-check "-overlay, which only the Go side would read, is refused" refused_for "GOFLAGS has -overlay"
+check "-overlay, which only the Go side would read, is refused" refused_for "-overlay needs --side go"
 heddle convert --no-tests --goarch 386 container/list
 check "so is a 32-bit target" refused_for "64-bit integers"
 
