@@ -32,12 +32,15 @@ include src/backend/local.mk
 include src/run/local.mk
 include src/results/local.mk
 include src/report/local.mk
+include src/pack/local.mk
 include ui/local.mk
 include src/cli/local.mk
 include tests/local.mk
 include tests/language/local.mk
 include tests/screen/local.mk
 
+# heddle pack puts it in the packages that hold code of ours.
+dist_pkgdata_DATA = COPYING
 dist_man1_MANS = doc/heddle.1
 bashcompletiondir = $(datadir)/bash-completion/completions
 dist_bashcompletion_DATA = contrib/completions/heddle

@@ -10,7 +10,7 @@ AM_PROG_AR
 AC_PROG_RANLIB
 AC_PROG_LN_S
 
-PKG_CHECK_MODULES([DEPS], [libuv >= 1.44 libcjson nettle libxml-2.0 libpcre2-8 ncursesw vterm])
+PKG_CHECK_MODULES([DEPS], [libuv >= 1.44 libcjson nettle libxml-2.0 libpcre2-8 libzip >= 1.7 ncursesw vterm])
 PKG_CHECK_MODULES([CMOCKA], [cmocka], [], [AC_MSG_NOTICE([make check needs cmocka])])
 
 AC_ARG_VAR([GO], [the go command, 1.26 or later])

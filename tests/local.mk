@@ -93,7 +93,7 @@ check-faults: distdir
 	$(srcdir)/tests/faults/run build/faults '$(FAULTS)'
 
 .PHONY: check-agreement check-edits bench fuzz check-sanitizers check-installed check-idle-server check-faults
-E2E_TESTS += tests/e2e/library.sh
+E2E_TESTS += tests/e2e/library.sh tests/e2e/pack.sh tests/e2e/pack_feed.sh
 EXTRA_DIST += tests/library
 
 # Every standard package that has tests. It goes on from build/library, and rewrites doc/standard-library.md.

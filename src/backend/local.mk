@@ -5,6 +5,7 @@ libheddle_a_SOURCES += \
 	src/backend/builtin/compile.c \
 	src/backend/builtin/convert.c \
 	src/backend/builtin/folder.c \
+	src/backend/builtin/libraries.c \
 	src/backend/builtin/program.c \
 	src/backend/builtin/roslyn.c src/backend/builtin/roslyn.h \
 	src/backend/builtin/roslyn_wire.c src/backend/builtin/roslyn_wire.h \

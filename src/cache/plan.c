@@ -79,6 +79,11 @@ static void read_package(struct planned_package *package, const struct plan *pla
 
 static void read_unit(struct planned_unit *unit, const cJSON *object)
 {
+	const cJSON *module = json_member(object, "module");
+
+	unit->module = json_text(module, "path");
+	unit->module_dir = json_text(module, "dir");
+	unit->module_version = json_text(module, "version");
 	unit->path = json_text(object, "path");
 	unit->dir = json_text(object, "dir");
 	unit->assembly = json_text(object, "assembly");

@@ -45,6 +45,7 @@ struct planned_package {
 /* One production assembly. */
 struct planned_unit {
 	const char *path, *dir, *assembly, *language;
+	const char *module, *module_dir, *module_version;
 	struct strlist inputs, imports;
 };
 

@@ -25,6 +25,7 @@ enum option_group {
 	OPTIONS_ALWAYS = 1 << 7,
 	OPTIONS_CI_REPORT = 1 << 8,
 	OPTIONS_CI_RUN = 1 << 9,
+	OPTIONS_PACK = 1 << 10,
 };
 
 struct invocation {
@@ -51,6 +52,8 @@ struct invocation {
 	const char *needs_batch; /* an option that was given, and means nothing to the explorer */
 	bool skeleton;
 	const char *max_size;
+	const char *package_version;
+	const char *converted;
 };
 
 struct command {

@@ -12,6 +12,7 @@ heddle_SOURCES += \
 	src/cli/commands/explore.c \
 	src/cli/commands/go.c \
 	src/cli/commands/list.c \
+	src/cli/commands/pack.c \
 	src/cli/commands/report.c \
 	src/cli/commands/search.c \
 	src/cli/driver.c src/cli/driver.h \

@@ -43,6 +43,11 @@ static const struct command commands[] = {
          .options =
                  OPTIONS_BUILD | OPTIONS_TEST | OPTIONS_REPORT | OPTIONS_CI_REPORT | OPTIONS_CI_RUN,
          .run = command_run},
+	{.name = "pack",
+         .operands = "--out DIR [PACKAGES]",
+         .summary = "validate packages, and write NuGet packages of them and all that they need",
+         .options = OPTIONS_BUILD | OPTIONS_TEST | OPTIONS_PACK,
+         .run = command_pack},
 	{.name = "open",
          .operands = "FILE...",
          .summary = "explore saved results or go test -json streams (- is standard input)",

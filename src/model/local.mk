@@ -1,6 +1,7 @@
 libheddle_a_SOURCES += \
 	src/model/category.c src/model/category.h \
 	src/model/held_back.c src/model/held_back.h \
+	src/model/library.c src/model/library.h \
 	src/model/log.c src/model/log.h \
 	src/model/log_ops.c src/model/log_ops.h \
 	src/model/model.c src/model/model.h \

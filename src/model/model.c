@@ -1,6 +1,7 @@
 #include "model/model.h"
 
 #include "base/text.h"
+#include "model/library.h"
 
 #include <stdlib.h>
 
@@ -49,6 +50,7 @@ void model_free(struct model *model)
 	strlist_free(&model->problems);
 	free(model->packages);
 	map_free(&model->packages_by_path, NULL);
+	map_free(&model->libraries, library_free);
 	log_store_free(model->logs);
 	arena_free(&model->arena);
 	free(model);

@@ -131,6 +131,7 @@ struct model {
 	struct package **packages; /* in the order added */
 	size_t package_count;
 	struct map packages_by_path;
+	struct map libraries; /* each struct library by import path, if the settings keep them */
 	struct tally tally;
 	struct attribute *environment; /* what section "environment" of the results records */
 	size_t environment_count;

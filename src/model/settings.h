@@ -64,8 +64,9 @@ struct settings {
 	int jobs;
 	const char *out;
 	const char *go2cs;
-	bool force;    /* convert over hand edits, keeping a backup */
-	bool no_tests; /* convert production code only */
+	bool force;           /* convert over hand edits, keeping a backup */
+	bool no_tests;        /* convert production code only */
+	bool keeps_libraries; /* also compile each package without its tests, for model.libraries */
 
 	/* The options above as they were typed, less those that select tests or sides. */
 	struct strlist repeatable;

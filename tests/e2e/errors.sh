@@ -29,6 +29,8 @@ batch --goos windows ./subject
 check "tests for another system" says "cannot run on this machine" "heddle convert"
 heddle convert --goos windows --no-tests --out "$WORK/windows" ./helper
 check "which can be converted" equal "$(jq -r .goos "$WORK/windows/example.test/gate/helper/heddle_manifest.json")" windows
+heddle convert --goos windows --no-tests --out "$WORK/windows" encoding/hex
+check "unless they need the system" says "C# for windows cannot work" "syscall"
 
 mkdir "$WORK/none" "$WORK/go" "$WORK/old"
 ln -s "$(command -v go)" "$WORK/go/go"

@@ -89,6 +89,9 @@ dotnet() {
 		"$root/dotnet" "$@"
 }
 
+# manual_block PAGE SECTION LANGUAGE prints that fenced block of the manual.
+manual_block() { sed -n "/^## $2\$/,/^## /p" "$SOURCE/doc/$1" | sed -n "/^\`\`\`$3\$/,/^\`\`\`\$/{//!p}"; }
+
 equal() { [[ $1 == "$2" ]] || { echo "got \"$1\", want \"$2\"" && false; }; }
 contains() { [[ $1 == *"$2"* ]] || { echo "\"$2\" is not in \"$1\"" && false; }; }
 exited() { equal "$STATUS" "$1"; }

@@ -123,8 +123,7 @@ else
 	skip "Go 1.27 is converted" "run GOTOOLCHAIN=$newer go version"
 fi
 
-# block LANGUAGE prints that fenced block of the manual's page.
-block() { sed -n "/^\`\`\`$1\$/,/^\`\`\`\$/{//!p}" "$SOURCE/doc/dotnet.md"; }
+block() { manual_block dotnet.md "Without NuGet" "$1"; }
 cd "$WORK" && mkdir app || exit
 block xml >app/app.csproj
 block csharp >app/Program.cs

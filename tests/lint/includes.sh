@@ -5,7 +5,7 @@ source "$(dirname "$0")/../e2e/lib.sh"
 cd "$SOURCE" || exit
 
 # Lowest first. A file may include from its own folder and those before it.
-order=(platform base measure model events weave process cache logs backend run results report
+order=(platform base measure model events weave process cache logs backend run results report pack
 	ui/term ui/tree ui/logs ui/source ui/app ui/runs ui/actions ui/stepper ui/views ui cli)
 mapfile -t files < <(find src ui -name '*.[ch]' ! -path 'src/go/*' | sort)
 

@@ -4,7 +4,7 @@
 source "$(dirname "$0")/../e2e/lib.sh"
 cd "$SOURCE" || exit
 
-read -r -a flags < <(pkg-config --cflags libuv libcjson nettle libxml-2.0 libpcre2-8 ncursesw vterm | sed 's/-I/-isystem /g')
+read -r -a flags < <(pkg-config --cflags libuv libcjson nettle libxml-2.0 libpcre2-8 libzip ncursesw vterm | sed 's/-I/-isystem /g')
 flags+=(-std=c11 -D_GNU_SOURCE -Isrc -I. -DPKGDATADIR='""' -DPKGLIBEXECDIR='""' -DPACKAGE_VERSION='""' -DPACKAGE_STRING='""')
 # The analyzer's default budget for each function would take most of the time that all checks have.
 flags+=(-Xclang -analyzer-config -Xclang max-nodes=20000)

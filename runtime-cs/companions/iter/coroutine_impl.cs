@@ -24,5 +24,6 @@ public static partial class iter_package
         other.InModel = self.InModel; // a coroutine acts for whoever resumes it
         other.Ready();
         self.Park("coroutine");
+        Goroutine.ThrowIfOwnFailed();
     }
 }

@@ -12,7 +12,7 @@ public static partial class os_package
     public static partial void sigpipe()
     {
         const int BrokenPipeSignal = 13;
-        if (!SurvivesBrokenPipe)
+        if (!SurvivesBrokenPipe && !GoHost.IsPresent)
         {
             DieOf(BrokenPipeSignal);
         }

@@ -48,23 +48,40 @@ public static class GoSemaphore
     private static readonly Lock Gate = new();
     private static readonly Dictionary<GoPtr, LinkedList<Goroutine>> Waiting = [];
 
-    public static void Acquire(GoPtr count, bool first, string reason)
+    /// <summary>A wait for a lock cannot be given up, as the lock has counted its waiters.</summary>
+    public static void Acquire(GoPtr count, bool first, string reason, bool canGiveUp = false)
     {
         Goroutine self = Goroutine.Current;
+        LinkedListNode<Goroutine>? place = Enqueue(count, first, self);
+        if (place is null && canGiveUp)
+        {
+            Goroutine.ThrowIfOwnFailed();
+        }
+        else if (place is not null && canGiveUp)
+        {
+            self.Park(reason, new Wait(count, place));
+        }
+        else if (place is not null)
+        {
+            self.Park(reason);
+        }
+    }
+
+    private static LinkedListNode<Goroutine>? Enqueue(GoPtr count, bool first, Goroutine self)
+    {
         lock (Gate)
         {
             if (count.As<uint>() > 0)
             {
                 count.As<uint>()--;
-                return;
+                return null;
             }
             if (!Waiting.TryGetValue(count, out LinkedList<Goroutine>? queue))
             {
                 Waiting[count] = queue = new();
             }
-            _ = first ? queue.AddFirst(self) : queue.AddLast(self);
+            return first ? queue.AddFirst(self) : queue.AddLast(self);
         }
-        self.Park(reason);
     }
 
     public static void Release(GoPtr count)
@@ -78,12 +95,30 @@ public static class GoSemaphore
                 return;
             }
             woken = queue.First!.Value;
-            queue.RemoveFirst();
-            if (queue.Count == 0)
-            {
-                Waiting.Remove(count);
-            }
+            Dequeue(count, queue.First);
         }
         woken.Ready();
+    }
+
+    private static bool Dequeue(GoPtr count, LinkedListNode<Goroutine> place)
+    {
+        LinkedList<Goroutine>? queue = place.List;
+        queue?.Remove(place);
+        if (queue?.Count == 0)
+        {
+            Waiting.Remove(count);
+        }
+        return queue is not null;
+    }
+
+    private sealed class Wait(GoPtr count, LinkedListNode<Goroutine> place) : IGoWait
+    {
+        public bool Withdraw()
+        {
+            lock (Gate)
+            {
+                return Dequeue(count, place);
+            }
+        }
     }
 }

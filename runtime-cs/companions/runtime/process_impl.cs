@@ -1,6 +1,7 @@
 using System;
+using System.Collections;
 using System.Collections.Generic;
-using System.Diagnostics;
+using System.Linq;
 using System.Runtime.InteropServices;
 
 namespace go;
@@ -13,8 +14,15 @@ public static unsafe partial class runtime_package
     /// <summary>Carries argv[0] to a copy of this program, past the dotnet command.</summary>
     public const string NameVariable = "HEDDLE_ARGV0";
 
+    public static partial bool hasHost() => GoHost.IsPresent;
+
+    public static partial GoSlice startingEnvironment() => GoSlice.Of(GoHost.IsPresent ? HostEnvironment() : OwnEnvironment());
+
+    private static GoString[] HostEnvironment() =>
+        [.. Environment.GetEnvironmentVariables().Cast<DictionaryEntry>().Select(entry => (GoString)$"{entry.Key}={entry.Value}")];
+
     // .NET's own view has lost the order, and any bytes that are not UTF-8.
-    public static partial GoSlice startingEnvironment()
+    private static GoString[] OwnEnvironment()
     {
         var entries = new List<GoString>();
         (GoString name, GoString ancestor, GoString seed) = (NameVariable + "=", TestHost.AncestorVariable + "=", GoMapOrder.SeedVariable + "=");
@@ -26,7 +34,7 @@ public static unsafe partial class runtime_package
                 entries.Add(GoString.Copy(entry));
             }
         }
-        return GoSlice.Of(entries.ToArray());
+        return [.. entries];
     }
 
     public static partial GoString defaultGodebug() => GoProgram.DefaultGodebug;
@@ -52,8 +60,7 @@ public static unsafe partial class runtime_package
 
     public static partial void unsupported(GoString what) => throw GoProgram.Abandon(what.ToString());
 
-    // On Linux this is the monotonic clock, in nanoseconds.
-    public static partial long nanotime() => Stopwatch.GetTimestamp();
+    public static partial long nanotime() => GoClock.Now;
 
     public static partial ulong rand()
     {

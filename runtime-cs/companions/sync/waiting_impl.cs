@@ -7,7 +7,7 @@ public static partial class sync_package
 {
     public static partial void runtime_Semacquire(GoPtr s) => GoSemaphore.Acquire(s, first: false, "semacquire");
 
-    public static partial void runtime_SemacquireWaitGroup(GoPtr s, bool synctestDurable) => GoSemaphore.Acquire(s, first: false, "sync.WaitGroup.Wait");
+    public static partial void runtime_SemacquireWaitGroup(GoPtr s, bool synctestDurable) => GoSemaphore.Acquire(s, first: false, "sync.WaitGroup.Wait", canGiveUp: true);
 
     public static partial void runtime_SemacquireRWMutexR(GoPtr s, bool lifo, long skipframes) => GoSemaphore.Acquire(s, lifo, "sync.RWMutex.RLock");
 

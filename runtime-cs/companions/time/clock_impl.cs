@@ -7,10 +7,8 @@ public static unsafe partial class time_package
 {
     public static partial (long, int, long) now()
     {
-        const int RealTimeClock = 0;
-        long* time = stackalloc long[2];
-        _ = ClockGetTime(RealTimeClock, time);
-        return (time[0], (int)time[1], runtime_package.nanotime());
+        (long seconds, long nanoseconds) = GoHost.IsPresent ? TimeOnAnySystem() : TimeOnLinux();
+        return (seconds, (int)nanoseconds, runtime_package.nanotime());
     }
 
     public static partial void sleep(long d)
@@ -30,6 +28,21 @@ public static unsafe partial class time_package
     }
 
     public static partial bool changeSchedule(GoPtr schedule, long when, long period) => ((GoTimer)schedule.Owner!).Change(when, period);
+
+    private static (long, long) TimeOnAnySystem()
+    {
+        (long seconds, long ticks) = Math.DivRem((DateTime.UtcNow - DateTime.UnixEpoch).Ticks, TimeSpan.TicksPerSecond);
+        return (seconds, ticks * TimeSpan.NanosecondsPerTick);
+    }
+
+    // Apart from now, since the JIT binds such an import as it compiles the caller.
+    private static (long, long) TimeOnLinux()
+    {
+        const int RealTimeClock = 0;
+        long* time = stackalloc long[2];
+        _ = ClockGetTime(RealTimeClock, time);
+        return (time[0], time[1]);
+    }
 
     [DllImport("libc", EntryPoint = "clock_gettime")]
     [SuppressGCTransition]

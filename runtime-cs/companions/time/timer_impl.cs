@@ -100,7 +100,14 @@ public sealed class GoTimer : IGoChanFeeder
                 return (int)Math.Min(((first.when - now) / NanosPerMillisecond) + 1, int.MaxValue);
             }
             self.Test = first.test;
-            first.FireIfDue();
+            try
+            {
+                first.FireIfDue();
+            }
+            catch (GoFatalException refused)
+            {
+                GoHost.Report(refused); // no goroutine could be started for its function
+            }
         }
         return Timeout.Infinite;
     }

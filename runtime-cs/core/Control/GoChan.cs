@@ -61,24 +61,23 @@ public sealed class GoChan
         {
             (receive.Sent is null ? receive.Channel?.Feeder : null)?.Feed();
         }
-        Wait wait;
+        (int Index, object? Received) taken;
+        Wait? wait;
         lock (Gate)
         {
             int ready = PickReady(cases);
-            if (ready >= 0)
-            {
-                return (ready, cases[ready].Channel!.Perform(cases[ready].Sent));
-            }
-            if (!block)
-            {
-                return (-1, null);
-            }
-            wait = new Wait(cases);
+            taken = (ready, ready < 0 ? null : cases[ready].Channel!.Perform(cases[ready].Sent));
+            wait = ready < 0 && block ? new Wait(cases) : null;
         }
-        CountWaiter(cases, 1);
-        wait.Goroutine.Park(cases.Length != 1 ? "select" : cases[0].Sent is null ? "chan receive" : "chan send");
-        CountWaiter(cases, -1);
-        return wait.SentOnClosed ? throw SendOnClosed() : (wait.Chosen, wait.Received);
+        if (wait is not null)
+        {
+            return Await(wait, cases);
+        }
+        if (taken is { Index: >= 0, Received: null } && cases[taken.Index].Sent is null)
+        {
+            Goroutine.ThrowIfOwnFailed(); // a deferred call may have closed it
+        }
+        return taken;
     }
 
     /// <summary>What a model starts from. A channel is shared if something outside is at work on it.</summary>
@@ -128,6 +127,20 @@ public sealed class GoChan
             buffer.Clear();
             return held;
         }
+    }
+
+    private static (int Index, object? Received) Await(Wait wait, ReadOnlySpan<GoCase> cases)
+    {
+        CountWaiter(cases, 1);
+        try
+        {
+            wait.Goroutine.Park(cases.Length != 1 ? "select" : cases[0].Sent is null ? "chan receive" : "chan send", wait);
+        }
+        finally
+        {
+            CountWaiter(cases, -1);
+        }
+        return wait.SentOnClosed ? throw SendOnClosed() : (wait.Chosen, wait.Received);
     }
 
     private static void CountWaiter(ReadOnlySpan<GoCase> cases, int change)
@@ -185,13 +198,14 @@ public sealed class GoChan
     }
 
     /// <summary>A goroutine blocked in a select, queued on the channel of each case.</summary>
-    private sealed class Wait
+    private sealed class Wait : IGoWait
     {
         public readonly Goroutine Goroutine = Goroutine.Current;
         public readonly List<LinkedListNode<Waiter>> Places = [];
         public int Chosen;
         public object? Received;
         public bool SentOnClosed;
+        private bool over;
 
         public Wait(ReadOnlySpan<GoCase> cases)
         {
@@ -203,16 +217,34 @@ public sealed class GoChan
                 }
             }
         }
+
+        public bool Withdraw()
+        {
+            lock (Gate)
+            {
+                return Leave();
+            }
+        }
+
+        public bool Leave()
+        {
+            if (over)
+            {
+                return false;
+            }
+            foreach (LinkedListNode<Waiter> place in Places)
+            {
+                place.List!.Remove(place);
+            }
+            return over = true;
+        }
     }
 
     private sealed record Waiter(Wait Wait, int Index, object? Sent)
     {
         public void Finish(object? received)
         {
-            foreach (LinkedListNode<Waiter> place in Wait.Places)
-            {
-                place.List!.Remove(place);
-            }
+            Wait.Leave();
             (Wait.Chosen, Wait.Received) = (Index, received);
             Wait.Goroutine.Ready();
         }

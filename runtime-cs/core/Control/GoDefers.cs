@@ -45,6 +45,7 @@ public sealed class GoDefers
             CallWhileUnwinding(self, deferred);
             pending = pending is { Recovered: true } ? null : pending;
         }
+        (pending?.Foreign ?? goexit?.Foreign)?.Throw();
         if ((pending ?? goexit) is { } unfinished)
         {
             throw new GoException(unfinished);

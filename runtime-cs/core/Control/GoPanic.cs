@@ -1,5 +1,7 @@
 using System;
 using System.Collections.Generic;
+using System.Diagnostics;
+using System.Runtime.ExceptionServices;
 
 namespace go;
 
@@ -18,21 +20,29 @@ public sealed class GoPanic(GoAny value, bool isGoexit = false)
     /// <summary>Each throw's trace reaches only to the next function with defers; together they give the stack.</summary>
     internal List<Exception> Throws { get; } = [];
 
+    /// <summary>In a host, an exception that is none of Go's. It unwinds as a Goexit does, and stays itself.</summary>
+    internal ExceptionDispatchInfo? Foreign { get; private init; }
+
     /// <summary>
-    /// What an exception means in Go. One that means nothing is a fault in heddle or in a companion,
-    /// which recover must not hide.
+    /// What an exception means in Go. One that means nothing is the host's, or a fault in heddle or in a companion,
+    /// and recover must not hide it.
     /// </summary>
     public static GoPanic From(Exception caught)
     {
         GoPanic panic = caught switch
         {
             GoException thrown => thrown.Panic,
+            _ when GoHost.IsPresent && !IsFaultOfGoCode(caught) => new(default, isGoexit: true) { Foreign = ExceptionDispatchInfo.Capture(caught) },
             NullReferenceException => GoErrors.NilDereference().Panic,
             DivideByZeroException => GoErrors.Runtime("integer divide by zero").Panic,
             OutOfMemoryException => throw GoProgram.OutOfMemory(),
-            _ => GoProgram.Abandon($"the CLR threw {caught}").Panic,
+            _ => ((GoException)GoProgram.Abandon($"the CLR threw {caught}")).Panic,
         };
         panic.Throws.Add(caught);
+        if (GoHost.IsPresent && (!panic.IsGoexit || panic.Foreign is not null))
+        {
+            Goroutine.Current.NoteUnwinding(true, forGood: panic.IsGoexit);
+        }
         return panic;
     }
 
@@ -50,8 +60,15 @@ public sealed class GoPanic(GoAny value, bool isGoexit = false)
             return default;
         }
         Recovered = true;
+        Goroutine.Current.NoteUnwinding(false);
         return Value;
     }
+
+    // A callback can dereference null too.
+    private static bool IsFaultOfGoCode(Exception caught) =>
+        caught is NullReferenceException or DivideByZeroException &&
+        Array.TrueForAll(new StackTrace(caught).GetFrames(), frame =>
+            frame.GetMethod()?.DeclaringType is not { } type || type.Namespace == "go" || type.Assembly == typeof(object).Assembly);
 }
 
 /// <summary>Carries a panic from one function with defers to the next, or out to a .NET caller.</summary>

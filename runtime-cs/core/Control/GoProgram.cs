@@ -49,14 +49,24 @@ public static unsafe class GoProgram
         Thread.Sleep(Timeout.Infinite);
     }
 
-    /// <summary>Ends the process at once, as Go does: no finalizer or other thread is waited for.</summary>
+    /// <summary>Ends a converted program at once, as Go does: no finalizer or other thread is waited for.</summary>
     [DoesNotReturn]
-    [DllImport("libc", EntryPoint = "_exit")]
-    public static extern void Exit(int status);
+    public static void Exit(int status)
+    {
+        if (!GoHost.IsPresent)
+        {
+            ExitAtOnce(status);
+        }
+        throw new GoExitException(status);
+    }
 
-    /// <summary>Go's fatal error, which nothing can recover. Never returns; callers throw the result to say so.</summary>
+    /// <summary>Go's fatal error, which nothing can recover. Callers throw the result, though it returns only in a host.</summary>
     public static Exception Fatal(string cause)
     {
+        if (GoHost.IsPresent)
+        {
+            return new GoFatalException("fatal error: " + cause);
+        }
         OnCrash?.Invoke();
         return FatalForAll(cause);
     }
@@ -76,8 +86,12 @@ public static unsafe class GoProgram
     }
 
     /// <summary>The exception that ends a goroutine which reached something that heddle cannot do.</summary>
-    public static GoException Abandon(string reason)
+    public static Exception Abandon(string reason)
     {
+        if (GoHost.IsPresent)
+        {
+            return new GoUnsupportedException(reason);
+        }
         (OnUnsupported ?? throw Fatal("heddle does not support " + reason))(reason);
         return new GoException(new GoPanic(default, isGoexit: true));
     }
@@ -86,6 +100,12 @@ public static unsafe class GoProgram
     {
         if (OutputSink?.Invoke(2, bytes) == true)
         {
+            return;
+        }
+        if (GoHost.IsPresent)
+        {
+            using System.IO.Stream error = Console.OpenStandardError();
+            error.Write(bytes);
             return;
         }
         fixed (byte* start = bytes)
@@ -111,6 +131,9 @@ public static unsafe class GoProgram
             Exit(FailureStatus);
         }
     }
+
+    [DllImport("libc", EntryPoint = "_exit")]
+    private static extern void ExitAtOnce(int status);
 
     [DllImport("libc", EntryPoint = "write")]
     private static extern nint Write(int descriptor, byte* bytes, nint count);

@@ -1,5 +1,4 @@
 using System;
-using System.Diagnostics;
 using System.Runtime.InteropServices;
 using System.Threading;
 
@@ -15,46 +14,58 @@ internal sealed unsafe class GoWakeUp
 
     private const int Sleeping = -1;
     private const long NanosPerSecond = 1_000_000_000;
+    private const long NanosPerMillisecond = 1_000_000;
     private const long FutexWait = 128;
     private const long FutexWake = 129;
 
     private static readonly long FutexCall = RuntimeInformation.ProcessArchitecture == Architecture.X64 ? 202 : 98;
-    private static readonly int Spins = Environment.ProcessorCount > 1 ? 60 : 0;
 
     private int permits;
+    private GoPolling polling;
 
     public void Release()
     {
-        if (Interlocked.Increment(ref permits) - 1 == Sleeping)
+        if (Interlocked.Increment(ref permits) - 1 != Sleeping)
         {
-            // A waiter in the kernel has the field pinned, so both name one address.
-            fixed (int* word = &permits)
+            return;
+        }
+        if (GoHost.IsPresent)
+        {
+            lock (this)
             {
-                _ = SystemCall(FutexCall, word, FutexWake, 1, null);
+                Monitor.Pulse(this);
             }
+            return;
+        }
+        // A waiter in the kernel has the field pinned, so both name one address.
+        fixed (int* word = &permits)
+        {
+            _ = SystemCall(FutexCall, word, FutexWake, 1, null);
         }
     }
 
     /// <summary>Takes a permit, or returns false at the deadline, which is on the monotonic clock.</summary>
     public bool Wait(long deadline = Never)
     {
-        for (int i = 0; i < Spins && Volatile.Read(ref permits) == 0; i++)
+        if (deadline == Never)
         {
-            Thread.SpinWait(1);
+            polling.AwaitNonZero(ref permits);
         }
         Interlocked.Decrement(ref permits);
-        long* timeout = stackalloc long[2];
         while (Volatile.Read(ref permits) == Sleeping)
         {
-            long left = deadline - Stopwatch.GetTimestamp();
+            long left = deadline == Never ? Never : deadline - GoClock.Now;
             if (left <= 0)
             {
                 return Interlocked.CompareExchange(ref permits, 0, Sleeping) != Sleeping;
             }
-            (timeout[0], timeout[1]) = Math.DivRem(left, NanosPerSecond);
-            fixed (int* word = &permits)
+            if (GoHost.IsPresent)
             {
-                _ = SystemCall(FutexCall, word, FutexWait, Sleeping, deadline == Never ? null : timeout);
+                SleepOnAnySystem(left);
+            }
+            else
+            {
+                SleepOnLinux(left);
             }
         }
         return true;
@@ -62,4 +73,25 @@ internal sealed unsafe class GoWakeUp
 
     [DllImport("libc", EntryPoint = "syscall")]
     private static extern long SystemCall(long number, int* word, long operation, long value, long* timeout);
+
+    private void SleepOnAnySystem(long nanoseconds)
+    {
+        lock (this)
+        {
+            if (Volatile.Read(ref permits) == Sleeping)
+            {
+                Monitor.Wait(this, (int)Math.Min(((nanoseconds - 1) / NanosPerMillisecond) + 1, int.MaxValue));
+            }
+        }
+    }
+
+    private void SleepOnLinux(long nanoseconds)
+    {
+        long* timeout = stackalloc long[2];
+        (timeout[0], timeout[1]) = Math.DivRem(nanoseconds, NanosPerSecond);
+        fixed (int* word = &permits)
+        {
+            _ = SystemCall(FutexCall, word, FutexWait, Sleeping, nanoseconds == Never ? null : timeout);
+        }
+    }
 }

@@ -24,6 +24,7 @@ public sealed class Goroutine
 
     private readonly GoWakeUp wakeUp = new();
     private TaskCompletionSource<List<GoFrame>>? stackRequest;
+    private bool mayFail;
 
     /// <summary>A thread that Go did not start, such as a .NET caller's, becomes a goroutine when it first needs to.</summary>
     public static Goroutine Current => current ?? Adopt();
@@ -59,6 +60,9 @@ public sealed class Goroutine
     /// <summary>Whether weave's scheduler takes its operations.</summary>
     public bool InModel { get; set; }
 
+    /// <summary>The host's thread that it is, or descends from. Null in a converted program.</summary>
+    internal GoCaller? Caller { get; private set; }
+
     internal GoUnwinding? Unwinding { get; set; }
 
     internal GoMapOrder MapOrder { get; } = current is null ? GoMapOrder.FromEnvironment() : new(current.MapOrder.Next());
@@ -87,18 +91,19 @@ public sealed class Goroutine
     public static Goroutine StartOutsideModel(Action body)
     {
         var started = new Goroutine { Test = current?.Test, BypassesFips = current?.BypassesFips ?? false };
+        started.Caller = GoHost.IsPresent ? Current.Caller : null;
         Worker? worker;
         lock (Alive)
         {
-            Alive.Add(started);
-            if (Alive.Count > MaxAlive)
+            if (Alive.Count >= MaxAlive)
             {
                 throw GoProgram.Fatal($"too many goroutines: converted code can have {MaxAlive} alive at once");
             }
+            Alive.Add(started);
             Idle.TryPop(out worker);
         }
         KeepAwake();
-        (worker ?? new Worker()).Take(started, body);
+        (worker ?? new Worker(started)).Take(started, body);
         return started;
     }
 
@@ -108,9 +113,10 @@ public sealed class Goroutine
     /// <summary>Counts something that may yet wake a goroutine, such as a timer, so that waiting for it is no deadlock.</summary>
     public static void KeepAwake() => Interlocked.Increment(ref awake);
 
+    /// <summary>A host may do anything later, so only a converted program can be found deadlocked.</summary>
     public static void LetSleep()
     {
-        if (Interlocked.Decrement(ref awake) == 0)
+        if (Interlocked.Decrement(ref awake) == 0 && !GoHost.IsPresent)
         {
             throw GoProgram.FatalForAll("all goroutines are asleep - deadlock!");
         }
@@ -122,6 +128,28 @@ public sealed class Goroutine
         WaitReason = reason;
         LetSleep();
         Doze(reason, GoWakeUp.Never);
+    }
+
+    /// <summary>The same for a wait that a host's thread gives up, by throwing, when a goroutine of its own fails.</summary>
+    public void Park(string reason, IGoWait wait)
+    {
+        if (Caller?.Thread == this)
+        {
+            Caller.Park(reason, wait);
+        }
+        else
+        {
+            Park(reason);
+        }
+    }
+
+    /// <summary>For a host's thread that has learnt in another way that a goroutine is done.</summary>
+    public static void ThrowIfOwnFailed()
+    {
+        if (GoHost.IsPresent && current?.Caller?.Thread == current)
+        {
+            current?.Caller?.ThrowIfFailed();
+        }
     }
 
     /// <summary>
@@ -160,30 +188,74 @@ public sealed class Goroutine
         wakeUp.Release();
     }
 
+    /// <summary>In a host, says whether a panic or exception is on its way up, and whether it is past recovering.</summary>
+    internal void NoteUnwinding(bool unwinding, bool forGood = false)
+    {
+        if (Caller is null || Caller.Thread == this || mayFail == unwinding)
+        {
+            return;
+        }
+        mayFail = unwinding;
+        Caller.CountUnwinding(unwinding ? 1 : -1);
+        if (forGood)
+        {
+            Caller.LetThreadBlock();
+        }
+    }
+
     // Such a thread's owner may do anything later, so the program is never found deadlocked again.
     private static Goroutine Adopt()
     {
         Interlocked.Add(ref awake, 2);
-        return current = new Goroutine();
+        current = new Goroutine();
+        current.Caller = GoHost.IsPresent ? new GoCaller(current) : null;
+        return current;
     }
 
     private void Run(Action body)
     {
         current = this;
-        GoPanic? panic = null;
+        Exception? escaped = null;
         try
         {
             body();
         }
-        catch (Exception caught)
+        catch (Exception caught) when (NoteEscaping(caught))
         {
-            panic = GoPanic.From(caught);
+            escaped = caught;
         }
-        if (panic is { IsGoexit: false })
+        if (escaped is not null)
         {
-            GoProgram.Crash(panic);
+            End(escaped);
         }
+        NoteUnwinding(false);
         current = null;
+    }
+
+    // A filter runs before the finally blocks that stand for deferred calls.
+    private bool NoteEscaping(Exception escaping)
+    {
+        if (escaping is not GoException { Panic.IsGoexit: true })
+        {
+            NoteUnwinding(true, forGood: true);
+        }
+        return true;
+    }
+
+    private void End(Exception escaped)
+    {
+        if (!GoHost.IsPresent)
+        {
+            if (GoPanic.From(escaped) is { IsGoexit: false } panic)
+            {
+                GoProgram.Crash(panic);
+            }
+        }
+        else if (escaped is not GoException { Panic.IsGoexit: true })
+        {
+            GoHost.Report(escaped);
+            Caller?.Fail(escaped);
+        }
     }
 
     private sealed class Worker
@@ -192,7 +264,7 @@ public sealed class Goroutine
         private Goroutine? goroutine;
         private Action? body;
 
-        public Worker()
+        public Worker(Goroutine first)
         {
             var thread = new Thread(Serve, StackBytes) { IsBackground = true };
             try
@@ -201,7 +273,11 @@ public sealed class Goroutine
             }
             catch (Exception refused) when (refused is OutOfMemoryException or ThreadStartException)
             {
-                throw GoProgram.Fatal($"too many goroutines: each needs a thread, and the system refused one more with {Count - 1} alive");
+                lock (Alive)
+                {
+                    Alive.Remove(first);
+                }
+                throw GoProgram.Fatal($"too many goroutines: each needs a thread, and the system refused one more with {Count} alive");
             }
         }
 

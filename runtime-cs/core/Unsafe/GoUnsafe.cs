@@ -72,7 +72,7 @@ public static class GoUnsafe
         return new GoPtr(owner, (nint)(stored >= 0 && whole.ToGo(stored, outermost: true) == offsetInGo ? stored : Mark + offsetInGo));
     }
 
-    internal static GoException Mismatch(string view) =>
+    internal static Exception Mismatch(string view) =>
         GoProgram.Abandon($"an unsafe conversion to {view} of memory that the CLR lays out differently");
 
     internal static bool TryView(GoPtr pointer, GoLayout view, out GoPtr typed)

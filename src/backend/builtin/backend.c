@@ -149,12 +149,25 @@ static bool find_conversion(void *context, const char *path, struct reach_source
 	return true;
 }
 
+/* The root without its tests, if that is to be compiled too; or NULL. */
+static struct unit *kept_library(const struct unit *root)
+{
+	return root->compiled && root->build->shop->settings->keeps_libraries
+	               ? map_get(&root->build->libraries, root->path)
+	               : NULL;
+}
+
 static void conclude_root(struct job *job)
 {
 	struct unit *root = job->data;
 	struct build *build = root->build;
+	struct unit *library = kept_library(root);
 	struct error err = {0};
 
+	if (library) {
+		note_dependency_failure(library, root);
+		libraries_publish(library);
+	}
 	if (!goal_runs_tests(build->goal))
 		unit_visit_closure(root, note_dependency_failure, root);
 	if (!work_is_cancelled(build->work) && root->culprit)
@@ -224,6 +237,12 @@ static void prepare_root(struct build *build, struct unit *root)
 	job_needs(root->order->built, root->compiled);
 	if (compiles)
 		need_imports(root->order->built, root);
+	struct unit *library = kept_library(root);
+
+	if (library) {
+		need_library(library, NULL);
+		job_needs(root->order->built, library->compiled);
+	}
 	order_set_stage(root->order, STAGE_CONVERT);
 }
 
@@ -252,9 +271,27 @@ static void cancel(void *roslyn)
 	roslyn_cancel(roslyn);
 }
 
+/* The overlays and companions of the system's packages are Linux's. */
+static bool suits_target(const struct build *build, struct error *err)
+{
+	const struct workshop *shop = build->shop;
+
+	if (build->goal < GOAL_CONVERT || text_equal(shop->plan->goos, "linux") ||
+	    !map_get(&build->libraries, "syscall"))
+		return true;
+	return error_set(err,
+	                 "C# for %s cannot work: %s package syscall, as fmt, os and time do, and "
+	                 "heddle has that only for linux. What is converted for linux makes no "
+	                 "Linux call while it only computes",
+	                 shop->plan->goos,
+	                 shop->settings->no_tests ? "the code needs"
+	                                          : "the code or its tests (see --no-tests) need");
+}
+
 static void prepare(struct backend *backend, const struct orders *orders)
 {
 	struct build *build = xmalloc(sizeof(*build));
+	struct error err = {0};
 
 	*build = (struct build){.shop = backend->shop,
 	                        .work = orders->work,
@@ -267,6 +304,8 @@ static void prepare(struct backend *backend, const struct orders *orders)
 	         digest_sighted(build->shop->digests, build->builtin->converter));
 	record_versions(build);
 	build_add_libraries(build);
+	if (!suits_target(build, &err))
+		work_abort(build->work, &err);
 	for (size_t i = 0; i < orders->count; i++) {
 		struct order *order = orders->items[i];
 

@@ -99,6 +99,9 @@ void folder_own_companions(const char *folder, struct strlist *paths);
 void folder_update(struct unit *root);
 void folder_check(struct unit *root);
 
+/* libraries.c: adds a compiled library, and all that it needs, to the model. */
+void libraries_publish(struct unit *library);
+
 /* program.c */
 /* Puts what the root's project files refer to in lib/. */
 bool program_fill_lib(struct unit *root, struct error *err);

@@ -83,6 +83,7 @@ static void add_options(struct compilation *compilation)
 	hasher_add(&compilation->hasher, unit->build->builtin->dotnet.sdk_version);
 	hasher_add(&compilation->hasher, unit->assembly);
 	hasher_add(&compilation->hasher, unit->path);
+	hasher_add(&compilation->hasher, unit->order ? "dll pdb" : "dll pdb xml");
 	hasher_add(&compilation->hasher, digest_sighted(shop->digests, shared));
 	add_option(compilation, "-noconfig");
 	strlist_addf(&compilation->arguments, "@\"%s\"", shared);
@@ -149,9 +150,12 @@ static void add_places(struct compilation *compilation)
 	strlist_add_owned(&compilation->arguments, buffer_take(&map));
 	strlist_addf(&compilation->arguments, "-out:\"%s/%s.dll\"", compilation->staged,
 	             unit->assembly);
-	if (!unit->order)
+	if (!unit->order) {
 		strlist_addf(&compilation->arguments, "-refout:\"%s/ref/%s.dll\"",
 		             compilation->staged, unit->assembly);
+		strlist_addf(&compilation->arguments, "-doc:\"%s/%s.xml\"", compilation->staged,
+		             unit->assembly);
+	}
 	for (size_t i = 0; i < compilation->sources.count; i++)
 		strlist_addf(&compilation->arguments, "\"%s\"", compilation->sources.items[i]);
 }

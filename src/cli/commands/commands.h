@@ -15,6 +15,7 @@ int command_explore(struct invocation *invocation);
 int command_go(struct invocation *invocation);
 int command_list(struct invocation *invocation);
 int command_open(struct invocation *invocation);
+int command_pack(struct invocation *invocation);
 int command_report(struct invocation *invocation);
 int command_run(struct invocation *invocation);
 int command_search(struct invocation *invocation);

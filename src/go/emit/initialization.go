@@ -76,6 +76,8 @@ func initFunctions(pkg *source.Package) (functions []*types.Func) {
 const initPackageText = `
     private static bool InitStarted;
 
+    static %s() => global::go.GoHost.Initialize(InitPackage);
+
     public static void InitPackage()
     {
         if (InitStarted) return;
@@ -116,7 +118,7 @@ func (c *conversion) writeInitialization(out *strings.Builder, pkg *source.Packa
 	if c.extendsLibrary(pkg) {
 		fmt.Fprintf(out, initForTestsText, statements(steps))
 	} else {
-		fmt.Fprintf(out, initPackageText, statements(steps))
+		fmt.Fprintf(out, initPackageText, className(pkg.Types), statements(steps))
 	}
 }
 

@@ -113,6 +113,10 @@ public static unsafe partial class os_signal_package
                     Arrived.Enqueue(signal);
                     Monitor.PulseAll(Arrived);
                 }
+                else if (GoHost.IsPresent)
+                {
+                    return IsIgnored(signal); // or else it is the host's to handle
+                }
                 else if (Array.IndexOf(Deadly, signal) >= 0 && !IsIgnored(signal))
                 {
                     os_package.DieOf(signal);

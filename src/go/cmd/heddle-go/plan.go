@@ -53,12 +53,13 @@ type plannedModule struct {
 }
 
 type plannedUnit struct {
-	Path     string   `json:"path"`
-	Dir      string   `json:"dir"`
-	Assembly string   `json:"assembly"`
-	Language string   `json:"language"`
-	Inputs   []string `json:"inputs"`
-	Imports  []string `json:"imports"`
+	Path     string        `json:"path"`
+	Dir      string        `json:"dir"`
+	Assembly string        `json:"assembly"`
+	Language string        `json:"language"`
+	Inputs   []string      `json:"inputs"`
+	Imports  []string      `json:"imports"`
+	Module   plannedModule `json:"module"`
 }
 
 func runPlan(r *request, g *toolchain.Go) error {
@@ -198,7 +199,11 @@ func (p *plan) addUnits(g *toolchain.Go, loader *load.Loader, roots []string) er
 			return fmt.Errorf("%s and %s would both become the assembly %s: rename one, or use --side go", other, u.Path, assembly)
 		}
 		owners[strings.ToLower(assembly)] = u.Path
-		p.Units = append(p.Units, plannedUnit{u.Path, u.Dir, assembly, loader.Language(u), union(u.Inputs, nil), union(u.Needs, nil)})
+		module := moduleOf(g, u.Package)
+		if u.Module != nil && u.Module.Replace != nil {
+			module.Version = "" // the source is not that release's
+		}
+		p.Units = append(p.Units, plannedUnit{u.Path, u.Dir, assembly, loader.Language(u), union(u.Inputs, nil), union(u.Needs, nil), module})
 	}
 	return nil
 }

@@ -75,6 +75,9 @@ func setGodebug(text string) {
 
 func environ() []string { return append([]string(nil), environment...) }
 
+// hasHost reports whether the code is a library of a .NET program.
+func hasHost() bool
+
 func startingEnvironment() []string
 func defaultGodebug() string
 func arguments() []string

@@ -20,6 +20,9 @@ func RawSyscall6(trap, a1, a2, a3, a4, a5, a6 uintptr) (r1, r2 uintptr, err Errn
 			return a3, 0, 0
 		}
 		r1, err = kernel(trap, a1, a2, a3, a4, a5, a6)
+		for err == EAGAIN && awaitStandard(trap, a1) {
+			r1, err = kernel(trap, a1, a2, a3, a4, a5, a6)
+		}
 	}
 	return r1, 0, err
 }

@@ -1,5 +1,8 @@
 //go:build heddle
 
+// The CLR has raised the limit on open files already.
+//heddle:remove rlimit.go:init
+
 package syscall
 
 import _ "unsafe"
@@ -12,6 +15,9 @@ func Exit(code int)
 
 //go:linkname setGodebug runtime.setGodebug
 func setGodebug(text string)
+
+//go:linkname hasHost runtime.hasHost
+func hasHost() bool
 
 //go:linkname unsupported runtime.unsupported
 func unsupported(what string)

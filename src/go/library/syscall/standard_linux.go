@@ -2,6 +2,8 @@
 
 package syscall
 
+import "unsafe"
+
 // replaced marks the standard descriptors that the program has closed or duplicated over.
 var replaced [3]bool
 
@@ -19,6 +21,23 @@ func takenByHost(trap, a1, a2, a3 uintptr) bool {
 }
 
 func divert(fd, data, length uintptr) bool
+
+// awaitStandard waits for a standard descriptor of a host, which package os takes to be a blocking one.
+func awaitStandard(trap, fd uintptr) bool {
+	if fd > 2 || replaced[fd] || trap != SYS_READ && trap != SYS_WRITE || !hasHost() {
+		return false
+	}
+	const readable, writable = 1, 4
+	wanted := &struct {
+		fd             int32
+		events, result int16
+	}{fd: int32(fd), events: readable}
+	if trap == SYS_WRITE {
+		wanted.events = writable
+	}
+	_, err := kernel(SYS_PPOLL, uintptr(unsafe.Pointer(wanted)), 1, 0, 0, 0, 0)
+	return err == 0 || err == EINTR
+}
 
 // letGo gives up the copy of a standard descriptor that the CLR made at start, which would keep a pipe open.
 // That is the first descriptor for the same file that was not inherited.

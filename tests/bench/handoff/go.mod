@@ -1,0 +1,3 @@
+module example.test/handoff
+
+go 1.26
