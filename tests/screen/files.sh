@@ -61,7 +61,7 @@ press U Ctrl-U
 type -updat
 press Enter
 see Ran with -updat: 1 failure
-click golden
+click daily/golden
 see flag provided but not defined: -updat
 ok a wrong flag for an update stays on show
 
@@ -90,8 +90,8 @@ END
 outdate_golden
 explore 120x30 --start ./golden -- -update <<'END'
 see Ran 2 tests
-click golden
-see changed-files: .*greeting.golden
+click daily/golden
+see changed-files: [\s\S]*greeting.golden
 sh test "$(cat golden/testdata/greeting.golden)" = outdated
 sh echo mine >golden/testdata/greeting.golden
 press A
@@ -101,7 +101,7 @@ press r
 see Ran 2 tests
 press A
 see Updated greeting.golden
-see golden .*stale
+see stale: 
 sh test "$(cat golden/testdata/greeting.golden)" = hello
 ok A applies the files that Go's tests changed, but not over a later edit
 END

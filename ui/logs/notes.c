@@ -63,7 +63,9 @@ static void write_diagnostics(struct buffer *out, const struct package *package,
 
 		if (blocks || !blocking_only) {
 			label(out, blocks ? ROLE_FAIL : ROLE_WARNING, category);
-			if (diagnostic->file)
+			if (diagnostic->category == CATEGORY_CHANGED_FILES && diagnostic->file)
+				say(out, "%s", diagnostic->file); /* a folder */
+			else if (diagnostic->file)
 				site(out, package, diagnostic->file, diagnostic->line);
 			say(out, "%s%s\n", diagnostic->file ? ": " : "", diagnostic->message);
 		}

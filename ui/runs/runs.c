@@ -89,7 +89,12 @@ void runs_go_on(struct runs *runs)
 /* False when it has begun another round. */
 static bool end_run(struct runs *runs, const char *failure)
 {
-	struct summary summary = targets_summarize(&runs->current.targets, runs->app->model);
+	const struct targets *targets = &runs->current.targets;
+	const struct model *model = runs->app->model;
+	struct summary summary =
+		runs->current.is_update
+			? (struct summary){.failures = targets_failing_in_go(targets, model)}
+			: targets_summarize(targets, model);
 
 	if (runs->current.until_failure && !failure && !summary.failures && !runs->cancelled) {
 		start_round(runs);

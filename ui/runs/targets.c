@@ -107,3 +107,21 @@ struct summary targets_summarize(const struct targets *targets, const struct mod
 		summary.failures = went_wrong_around(targets->items[i]);
 	return summary;
 }
+
+static bool fails_in_go(struct target target)
+{
+	return broke_down(target.package) ||
+	       verdict_is_bad(target.test ? target.test->results[SIDE_GO].verdict
+	                                  : target.package->sides[SIDE_GO].verdict);
+}
+
+size_t targets_failing_in_go(const struct targets *targets, const struct model *model)
+{
+	size_t failing = 0;
+
+	for (size_t i = 0; i < targets->count; i++)
+		failing += fails_in_go(targets->items[i]);
+	for (size_t i = 0; !targets->count && i < model->package_count; i++)
+		failing += fails_in_go((struct target){.package = model->packages[i]});
+	return failing;
+}

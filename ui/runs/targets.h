@@ -20,5 +20,7 @@ struct summary {
 void targets_add_item(struct targets *targets, struct item item);
 void targets_add_failures(struct targets *targets, const struct model *model);
 struct summary targets_summarize(const struct targets *targets, const struct model *model);
+/* How many of them did not pass in Go, whatever C# last did. */
+size_t targets_failing_in_go(const struct targets *targets, const struct model *model);
 
 #endif
