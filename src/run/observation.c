@@ -141,7 +141,8 @@ void observation_finish(struct observation *observation)
 	bool complete =
 		test_log_parse(&log, buffer_text(&observation->log), side->order.package->dir);
 
-	reads_record(side->run->shop, &side->order, &log, complete && !state->filtered);
+	reads_record(side->run->shop, &side->order, &log, complete && !state->filtered,
+	             work_began(side->run->work));
 	if (observation->may_be_kept && state->verdict == VERDICT_PASS && !state->fault)
 		pass_keep(&pass, buffer_text(&observation->log), &observation->output,
 		          work_began(side->run->work));

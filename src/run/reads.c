@@ -8,6 +8,8 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#define IN_DOUBT "?" /* before a digest, which then matches none */
+
 static char *path_of(const struct package *package, const char *entry)
 {
 	const char *name = strchr(entry, ' ') ? strchr(entry, ' ') + 1 : entry;
@@ -72,26 +74,36 @@ static void add_names(const struct package_side *state, struct strlist *names)
 			strlist_add(names, strchr(state->reads.items[i], ' ') + 1);
 }
 
-/* Takes the names. */
+/*
+ * Takes the names. Nobody knows what the tests saw of a file that changed while they ran, unless
+ * it is as the run before left it, like one that they write themselves.
+ */
 static void take_digests(struct digests *digests, struct package *package, enum side side,
-                         struct strlist *names)
+                         const struct timespec *began, struct strlist *names)
 {
 	struct strlist *reads = &package->sides[side].reads;
+	struct map before = {0};
 
+	for (size_t i = 0; i < reads->count; i++)
+		map_put(&before, reads->items[i] + (*reads->items[i] == *IN_DOUBT), reads);
 	strlist_sort_unique(names);
 	strlist_free(reads);
 	for (size_t i = 0; i < names->count; i++) {
-		char *entry = xasprintf(" %s", names->items[i]), *path = path_of(package, entry);
+		char *name = xasprintf(" %s", names->items[i]), *path = path_of(package, name);
+		char *entry = xasprintf("%.16s%s", digest_now(digests, path), name);
+		bool in_doubt = file_changed_since(path, began) && !map_get(&before, entry);
 
-		strlist_addf(reads, "%.16s%s", digest_now(digests, path), entry);
-		free(path);
+		strlist_addf(reads, "%s%s", in_doubt ? IN_DOUBT : "", entry);
 		free(entry);
+		free(path);
+		free(name);
 	}
+	map_free(&before, NULL);
 	strlist_free(names);
 }
 
 void reads_record(const struct workshop *shop, const struct order *order,
-                  const struct test_log *log, bool of_all)
+                  const struct test_log *log, bool of_all, const struct timespec *began)
 {
 	const struct package_side *state = &order->package->sides[SIDE_GO];
 	struct strlist names = {0};
@@ -100,15 +112,16 @@ void reads_record(const struct workshop *shop, const struct order *order,
 		add_names(state, &names);
 	add_inputs(shop, order, &log->opened, true, &names);
 	add_inputs(shop, order, &log->examined, false, &names);
-	take_digests(shop->digests, order->package, SIDE_GO, &names);
+	take_digests(shop->digests, order->package, SIDE_GO, began, &names);
 }
 
-void reads_follow_go(const struct workshop *shop, struct package *package)
+void reads_follow_go(const struct workshop *shop, struct package *package,
+                     const struct timespec *began)
 {
 	struct strlist names = {0};
 
 	add_names(&package->sides[SIDE_GO], &names);
-	take_digests(shop->digests, package, SIDE_CS, &names);
+	take_digests(shop->digests, package, SIDE_CS, began, &names);
 }
 
 bool reads_hold(struct digests *digests, const struct package *package,

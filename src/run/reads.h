@@ -10,9 +10,10 @@
 
 /* A log that is not of all the tests adds to what the side had. */
 void reads_record(const struct workshop *shop, const struct order *order,
-                  const struct test_log *log, bool of_all);
+                  const struct test_log *log, bool of_all, const struct timespec *began);
 /* For a C# side that has just run. */
-void reads_follow_go(const struct workshop *shop, struct package *package);
+void reads_follow_go(const struct workshop *shop, struct package *package,
+                     const struct timespec *began);
 /* Whether each is as it was. */
 bool reads_hold(struct digests *digests, const struct package *package,
                 const struct package_side *state);

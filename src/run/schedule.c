@@ -86,7 +86,8 @@ static void judge(struct package_run *owner)
 	if (owner->sides[SIDE_CS] && backend->conclude)
 		backend->conclude(&owner->sides[SIDE_CS]->order, owner->sides[SIDE_GO] != NULL);
 	if (owner->sides[SIDE_CS])
-		reads_follow_go(owner->schedule->run->shop, owner->package);
+		reads_follow_go(owner->schedule->run->shop, owner->package,
+		                work_began(owner->schedule->run->work));
 	package_judge(owner->package);
 	look_for_match(owner);
 	if (owner->schedule->run->shop->settings->failfast &&

@@ -14,6 +14,7 @@ enum {
 struct dependent {
 	struct package *package;
 	bool uses_code; /* of this folder, and not only its go.mod */
+	bool lists;     /* any name counts, and not only those of inputs */
 };
 
 /* Folders are watched, not files, since editors save by renaming. */
@@ -29,7 +30,7 @@ struct watch {
 	uv_timer_t timer;
 	struct watch_listener listener;
 	struct map folders; /* by path */
-	struct map hidden;  /* the paths of the inputs that are named as an editor names its own */
+	struct map inputs;  /* their paths, and those of the missing folders that lead to them */
 };
 
 static bool is_code(const char *name)
@@ -80,12 +81,14 @@ static void on_event(uv_fs_event_t *event, const char *name, int events, int sta
 	if (status != 0 || !name)
 		return;
 	char *path = path_join(folder->path, name);
-	bool counts = !looks_like_scratch(name) || map_get(&watch->hidden, path);
+	bool is_input = map_get(&watch->inputs, path) != NULL;
 
-	for (size_t i = 0; counts && i < folder->dependent_count; i++) {
+	for (size_t i = 0; i < folder->dependent_count; i++) {
 		struct dependent dependent = folder->dependents[i];
 
-		if (is_being_written(folder, dependent.package))
+		/* Busy folders, such as /tmp, are watched for a go.work that could appear there. */
+		if ((!is_input && (!dependent.lists || looks_like_scratch(name))) ||
+		    is_being_written(folder, dependent.package))
 			continue;
 		watch->listener.changed(watch->listener.context, dependent.package, name,
 		                        is_code_of(folder, name, dependent));
@@ -131,17 +134,17 @@ static bool add_dependent(struct watch *watch, const char *path, struct dependen
 }
 
 /* What does not exist yet would first appear in the nearest folder above it that does. */
-static char *nearest_folder(const char *path)
+static char *folder_to_watch_for(struct watch *watch, const char *input)
 {
-	char *folder = xstrdup(path);
+	char *folder = path_parent(input);
 
-	while (*folder == '/' && !folder_exists(folder)) {
-		char *parent = path_parent(folder);
+	map_put(&watch->inputs, input, watch);
+	if (*folder != '/' || folder_exists(folder))
+		return folder;
+	char *above = folder_to_watch_for(watch, folder);
 
-		free(folder);
-		folder = parent;
-	}
-	return folder;
+	free(folder);
+	return above;
 }
 
 static bool add_package(struct watch *watch, struct session *session, struct package *package,
@@ -152,28 +155,27 @@ static bool add_package(struct watch *watch, struct session *session, struct pac
 
 	session_inputs(session, package, sides, &files, &listed);
 	for (size_t i = 0; i < files.count; i++) {
-		const char *name = path_base(files.items[i]);
-		char *parent = path_parent(files.items[i]);
-
-		if (looks_like_scratch(name))
-			map_put(&watch->hidden, files.items[i], watch);
-		if (is_code(name))
-			strlist_add(&code_folders, parent);
-		strlist_add_owned(&listed, parent);
+		if (is_code(path_base(files.items[i])))
+			strlist_add_owned(&code_folders, path_parent(files.items[i]));
+		strlist_add_owned(&folders, folder_to_watch_for(watch, files.items[i]));
 	}
-	strlist_sort_unique(&listed);
 	for (size_t i = 0; i < listed.count; i++)
-		strlist_add_owned(&folders, nearest_folder(listed.items[i]));
+		strlist_add_owned(&folders, folder_exists(listed.items[i])
+		                                    ? xstrdup(listed.items[i])
+		                                    : folder_to_watch_for(watch, listed.items[i]));
 	if (package->dir)
 		strlist_add(&code_folders, package->dir);
 	strlist_sort_unique(&code_folders);
 	strlist_extend(&folders, &code_folders);
 	strlist_sort_unique(&folders);
-	for (size_t i = 0; i < folders.count; i++)
-		ok &= add_dependent(watch, folders.items[i],
-		                    (struct dependent){package, strlist_contains(&code_folders,
-		                                                                 folders.items[i])},
+	for (size_t i = 0; i < folders.count; i++) {
+		const char *path = folders.items[i];
+		bool uses_code = strlist_contains(&code_folders, path);
+		bool lists = uses_code || strlist_contains(&listed, path);
+
+		ok &= add_dependent(watch, path, (struct dependent){package, uses_code, lists},
 		                    err);
+	}
 	strlist_free(&files);
 	strlist_free(&listed);
 	strlist_free(&folders);
@@ -216,6 +218,6 @@ static void on_watch_closed(uv_handle_t *handle)
 void watch_close(struct watch *watch)
 {
 	map_free(&watch->folders, close_folder);
-	map_free(&watch->hidden, NULL);
+	map_free(&watch->inputs, NULL);
 	uv_close((uv_handle_t *)&watch->timer, on_watch_closed);
 }

@@ -72,6 +72,11 @@ heddle --batch --side go --json "$RESULTS" --resume ./reader
 check "and not one that read a file that has changed" equal "$(status_of $module/reader)" failing
 batch --side go --cached ./reader
 check "nor does --cached" equal "$(status_of $module/reader)" failing
+echo good >shared.txt
+EDIT_MEANWHILE=evil batch --side go ./reader
+before=$(status_of $module/reader)
+heddle --batch --side go --json "$RESULTS" --resume ./reader
+check "a file that changed after it was read, before the run ended, counts too" equal "$before $(status_of $module/reader)" "passing failing"
 
 if [[ $(go env CGO_ENABLED) == 1 ]]; then
 	check "random edits give go test's verdicts" "$SOURCE/tests/differential/edits.py" "$HEDDLE" 1 15

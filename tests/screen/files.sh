@@ -106,7 +106,7 @@ sh test "$(cat golden/testdata/greeting.golden)" = hello
 ok A applies the files that Go's tests changed, but not over a later edit
 END
 
-mkdir -p restless/testdata
+mkdir -p restless/testdata && touch restless/testdata/runs
 cat >restless/restless_test.go <<'END'
 package restless
 
@@ -123,6 +123,7 @@ END
 explore 100x30 --side go --watch ./restless ./golden <<'END'
 see Ran 1 test in
 see restless +passing stale
+sh touch ../unrelated
 sh echo goodbye >golden/testdata/greeting.golden
 see Ran 2 tests.*: 1 failure
 sh test "$(cat restless/testdata/runs)" = ..
