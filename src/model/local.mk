@@ -1,5 +1,6 @@
 libheddle_a_SOURCES += \
 	src/model/category.c src/model/category.h \
+	src/model/example.c src/model/example.h \
 	src/model/held_back.c src/model/held_back.h \
 	src/model/library.c src/model/library.h \
 	src/model/log.c src/model/log.h \

@@ -1,6 +1,7 @@
 #include "model/waiver.h"
 
 #include "base/text.h"
+#include "model/example.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -8,7 +9,8 @@
 /* A longer log is not read, and so cannot be waived. */
 #define LOG_LIMIT ((size_t)16 << 20)
 
-static void read_lines(const struct test *test, enum side side, struct strlist *lines)
+/* The caller frees it. */
+static char *read_log(const struct test *test, enum side side)
 {
 	struct buffer log = {0};
 
@@ -16,8 +18,15 @@ static void read_lines(const struct test *test, enum side side, struct strlist *
 	for (size_t i = 0; i < log.length; i++)
 		if (!log.data[i])
 			log.data[i] = ' ';
-	strlist_split(lines, buffer_text(&log), "\n");
-	buffer_free(&log);
+	return buffer_take(&log);
+}
+
+static void read_lines(const struct test *test, enum side side, struct strlist *lines)
+{
+	char *log = read_log(test, side);
+
+	strlist_split(lines, log, "\n");
+	free(log);
 }
 
 static void collect_sites(const struct test *test, struct map *sites)
@@ -65,7 +74,7 @@ static bool comes_from_failure(const struct test *test, const char *line)
 	return false;
 }
 
-/* The C# side's panics, and its messages from lines that failed it or were silent in Go. */
+/* C#'s panics and wrong output, and its messages from lines that failed it or were silent in Go. */
 static void collect_complaints(const struct test *test, struct strlist *complaints)
 {
 	struct strlist lines = {0};
@@ -74,6 +83,12 @@ static void collect_complaints(const struct test *test, struct strlist *complain
 	if (test->package->log_ops->find_complaints) {
 		ask_for_complaints(test, complaints);
 		return;
+	}
+	if (test->kind == KIND_EXAMPLE) {
+		char *log = read_log(test, SIDE_CS);
+
+		example_add_differences(log, complaints);
+		free(log);
 	}
 	collect_sites(test, &go_sites);
 	read_lines(test, SIDE_CS, &lines);
@@ -122,6 +137,8 @@ static const char *silent_failure(const struct test *test)
 	struct strlist complaints = {0};
 	const char *silent = NULL;
 
+	if (test->kind == KIND_EXAMPLE) /* only its output can fail it */
+		return NULL;
 	collect_complaints(test, &complaints);
 	for (size_t i = 0; !silent && i < places->count; i++) {
 		silent = places->items[i];
@@ -286,8 +303,7 @@ char *waiver_draft(const struct test *test)
 	if (class_name && waiver_class_exists(class_name))
 		draft_line(&draft, "class", class_name, strlen(class_name));
 	else
-		buffer_puts(&draft,
-		            "# allocation-count, collector-liveness or go-toolchain\nclass: \n");
+		buffer_puts(&draft, "# " WAIVER_CLASSES "\nclass: \n");
 	for (size_t i = 0; i < signatures.count && i < 10; i++)
 		draft_line(&draft, "signature", signatures.items[i],
 		           strcspn(signatures.items[i], "\n"));

@@ -4,6 +4,8 @@
 
 #include "model/model.h"
 
+#define WAIVER_CLASSES "allocation-count, collector-liveness, go-toolchain or unspecified"
+
 #define WAIVER_FILE_NAME "heddle.waivers"
 
 /* Adds a file's waivers, and marks the exclusions that it expects. A wrong file adds nothing. */

@@ -6,8 +6,6 @@
 #include <string.h>
 #include <strings.h>
 
-#define CLASS_LIST "allocation-count, collector-liveness or go-toolchain"
-
 enum key {
 	KEY_TEST,
 	KEY_EXCLUDE,
@@ -35,7 +33,7 @@ struct parser {
 bool waiver_class_exists(const char *name)
 {
 	return text_equal(name, "allocation-count") || text_equal(name, "collector-liveness") ||
-	       text_equal(name, "go-toolchain");
+	       text_equal(name, "go-toolchain") || text_equal(name, "unspecified");
 }
 
 static void replace_bytes(char *text, const char *from, char to)
@@ -98,7 +96,7 @@ static bool add_value(struct parser *parser, enum key key, char *value)
 		return error_set(parser->err, "a second \"%s:\" in one entry", key_names[key]);
 	normalise(key, value);
 	if (key == KEY_CLASS && !waiver_class_exists(value))
-		return error_set(parser->err, "unknown class \"%s\"; use " CLASS_LIST, value);
+		return error_set(parser->err, "unknown class \"%s\"; use " WAIVER_CLASSES, value);
 	strlist_add(values, value);
 	parser->in_reason = key == KEY_REASON;
 	return true;

@@ -41,6 +41,16 @@ check "a waiver of another class does not apply" is waived "1 infrastructure-blo
 waive TestOther missing-feature anything
 batch ./waived
 check "a wrong waiver file is named, with its line" printed 'heddle.waivers:12: unknown class "missing-feature"'
+printf 'test: TestCounts\nclass: allocation-count\nsignature: allocation\nreason: A fixture.\n' >$waivers
+waive Example unspecified testing.
+PRINT_IN_CS="testing.one,testing.two,the end" batch ./waived
+check "an example may differ in what Go does not promise" is waived "0 validated"
+PRINT_IN_CS="testing.one,another end" batch ./waived
+check "but in no other line" is waived "1 failing"
+PRINT_IN_CS="the end,testing.runExample" batch ./waived
+check "nor in the order of lines" is waived "1 failing"
+PRINT_IN_CS="testing.one,the end,want:,the start,testing.two,the end" batch ./waived
+check "nor can it pass its own output off as the wanted one" is waived "1 failing"
 rm $waivers
 batch ./waived
 check "without its waiver the package is blocked" is waived "1 infrastructure-blocked"
