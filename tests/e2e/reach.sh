@@ -17,6 +17,21 @@ check "but is in the results" contains "$(notes_of library)" "library-lack: sysc
 check "on the console" printed "library-lack: syscall: a system call on all threads"
 check "and in the Markdown" grep -q '^  reached by .library.BecomeRoot -> syscall.Setuid' "$WORK/summary.md"
 
+# suggestion ASSEMBLY-CONSTRAINT OTHER-FILE prints the tags that are suggested to a package which imports such a one.
+suggestion() {
+	mkdir -p tagged/user && touch tagged/fast.s
+	printf '//go:build %s\n\npackage tagged\n\nfunc Sum() int\n' "$1" >tagged/fast.go
+	printf '//go:build !(%s)\n\npackage tagged\n\n%s\n' "$1" "$2" >tagged/plain.go
+	printf 'package user\n\nimport "%s/tagged"\n\nvar Sum = tagged.Sum\n' $module >tagged/user/user.go
+	heddle convert ./tagged/user
+	printed "tagged.Sum has no Go body" && echo "tags:$(grep -o -- ' --tags [a-z0-9]*' "$OUTPUT" | sort -u | cut -c 8- | tr -d '\n')"
+}
+check "a tag that removes every missing function is named" equal \
+	"$(suggestion 'linux && !wasm && !gccgo && !noasm && !appengine' 'func Sum() int { return 1 }')" "tags: appengine noasm"
+check "not one that brings another" equal "$(suggestion '!noasm' 'func Sum() int')" "tags:"
+printf 'package tagged\n\nfunc Other()\n' >tagged/other.go
+check "nor one that leaves one" equal "$(suggestion '!noasm' 'func Sum() int { return 1 }')" "tags:"
+
 # reaches DECLARATIONS: package avoids, with these added, is blocked by the stub.
 reaches() {
 	printf 'package avoids\nimport "%s/toolkit"\n%s\n' $module "$1" >avoids/more.go

@@ -29,6 +29,12 @@ check "and only interrupts a parallel test" equal "$(verdict $module/overflow Te
 check "too many goroutines fail the test that started them" fails_with goroutines TestCrowd "too many goroutines"
 check "a full heap fails the test that filled it" fails_with memory TestHoard "out of memory"
 
+copy_fixture unix
+mkdir sys && cp -R "$(go env GOROOT)/src/cmd/vendor/golang.org/x/sys/unix" sys && chmod -R u+w sys
+printf 'module golang.org/x/sys\n\ngo 1.26\n' >sys/go.mod
+batch .
+check "the calls of golang.org/x/sys/unix behave as in Go" equal "$(status_of example.test/unix)" validated
+
 # The compiler server that is running cannot see a cache that is mounted only in another namespace.
 # shellcheck disable=SC2016 # the inner shell expands them
 compiles_in_private_mount() {

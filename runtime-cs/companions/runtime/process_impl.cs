@@ -14,6 +14,8 @@ public static unsafe partial class runtime_package
     /// <summary>Carries argv[0] to a copy of this program, past the dotnet command.</summary>
     public const string NameVariable = "HEDDLE_ARGV0";
 
+    private const string AuxiliaryVectorFile = "/proc/self/auxv";
+
     public static partial bool hasHost() => GoHost.IsPresent;
 
     public static partial GoSlice startingEnvironment() => GoSlice.Of(GoHost.IsPresent ? HostEnvironment() : OwnEnvironment());
@@ -59,6 +61,9 @@ public static unsafe partial class runtime_package
     public static partial void fatal(GoString cause) => throw GoProgram.Fatal(cause.ToString());
 
     public static partial void unsupported(GoString what) => throw GoProgram.Abandon(what.ToString());
+
+    public static partial GoString auxiliaryVector() =>
+        System.IO.File.Exists(AuxiliaryVectorFile) ? GoString.Copy(System.IO.File.ReadAllBytes(AuxiliaryVectorFile)) : default;
 
     public static partial long nanotime() => GoClock.Now;
 

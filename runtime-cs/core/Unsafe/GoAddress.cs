@@ -50,6 +50,10 @@ public static unsafe class GoAddress
         {
             return (ulong)(NativeBase + pointer.Offset);
         }
+        if (GoMappings.AddressOf(pointer) is { } mapped)
+        {
+            return mapped;
+        }
         if (GoUnsafe.IsMarked(pointer))
         {
             return InGo(pointer);
@@ -69,7 +73,7 @@ public static unsafe class GoAddress
         }
         if (!TryFindObject(address, out GoPtr pointer))
         {
-            return new GoPtr(NativeOwner, (nint)address - NativeBase);
+            return GoMappings.PointerAt(address) ?? new GoPtr(NativeOwner, (nint)address - NativeBase);
         }
         return (address & GoOffsetTag) != 0 && GoUnsafe.Reordered(pointer) is { } whole ? GoUnsafe.At(pointer.Owner!, whole, pointer.Offset) : pointer;
     }

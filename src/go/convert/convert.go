@@ -115,6 +115,7 @@ func (c *conversion) production(checked *load.Checked, emitter func(*source.Pack
 	pkg := *checked.Package
 	pkg.Companions = texts
 	c.manifest.ProductionSources = append(c.take(emitter(&pkg)), names...)
+	c.suggestTags()
 	c.files[reach.FileName] = reach.Graph(&pkg, c.unit.Standard, c.portableDiagnostics())
 	return texts, nil
 }

@@ -55,13 +55,13 @@ func (l *Loader) newUnit(listed, production *catalog.Package) *Unit {
 	if l.dataDir != "" && production.Dir != "" {
 		u.Companions = CompanionsIn(production.Dir, isTests)
 	}
-	if l.dataDir != "" && listed.Standard {
-		ours := filepath.Join(l.dataDir, "runtime-cs", "companions", filepath.FromSlash(production.Path))
-		for _, companion := range CompanionsIn(ours, isTests) {
-			if l.catalog.Go.MatchesName(strings.TrimSuffix(filepath.Base(companion), "_impl.cs") + ".go") {
-				u.Companions = append(u.Companions, companion)
-			}
+	ours := filepath.Join(l.dataDir, "runtime-cs", "companions", filepath.FromSlash(production.Path))
+	for _, companion := range CompanionsIn(ours, isTests) {
+		if l.dataDir != "" && l.catalog.Go.MatchesName(strings.TrimSuffix(filepath.Base(companion), "_impl.cs")+".go") {
+			u.Companions = append(u.Companions, companion)
 		}
+	}
+	if l.dataDir != "" && listed.Standard {
 		u.InputDirs = []string{l.libraryDir(production.Path), ours}
 		if err := l.applyOverlay(u, l.libraryDir(production.Path), isTests); err != nil {
 			u.problems = append(u.problems, source.Diagnostic{Category: source.ConverterFault, Message: err.Error()})

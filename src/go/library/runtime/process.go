@@ -90,5 +90,20 @@ func unsupported(what string)
 // Package time's tests ask.
 var haveHighResSleep = true
 
+// golang.org/x/sys/unix links to these two. It makes the system call when there is no quick way.
+
+func vgetrandom([]byte, uint32) (ret int, supported bool) { return 0, false }
+
+func getAuxv() []uintptr {
+	raw := auxiliaryVector()
+	words := make([]uintptr, len(raw)/goarch.PtrSize)
+	for i := range len(words) * goarch.PtrSize {
+		words[i/goarch.PtrSize] |= uintptr(raw[i]) << (i % goarch.PtrSize * 8)
+	}
+	return words[:max(0, len(words)-2)] // the last pair only ends the list
+}
+
+func auxiliaryVector() string
+
 func nanotime() int64
 func rand() uint64

@@ -7,14 +7,17 @@ package syscall
 import "unsafe"
 
 // kernel makes the call, with each argument that came from a pointer pinned and turned into its real address.
+// A struct that holds pointers is given in Go's layout.
 func kernel(trap, a1, a2, a3, a4, a5, a6 uintptr) (result uintptr, err Errno)
 
 func RawSyscall6(trap, a1, a2, a3, a4, a5, a6 uintptr) (r1, r2 uintptr, err Errno) {
 	switch trap {
-	case SYS_READV, SYS_WRITEV, SYS_PREADV, SYS_PWRITEV, SYS_VMSPLICE:
-		r1, err = callWithVectors(trap, a1, a2, a3, a4, a5, a6)
-	case SYS_SENDMSG, SYS_RECVMSG:
-		r1, err = callWithMessage(trap, a1, (*Msghdr)(unsafe.Pointer(a2)), a3)
+	case SYS_MMAP:
+		r1, err = mapMemory(a1, a2, a3, a4, a5, a6)
+	case SYS_MUNMAP:
+		r1, err = unmapMemory(a1, a2)
+	case SYS_MREMAP:
+		r1, err = remapMemory(a1, a2, a3, a4, a5)
 	default:
 		if takenByHost(trap, a1, a2, a3) {
 			return a3, 0, 0
@@ -51,22 +54,3 @@ func runtime_doAllThreadsSyscall(trap, a1, a2, a3, a4, a5, a6 uintptr) (r1, r2, 
 }
 
 func cgocaller(unsafe.Pointer, ...uintptr) uintptr { panic("syscall: cgo is off") }
-
-// A slice has to lie in an object, so a mapping is laid over the inside of an array that never moves.
-var mapper = &mmapper{active: map[*byte][]byte{}, mmap: mapOverArray, munmap: restoreArray}
-
-func mapOverArray(_, length uintptr, prot, flags, fd int, offset int64) (uintptr, error) {
-	pages := reservePages(length)
-	if _, err := mmap(uintptr(pages), length, prot, flags|MAP_FIXED, fd, offset); err != nil {
-		restoreArray(uintptr(pages), length)
-		return 0, err
-	}
-	return uintptr(pages), nil
-}
-
-func restoreArray(pages, length uintptr) error {
-	_, err := mmap(pages, length, PROT_READ|PROT_WRITE, MAP_PRIVATE|MAP_ANON|MAP_FIXED, -1, 0)
-	return err
-}
-
-func reservePages(length uintptr) unsafe.Pointer
