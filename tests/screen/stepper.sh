@@ -161,3 +161,44 @@ see Go ✓ pass .* C# ✗ assertion
 see ^. ?\d+≠ .*relay = 42.*│. ?\d+≠ .*relay = 41
 ok one seed's Go and C# traces stand side by side, at the step where a wrong companion shows
 END
+
+cp -R "$SOURCE/fixtures/weave-ordinary/janitor" .
+explore 120x30 --side go ./janitor <<'END'
+see R runs everything
+press X
+see None has a model; V explores ordinary tests
+press V
+see weave: 1 exhausted, 0 sampled, 0 not explored, 1 failed
+see ✗ TestBuggy +new assertion
+ok V explores ordinary tests, and the run ends with its counts
+END
+
+if ! command -v dlv >/dev/null && [[ ! -x ${XDG_DATA_HOME:-$HOME/.local/share}/heddle/toolchain/bin/dlv ]]; then
+	skip "delve" "contrib/bootstrap --dev installs it"
+	exit
+fi
+explore 120x44 --side go --weave --start --run 'TestLostUpdate|TestDeadlock' ./models <<'END'
+see Ran 2 tests
+click TestLostUpdate
+press Enter
+see Go ✗ assertion
+press w
+see ^› ?\d+ .*write balance = 1
+press D
+see => +22:\s+balance = old \+ 1(?s).*\(dlv\) *$
+type print old * 100 + balance
+press Enter
+see ^1 *$
+type q
+press Enter
+see ^› ?\d+ .*write balance = 1
+ok D stops in delve just before the current step, in the test's own frame
+
+press q
+click TestDeadlock
+press Enter
+see Go ✗ deadlock
+press D
+see => +\d+:\s+(left|right).Lock\(\)(?s).*\(dlv\) *$
+ok and at a deadlock, in a goroutine that is stuck
+END

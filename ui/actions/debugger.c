@@ -7,6 +7,7 @@
 #include "logs/go_folders.h"
 #include "process/toolchain.h"
 #include "ui/runs/runs.h"
+#include "weave/seed.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -95,13 +96,19 @@ static void stop_at_start(const struct test *test, struct strlist *commands)
 static bool write_commands(const struct debug_request *request, const char *path, struct error *err)
 {
 	struct strlist commands = {0};
+	char *program = xasprintf("%s.star", path);
 
 	strlist_extend(&commands, &request->commands);
 	if (!commands.count)
 		stop_at_start(request->test, &commands);
+	if (request->starlark)
+		strlist_addf(&commands, "source %s", program);
 	char *text = strlist_join(&commands, "\n");
-	bool written = file_write(path, text, strlen(text), err);
+	bool written = file_write(path, text, strlen(text), err) &&
+	               (!request->starlark ||
+	                file_write(program, request->starlark, strlen(request->starlark), err));
 
+	free(program);
 	free(text);
 	strlist_free(&commands);
 	return written;
@@ -212,4 +219,43 @@ void debug_subject(struct app *app, const struct location *line)
 	debug_test(app, &request);
 	strlist_free(&request.commands);
 	free(failed.file);
+}
+
+/* The program stops inside the scheduler. At a deadlock, it is on none of the test's goroutines. */
+static const char select_frame[] =
+	"def main():\n"
+	"    stopped = state().State.SelectedGoroutine\n"
+	"    for g in [stopped] + list(goroutines().Goroutines) if stopped else []:\n"
+	"        for i, frame in enumerate(stacktrace(g.ID, 200).Locations):\n"
+	"            if frame.Location.File.endswith('/' + file) and frame.Location.Line == line:\n"
+	"                dlv_command('goroutine %d' % g.ID)\n"
+	"                dlv_command('frame %d' % i)\n"
+	"                return\n";
+
+void debug_step(struct app *app, struct test *test, const char *seed, int step,
+                struct trace_place place)
+{
+	struct error err = {0};
+	struct seed parsed;
+
+	if (!seed_parse(&parsed, seed, &err)) {
+		app_complain(app, &err);
+		return;
+	}
+	char *file = go_literal(path_base(place.file));
+	char *program = xasprintf("file, line = %s, %d\n%s", file, place.line, select_frame);
+	struct debug_request request = {.test = test, .starlark = program};
+
+	strlist_add(&request.build_flags,
+	            parsed.rules.flags & RULE_ORDINARY ? "-weave-all" : "-weave");
+	strlist_addf(&request.environment, "WEAVE_REPLAY=%s", seed);
+	strlist_addf(&request.environment, "WEAVE_STOP=%d", step + 1);
+	strlist_add(&request.commands, "continue");
+	debug_test(app, &request);
+	strlist_free(&request.build_flags);
+	strlist_free(&request.environment);
+	strlist_free(&request.commands);
+	seed_free(&parsed);
+	free(program);
+	free(file);
 }

@@ -52,7 +52,7 @@ struct pager {
 enum search_result {
 	SEARCH_GOES_ON,
 	SEARCH_FOUND,
-	SEARCH_FAILED
+	SEARCH_MISSED
 };
 
 /* pager.c */

@@ -63,5 +63,5 @@ enum search_result pager_search_more(struct pager *pager)
 	buffer_free(&text);
 	if (found)
 		return SEARCH_FOUND;
-	return pager->probe_direction ? SEARCH_GOES_ON : SEARCH_FAILED;
+	return pager->probe_direction ? SEARCH_GOES_ON : SEARCH_MISSED;
 }

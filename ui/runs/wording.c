@@ -1,8 +1,23 @@
 /* What the explorer says about a run, during and after it. */
 #include "base/text.h"
+#include "model/searches.h"
 #include "ui/runs/state.h"
 
 #include <stdlib.h>
+
+static void describe_searches(const struct runs *runs, struct buffer *out)
+{
+	char *searches = model_describe_searches(runs->app->model);
+
+	if (searches)
+		buffer_printf(out, ".\nweave: %s", searches);
+	else if (runs->settings.weave_all)
+		buffer_puts(out, ".\nNone started a goroutine");
+	else
+		buffer_printf(out, ".\nNone has a model; %s explores ordinary tests",
+		              app_key(runs->app, ACTION_WEAVE_ALL));
+	free(searches);
+}
 
 void runs_report(struct runs *runs, struct summary summary)
 {
@@ -30,6 +45,8 @@ void runs_report(struct runs *runs, struct summary summary)
 	rates_describe(&runs->current.targets, app->model, &text);
 	if (summary.failures && !runs->cancelled)
 		buffer_printf(&text, ". %s goes to the next", app_key(app, ACTION_NEXT));
+	if (runs->settings.weave && !runs->cancelled)
+		describe_searches(runs, &text);
 	app_say(app, runs->cancelled || summary.failures ? ROLE_WARNING : ROLE_PASS, "%s.",
 	        text.data);
 	buffer_free(&text);

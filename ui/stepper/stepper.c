@@ -1,6 +1,7 @@
 #include "ui/stepper/stepper.h"
 
 #include "base/text.h"
+#include "ui/actions/debugger.h"
 #include "ui/runs/runs.h"
 #include "ui/stepper/opening.h"
 
@@ -24,6 +25,7 @@ static const struct hint single_hints[] = {{ACTION_DOWN, "step"},
                                            {ACTION_SEARCH_ON, "search on"},
                                            {ACTION_COPY_SEED, "copy seed"},
                                            {ACTION_EDIT, "edit"},
+                                           {ACTION_DEBUG, "debug"},
                                            {0}};
 
 static const struct hint pair_hints[] = {
@@ -75,6 +77,14 @@ static struct trace_place current_place(const struct stepper *stepper)
 		return trace->steps[step].place;
 	struct trace_place place = trace_status_at(trace, goroutine, step)->place;
 	return *place.file ? place : trace->goroutines[goroutine].created;
+}
+
+void stepper_debug(struct stepper *stepper)
+{
+	const struct trace *trace = stepper_trace(stepper);
+
+	debug_step(stepper->view.app, stepper->view.subject.test, trace->seed,
+	           MIN(stepper->step, (int)trace->step_count), current_place(stepper));
 }
 
 static void aim_panels(struct stepper *stepper)

@@ -51,6 +51,7 @@ struct stepper *stepper_push(struct app *app, struct item subject);
 void stepper_add(struct stepper *stepper, struct trace *trace, enum side side, bool borrowed);
 const struct trace *stepper_trace(const struct stepper *stepper);
 void stepper_go_to(struct stepper *stepper, int step);
+void stepper_debug(struct stepper *stepper);
 
 /* stepper_keys.c */
 bool stepper_handle(struct view *view, enum action action);

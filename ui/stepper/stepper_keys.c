@@ -175,6 +175,8 @@ bool stepper_handle(struct view *view, enum action action)
 		ask(stepper, QUESTION_REPLAY);
 	else if (action == ACTION_COPY_SEED)
 		copy_seed(stepper);
+	else if (action == ACTION_DEBUG)
+		stepper_debug(stepper);
 	else
 		return navigate(stepper, action) || move(stepper, action);
 	return true;

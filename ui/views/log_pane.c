@@ -33,7 +33,7 @@ static void search_more(uv_idle_t *idle)
 	}
 	uv_idle_stop(idle);
 	replace_string(&app->message, NULL);
-	if (result == SEARCH_FAILED)
+	if (result == SEARCH_MISSED)
 		app_say(app, ROLE_WARNING, "No more matches.");
 	app_changed(app);
 }

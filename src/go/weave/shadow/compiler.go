@@ -21,7 +21,7 @@ import (
 
 // MarkVersion changes the compiler's answer to -V=full, so that Go's build cache keeps what it
 // makes apart from plain builds. Change the mark with what this file does to a package.
-func MarkVersion(version string) string { return strings.TrimSpace(version) + "+weave2" }
+func MarkVersion(version string) string { return strings.TrimSpace(version) + "+weave3" }
 
 // The scheduler's own memory is no part of a model, nor is that of package testing.
 func isWatched(path string) bool {
@@ -46,12 +46,17 @@ func CompilerArguments(given []string) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	output := slices.Index(arguments, "-o")
+	output, hasNosplit := slices.Index(arguments, "-o"), false
 	for i, argument := range arguments {
 		if output < 0 || !strings.HasSuffix(argument, ".go") || strings.HasPrefix(argument, "-") || arguments[max(0, i-1)] == "-p" {
 			continue
 		}
-		renamed, err := renameAtomics(argument)
+		text, err := os.ReadFile(argument)
+		if err != nil {
+			return nil, err
+		}
+		hasNosplit = hasNosplit || bytes.Contains(text, []byte("\n//go:nosplit"))
+		renamed, err := renameAtomics(argument, text)
 		if err != nil {
 			return nil, err
 		}
@@ -65,6 +70,8 @@ func CompilerArguments(given []string) ([]string, error) {
 	}
 	if path := slices.Index(arguments, "-p"); path >= 0 && isWatched(arguments[path+1]) {
 		arguments = append([]string{"-race", "-d=checkptr=0"}, arguments...)
+		// Instrumented and unoptimised, such a function outgrows the stack that the linker allows it.
+		arguments = slices.DeleteFunc(arguments, func(flag string) bool { return hasNosplit && flag == "-N" })
 	}
 	return arguments, nil
 }
@@ -88,10 +95,9 @@ func expand(given []string) (arguments []string, err error) {
 }
 
 // renameAtomics returns nil if there is nothing to rename. Syntax errors are left for the compiler.
-func renameAtomics(path string) ([]byte, error) {
-	text, err := os.ReadFile(path)
-	if err != nil || !bytes.Contains(text, []byte("sync/atomic")) {
-		return nil, err
+func renameAtomics(path string, text []byte) ([]byte, error) {
+	if !bytes.Contains(text, []byte("sync/atomic")) {
+		return nil, nil
 	}
 	text = bytes.TrimPrefix(text, []byte("\uFEFF"))
 	file, err := parser.ParseFile(token.NewFileSet(), path, text, 0)
