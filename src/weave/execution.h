@@ -57,11 +57,13 @@ static inline const uint32_t *record_edges(const struct record *record)
 	return (const uint32_t *)(record->accesses + record->access_count);
 }
 
+/* Any rule that would matter is a note too. */
 enum execution_note {
 	NOTE_FAIRNESS = 1 << 0,     /* a goroutine was held back for seeming to spin */
 	NOTE_CARRIED_OVER = 1 << 1, /* it met state that an earlier schedule left */
-	NOTE_UNWATCHED =
-		1 << 2 /* there were too many asides. Any rule that would matter is a note too */
+	NOTE_UNWATCHED = 1 << 2,    /* there were too many asides */
+	NOTE_FEW_ORDERS = 1 << 4,   /* only some orders of a map can be tried */
+	NOTE_COUNTED = 1 << 5       /* goroutines were counted, and their ending is no step */
 };
 
 /* Zero is ready for execution_decode. It points into the frame that it was decoded from. */

@@ -101,6 +101,18 @@ static void show_around(const struct trace *trace, enum fold *folds, int step, i
 			folds[i] = FOLD_NONE;
 }
 
+/* What follows a race that fails nothing else does not explain it. */
+static void fold_length(const struct trace *trace, enum fold *folds, const size_t *shown,
+                        size_t count)
+{
+	if (count <= FIRST_STEPS + LAST_STEPS)
+		return;
+	while (trace->outcome == OUTCOME_RACE && count && (int)shown[count - 1] > trace->failure)
+		folds[shown[--count]] = FOLD_LENGTH;
+	for (size_t i = FIRST_STEPS; i + LAST_STEPS < count; i++)
+		folds[shown[i]] = FOLD_LENGTH;
+}
+
 enum fold *fold_steps(const struct trace *trace)
 {
 	enum fold *folds = xcalloc(trace->step_count + 1, sizeof(*folds));
@@ -110,9 +122,7 @@ enum fold *fold_steps(const struct trace *trace)
 	size_t *shown = xcalloc(trace->step_count, sizeof(*shown));
 	fold_library(trace, folds);
 	fold_loops(trace, folds, shown, list_shown(trace, folds, shown));
-	size_t count = list_shown(trace, folds, shown);
-	for (size_t i = FIRST_STEPS; i + LAST_STEPS < count; i++)
-		folds[shown[i]] = FOLD_LENGTH;
+	fold_length(trace, folds, shown, list_shown(trace, folds, shown));
 	show_contested(trace, folds);
 	show_around(trace, folds, trace->race[0], STEPS_AROUND_RACE);
 	show_around(trace, folds, trace->race[1], STEPS_AROUND_RACE);

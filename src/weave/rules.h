@@ -15,7 +15,9 @@ enum rule {
 	RULE_MAP_ORDER = 1 << 12,
 	RULE_FILES = 1 << 13,
 	RULE_POOLS = 1 << 14,
-	RULE_END = 1 << 15
+	RULE_LOCKS = 1 << 15,
+	RULE_FRESH = 1 << 16, /* each schedule has a new process */
+	RULE_END = 1 << 17
 };
 
 #define MOST_SITES 32

@@ -17,12 +17,27 @@ static const struct variation {
 	const char *subject;
 } variations[] = {
 	{RULE_STALLS, "timers that overtake goroutines"},
+	{RULE_LOCKS, "who first takes a lock inside the standard library"},
 	{RULE_FILES, "the order of operations on files and the environment"},
 	{RULE_POOLS, "what a sync.Pool gives back"},
 	{RULE_MAP_ORDER, "the order of a map"},
+	{RULE_FRESH, "who first sets up a dependency's state"},
 };
 
-#define ALL_VARIATIONS (RULE_STALLS | RULE_FILES | RULE_POOLS | RULE_MAP_ORDER)
+#define ALL_VARIATIONS                                                                             \
+	(RULE_STALLS | RULE_LOCKS | RULE_FILES | RULE_POOLS | RULE_MAP_ORDER | RULE_FRESH)
+
+/* What makes a pass a sample, however the search ended. */
+static const struct gap {
+	enum execution_note note;
+	const char *reason;
+} gaps[] = {
+	{NOTE_FAIRNESS, "schedules that starve a goroutine while another spins were left out"},
+	{NOTE_UNWATCHED, "there were too many accesses to check them all for races"},
+	{NOTE_FEW_ORDERS, "only some orders of a large map were tried"},
+	{NOTE_COUNTED,
+         "the moment at which a goroutine ends, which NumGoroutine shows, was not varied"},
+};
 
 static bool replays_alone(struct examination *examination, enum outcome outcome,
                           const struct words *deviations)
@@ -176,9 +191,12 @@ static bool vary(struct examination *examination, const struct search_request *r
 
 	options->rules.flags |= variation.rule;
 	examination->crew.is_isolated |= examination->crew.main->is_stuck;
+	bool isolates = variation.rule & RULE_FRESH && !examination->crew.is_isolated;
+	examination->crew.is_isolated |= isolates;
 	if (variation.rule == RULE_MAP_ORDER)
 		options->work /= ORDER_SHARE;
 	search_exactly(examination, request, &result);
+	examination->crew.is_isolated &= !isolates;
 	*notes |= result.notes;
 	bool is_exhausted = result.outcome == OUTCOME_EXHAUSTED || result.outcome == OUTCOME_SKIP;
 	if (is_exhausted && examination->outcome == OUTCOME_EXHAUSTED && !examination->is_sampled) {
@@ -294,12 +312,9 @@ void survey(struct examination *examination, const struct words *deviations, uin
 	take_first_result(examination, &request, &result);
 	if (has_passed(examination) && !fixed)
 		vary_all(examination, &request, result.work, &result.notes);
-	if (has_passed(examination) && result.notes & NOTE_FAIRNESS)
-		leave_out(examination, "schedules that starve a goroutine while another spins ",
-		          "were left out");
-	if (has_passed(examination) && result.notes & NOTE_UNWATCHED)
-		leave_out(examination, "there were too many accesses to check them all for races",
-		          "");
+	for (size_t i = 0; i < COUNT_OF(gaps); i++)
+		if (has_passed(examination) && result.notes & gaps[i].note)
+			leave_out(examination, gaps[i].reason, "");
 	if (has_passed(examination) && result.background)
 		strlist_addf(&examination->notes, "background: %s", result.background);
 	if (!has_passed(examination)) {

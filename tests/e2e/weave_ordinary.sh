@@ -5,13 +5,13 @@
 
 # Prints each test at the top that did not end as its name says. A bug has to be weave's finding.
 misjudged() {
-	jq -r '.packages[] | .package as $package | .tests as $all | .tests[] | select(.name | contains("/") | not)
+	jq -r '.packages[] | .package as $package | .tests as $all | .tests[] | select(.name | test("^Test(Buggy|Fixed)[^/]*$"))
 		| (.name + "/") as $name
 		| any($all[] | select(.name + "/" | startswith($name)); .go.weave.seed) as $found
 		| select(if .name | startswith("TestBuggy") then .go.verdict != "fail" or ($found | not) else .go.verdict != "pass" end)
 		| "\($package) \(.name) \(.go.verdict) \(.go.weave.outcome)"' "$RESULTS"
 }
-tests_run() { jq '[.packages[].tests[] | select(.name | contains("/") | not)] | length' "$RESULTS"; }
+tests_run() { jq '[.packages[].tests[] | select(.name | test("^Test(Buggy|Fixed)[^/]*$"))] | length' "$RESULTS"; }
 tests_written() { cat ./*/*_test.go | grep -cE '^func Test(Buggy|Fixed)'; }
 says() { check "$1" contains "$(log_of "$MODULE/$2" "$3" go)" "$4"; }
 outcome() { weave_field "$1" "$2" go outcome; }
@@ -33,8 +33,14 @@ check "a lock of the library's that user code runs under is explored" equal \
 	"$(weave_field gobshared TestFixedSharedEncoder go schedules)" 2
 check "short timers leave correct models exhausted" equal "$(package_field "$MODULE/timeouts" \
 	'[.tests[] | select(.name | startswith("TestFixed")).go.weave | .outcome, .sampled // false] | unique | tojson')" '[false,"exhausted"]'
+check "a library value's own lock is taken in either order" equal \
+	"$(test_field "$MODULE/locks" TestFixedOwnBase '.go.weave | "\(.outcome) \(.schedules) \(.sampled // false)"')" "exhausted 2 false"
+check "what could not be varied in full makes a pass a sample" equal \
+	"$(package_field "$MODULE/order" '[.tests[] | select(.go.weave.sampled).name] | join(" ")')" \
+	"TestFixedManyKeys TestFixedCountsGoroutines"
 cp "$RESULTS" "$WORK/races.json"
-for each in timeouts/TestBuggyLateAnswer order/TestBuggyIterator library/TestBuggyFileRace dependency/TestBuggyBehindACache; do
+for each in locks/TestBuggyStaleBase timeouts/TestBuggyLateAnswer \
+	order/TestBuggyIterator library/TestBuggyFileRace dependency/TestBuggyBehindACache; do
 	package=${each%/*} test=${each#*/}
 	seed=$(RESULTS=$WORK/races.json weave_field "$package" "$test" go seed)
 	WEAVE_REPLAY=$seed heddle go test -run "^$test\$" "./$package"
@@ -60,17 +66,22 @@ check "and so is a goroutine from initialisation" equal "$(outcome early TestFix
 check "unless initialisation waits for it" equal "$(outcome handshake TestFixedUsesIt) $(outcome handshake TestFixedBesideIt)" \
 	"unexplored exhausted"
 check "sockets are modelled" equal "$(package_field "$MODULE/sockets" '[.tests[].go.weave | select(.outcome == "unexplored")] | length')" 0
-check "a goroutine that never blocks does not stop the clock" equal "$(weave_field busy TestFixed go sampled)" true
+check "a goroutine that never blocks does not stop the clock" equal \
+	"$(package_field "$MODULE/busy" '[.tests[].go.weave.sampled] | tojson')" "[true,true,true]"
+check "only a failure that follows a count of allocations is set aside" equal \
+	"$(package_field "$MODULE/counting" '[.tests[].go.verdict] | join(" ")')" "pass skip pass fail fail fail"
+check "a timer of crypto/rand's makes no test concurrent" equal "$(outcome counting TestFixedIsNotConcurrent)" null
 says "a background goroutine is named" janitor TestFixed "background: janitor.New.func1 (janitor.go:16)"
 check "one that is stuck, or idle in some schedules only, is a leak" equal \
 	"$(package_field "$MODULE/leaks" '[.tests[].go.weave.outcome] | join(" ")')" "exhausted exhausted leak leak leak"
 for cause in "TestFixedSubprocess: g1 starts a process" "TestFixedCrowd: a schedule has more than 5000 goroutines" \
 	"TestFixedUsesDatagrams: g2 uses a real udp socket" "TestFixedKnowsTheYear: it passes as usual and in no schedule" \
+	"TestFixedAllocations/none: it failed after counting allocations" \
 	"TestFixedEndsTheModelsProcess: the test's process ended"; do
 	check "not explored: $cause" printed "not explored: $cause"
 done
 check "none of those takes a later test down" equal "$(outcome unlike TestFixedAfterThem)" exhausted
-check "the run ends with its counts" grep -qE '^weave: [0-9]+ exhausted, [0-9]+ sampled, 6 not explored, [0-9]+ failed$' "$OUTPUT"
+check "the run ends with its counts" grep -qE '^weave: [0-9]+ exhausted, [0-9]+ sampled, 7 not explored, [0-9]+ failed$' "$OUTPUT"
 check "a lost update behind net/http shows its accesses" equal \
 	"$(log_of "$MODULE/server" TestBuggy go | grep -cE ' (load |store) server_test.go:17')" 4
 says "and folds the library's steps" server TestBuggy "steps in the standard library"

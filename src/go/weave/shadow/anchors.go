@@ -41,6 +41,7 @@ var edits = []edit{
 	{[]string{"internal/runtime/maps/table.go"}, `it\.entryOffset = rand\(\)`, `$0 + weaveOffset(m)`},
 
 	{[]string{"net/fd_posix.go"}, `(?m)^\s*pfd poll\.FD`, `$0; weave *weaveEnd`},
+	{[]string{"net/http/httptest/server.go"}, `range s\.conns`, `range s.weaveConns`},
 
 	// Which ordinary tests are concurrent.
 	{[]string{"runtime/proc.go"}, `(pc := sys\.GetCallerPC\(\))(\s+systemstack\(func\(\) \{\s+newg := newproc1\(fn, gp, pc)`,
@@ -48,14 +49,15 @@ var edits = []edit{
 	{[]string{"runtime/proc.go"}, `newg\.bubble = callergp\.bubble`,
 		`$0; newg.weaveFlag, newg.weaveIsEarly = callergp.weaveFlag, !weaveEarly.haveTests`},
 	{[]string{"runtime/proc.go"}, `func ready\(gp \*g,.*\{`, `$0 weaveNoticeWaking(gp);`},
-	{[]string{"runtime/time.go"}, `func newTimer\(.*c \*hchan\).*\{`, `$0 if c == nil { weaveNotice(getg()) };`},
+	{[]string{"runtime/time.go"}, `func newTimer\(.*c \*hchan\).*\{`, `$0 if c == nil { weaveNoticeTimer(arg) };`},
 
 	// Exploring them.
 	{[]string{"testing/testing.go"}, `(?m)^\s*isSynctest\s+bool`, `$0; weave weaveState`},
 	{[]string{"testing/testing.go"}, `(?m)^\tfn\(t\)$`, `fn = t.weaveBegin(fn); $0`},
 	{[]string{"testing/testing.go"}, `\tt\.report\(\)`, `t.weaveReport()`},
 	{[]string{"testing/testing.go"}, `if !ok \|\| shouldFailFast\(\)`, `$0 || !weaveWants(testName)`},
-	{[]string{"testing/testing.go"}, `func \(c \*common\) Fail\(\) \{`, `$0 c.weaveNoteFailure();`},
+	{[]string{"testing/testing.go"}, `func \(c \*common\) Fail\(\) \{`, `$0 if c.weaveTakesFailure() { return };`},
+	{[]string{"testing/allocs.go"}, `func AllocsPerRun\(.*\(avg float64\) \{`, `$0 defer weaveNoteCount(&avg);`},
 	{[]string{"testing/testing.go"}, `s = n\.callSite\(3\) \+ s`, `$0; if weaveTakesLog(s) { return }`},
 	{[]string{"testing/testing.go"}, `doPanic := func\(err any\) \{`, `$0 weaveNotePanic(err);`},
 	{[]string{"testing/testing.go"}, `\tc\.cancelCtx\(\)`, `c.weaveCancel()`},

@@ -66,6 +66,8 @@ func weaveSee(address, size, pc uintptr, writes bool) {
 	}
 }
 
+func WeaveIsOnHeap(p unsafe.Pointer) bool { return spanOfHeap(uintptr(p)) != nil }
+
 func weaveDrain() { WeaveWatch.Drain() }
 
 //go:nosplit

@@ -25,9 +25,22 @@ var weaveEarly struct {
 // WeaveNoticeInto has *flag set when this goroutine, or one that it starts, does something concurrent.
 func WeaveNoticeInto(flag *bool) { getg().weaveFlag = flag }
 
+// WeaveNoticed returns that flag, or nil.
+func WeaveNoticed() *bool { return getg().weaveFlag }
+
 func weaveNotice(gp *g) {
 	if gp != nil && gp.weaveFlag != nil {
 		*gp.weaveFlag = true
+	}
+}
+
+// The first use of crypto/rand sets a timer, only to warn if it is slow.
+func weaveNoticeTimer(argument any) {
+	if gp := getg(); gp.weaveFlag != nil {
+		f, isFunc := argument.(func())
+		if !isFunc || f == nil || !weaveIsWithin(funcname(findfunc((*(**funcval)(unsafe.Pointer(&f))).fn)), "crypto/") {
+			weaveNotice(gp)
+		}
 	}
 }
 

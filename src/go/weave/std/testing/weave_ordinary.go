@@ -19,7 +19,7 @@ type WeaveQuery struct {
 	Depth     int    // 0 at the top
 	Subject   string // the test that a replay was asked of, which is Test or lies below it
 	HasFailed bool
-	HasModel  bool
+	Obstacle  string
 	T         *T
 }
 
@@ -38,11 +38,12 @@ var Weave struct {
 }
 
 type weaveState struct {
+	isConcurrent bool // first, so that the runtime's flag leads to the rest
+	isReported   bool
+	obstacle     string
 	family       *weaveFamily
 	children     []*T
-	isConcurrent bool
-	hasModel     bool
-	isReported   bool
+	counting     weaveCounting
 }
 
 // A weaveFamily is a top-level test and all below it.
@@ -55,7 +56,7 @@ type weaveFamily struct {
 var weaveEarly []func()
 
 // WeaveNoteModel says that t has called weave.Test or synctest.Test.
-func WeaveNoteModel(t *T) { t.weave.hasModel = true }
+func WeaveNoteModel(t *T) { t.weave.obstacle = "it has a model of its own" }
 
 // weaveWants narrows a process to the target, the tests above it and those below.
 func weaveWants(name string) bool {
@@ -112,11 +113,14 @@ func weaveTakesLog(text string) bool {
 	return weave.InModel()
 }
 
-func (c *common) weaveNoteFailure() {
-	if weave.InModel() {
-		Weave.Blame(c.name)
-		weave.Current.Fail()
+// weaveTakesFailure reports whether the test is not to be marked as failed.
+func (c *common) weaveTakesFailure() bool {
+	if !weave.InModel() {
+		return c.weaveDoubtsFailure()
 	}
+	Weave.Blame(c.name)
+	weave.Current.Fail()
+	return false
 }
 
 func weaveNotePanic(value any) {
@@ -145,13 +149,14 @@ func (t *T) weaveReport() {
 		return
 	}
 	runtime.WeaveNoticeInto(nil)
+	t.weaveSkipIfDoubted()
 	family.mutex.Lock()
 	defer family.mutex.Unlock()
 	t.weave.isConcurrent = t.weave.isConcurrent || len(t.sub) > 1
 	family.waiting = append(family.waiting, t)
 	if t.level == 1 {
 		family.explore(t)
-	} else if !t.Failed() && (len(family.waiting) > 1 || Weave.ReplayDepth > 0 || t.weaveIsWithinConcurrent()) {
+	} else if !t.Failed() && (len(family.waiting) > 1 || Weave.ReplayDepth > 0 || t.weave.obstacle != "" || t.weaveIsWithinConcurrent()) {
 		return
 	}
 	for _, each := range family.waiting {
@@ -175,7 +180,7 @@ func (f *weaveFamily) explore(t *T) (hasFinding bool) {
 	for _, child := range t.weave.children {
 		hasFinding = f.explore(child) || hasFinding
 	}
-	isWanted := t.weave.isConcurrent && !t.skipped
+	isWanted := t.weave.isConcurrent && !t.skipped || t.weave.counting.isDoubted.Load()
 	if Weave.ReplayDepth > 0 {
 		isWanted = t.level == Weave.ReplayDepth
 	}
@@ -186,7 +191,7 @@ func (f *weaveFamily) explore(t *T) (hasFinding bool) {
 	for len(subject.weave.children) == 1 && subject.level <= strings.Count(*match, "/") {
 		subject = subject.weave.children[0]
 	}
-	blamed, report, fails := Weave.Explore(WeaveQuery{t.name, t.level - 1, subject.name, t.Failed(), t.weave.hasModel, t})
+	blamed, report, fails := Weave.Explore(WeaveQuery{t.name, t.level - 1, subject.name, t.Failed(), t.weave.obstacle, t})
 	if i := slices.IndexFunc(f.members, func(each *T) bool { return each.name == blamed }); i >= 0 {
 		t = f.members[i]
 	}

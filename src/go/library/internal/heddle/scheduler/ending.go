@@ -43,6 +43,7 @@ func (r *run) hasOutstayed() bool {
 }
 
 func (r *run) conclude() {
+	r.noticePolling()
 	switch {
 	case r.hasSkipped && !r.hasFailed && (len(r.live) == 0 || r.kind == Model || r.onlyIdlersRemain()):
 		r.stop(skipped, "")

@@ -22,6 +22,7 @@ type lock struct {
 	readers []*goroutine
 	left    []int // the steps in which readers left, since the last writer
 	began   bool  // locked
+	sharing sharing
 }
 
 func (l *lock) footprint(g *goroutine, out []access) []access {

@@ -4,7 +4,6 @@ package scheduler
 
 import (
 	"internal/heddle/weave"
-	"slices"
 	"unsafe"
 )
 
@@ -119,7 +118,7 @@ func (o *objects) usageOf(p unsafe.Pointer) *usage {
 
 func (r *run) newHeader(p unsafe.Pointer, kind string) header {
 	h := header{pointer: p, kind: kind, usage: r.usageOf(p)}
-	if h.owner = h.usage.owner; h.owner == quiet && kind == "mutex" && slices.Contains(r.script.sites, h.usage.site) {
+	if h.owner = h.usage.owner; h.owner == quiet && kind == "mutex" && r.schedulesAfterAll(&h) {
 		h.owner = library
 	}
 	if h.owner != quiet {
@@ -174,7 +173,8 @@ const (
 func (r *run) skipStep(mode mode) weave.Duty {
 	r.heartbeat++
 	if r.skipped++; r.skipped/skipsPerStep > r.script.stepLimit {
-		r.abort(incomplete, "a schedule was still running after "+intText(r.script.stepLimit)+" steps")
+		r.stopEndless(intText(r.script.stepLimit) + " steps")
+		r.park(r.current)
 	}
 	if mode&writes == 0 {
 		return 0

@@ -47,7 +47,8 @@ func (r *run) pick() *goroutine {
 		return nil
 	}
 	if !isIdle && r.isOverdue() {
-		usual, isIdle, r.hasHurried, r.notes = r.ticker, true, true, r.notes|noteFairness
+		usual, isIdle = r.ticker, true
+		r.hurry()
 	}
 	g, variant := r.choose(usual)
 	if g == nil {
@@ -67,10 +68,7 @@ func (r *run) pick() *goroutine {
 func (r *run) mayGoOn() bool {
 	switch {
 	case r.steps >= r.script.stepLimit:
-		if r.busySteps > leastBusySteps && r.canTick() {
-			r.notes |= ruleBusyClock
-		}
-		r.stop(incomplete, "a schedule was still running after "+strconv.Itoa(r.steps)+" steps")
+		r.stopEndless(intText(r.steps) + " steps")
 	case len(r.records) > mostRecordWords:
 		r.stop(incomplete, "a schedule's steps and waits are too many to record")
 	case r.hasOutstayed():

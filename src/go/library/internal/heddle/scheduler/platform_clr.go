@@ -19,6 +19,9 @@ func isStandard(file string) bool {
 	return strings.HasPrefix(file, runtime.GOROOT()) || strings.HasPrefix(file, "internal/")
 }
 
+// It cannot tell a global either, so the standard library's own locks are not varied.
+func isOnHeap(unsafe.Pointer) bool { return false }
+
 func attach() *link { return nil }
 
 func siteOfBody(func()) uint32 { return 0 }
@@ -36,6 +39,7 @@ func (r *run) hooks() weave.Scheduler                { return r }
 func (r *run) call(f func())                         { f() }
 func (r *run) hide() bool                            { return false }
 func (r *run) reveal(bool)                           {}
+func (r *run) noticeSetUp()                          {}
 func (r *run) resetAsides()                          {}
 func (r *run) noteStepAccess(access)                 {}
 func (r *run) synchroniseAside(unsafe.Pointer, bool) {}

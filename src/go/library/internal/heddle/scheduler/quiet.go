@@ -5,6 +5,7 @@ package scheduler
 import (
 	"internal/heddle/weave"
 	"slices"
+	"strings"
 	"unsafe"
 )
 
@@ -18,6 +19,34 @@ type hold struct {
 	unlock     weave.Op
 	step       int
 	firstAside int
+}
+
+// A sharing is who has taken a quiet lock while other goroutines were about.
+type sharing struct {
+	latest                *goroutine
+	hasSeveral, hasWriter bool
+}
+
+// The library's caches are global, or in these packages. Any other lock is that of a value which
+// the model uses, such as a gob.Encoder, and who takes it first can show.
+func (h *header) guardsValue() bool {
+	path := h.usage.path
+	return !h.usage.isHarness && path != "unique" && !strings.Contains(path, "internal/") && isOnHeap(h.pointer)
+}
+
+func (r *run) schedulesAfterAll(h *header) bool {
+	return slices.Contains(r.script.sites, h.usage.site) || r.script.flags&ruleLocks != 0 && h.guardsValue()
+}
+
+func (r *run) noticeSharing(l *lock, isWriter bool) {
+	if r.isAlone || r.isSettled(ruleLocks) {
+		return
+	}
+	s := &l.sharing
+	*s = sharing{r.current, s.hasSeveral || s.latest != nil && s.latest != r.current, s.hasWriter || isWriter}
+	if s.hasSeveral && s.hasWriter && l.guardsValue() {
+		r.notes |= ruleLocks
+	}
 }
 
 func (r *run) synchroniseQuietly(p unsafe.Pointer, by *usage, isRelease bool) {
@@ -45,6 +74,7 @@ func (r *run) lockQuietly(l *lock, op weave.Op) (acquired bool) {
 		if op == weave.RLock || op == weave.TryRLock {
 			taken.unlock = weave.RUnlock
 		}
+		r.noticeSharing(l, taken.unlock == weave.Unlock)
 		g.holds = append(g.holds, taken)
 	}
 	return acquired

@@ -18,6 +18,9 @@ const (
 	noteFairness = 1 << iota
 	noteCarriedOver
 	noteUnwatched // there were too many asides
+	_             // eagerTimers
+	noteFewOrders // only some orders of a map can be tried
+	noteCounted   // goroutines were counted, and their ending is no step
 	// and any rule that would have mattered
 )
 

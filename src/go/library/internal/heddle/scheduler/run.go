@@ -144,10 +144,12 @@ func (r *run) execute(body func(), script *script) {
 		g.isEarly, g.site, r.isAlone = true, 0, false
 	}
 	r.transfer(r.driver, r.advance())
+	r.pauseIfAsked(r.steps + 1)
 	if r.hasFailed && r.outcome == passed {
 		r.outcome = asserted
 	}
 	r.excuse()
+	r.noticeSetUp()
 	r.recordBlocked()
 	if r.sites = r.survivors(); r.kind == Ordinary && r.outcome == passed && r.script.flags&wantLog != 0 {
 		r.message = r.describeBackground()
@@ -245,7 +247,12 @@ func (r *run) Go(f func()) {
 	r.start(f, g).follow(r.steps-1, true)
 }
 
-func (r *run) Count() int { return len(r.live) }
+func (r *run) Count() int {
+	if len(r.goroutines) > 1 {
+		r.notes |= noteCounted
+	}
+	return len(r.live)
+}
 
 // follow orders g's next step after another. Only some such orders make accesses safe.
 func (g *goroutine) follow(step int, synchronises bool) {
@@ -273,10 +280,16 @@ func (r *run) step(next operation) *goroutine {
 	if g.isOwn && !r.isAlone {
 		r.ownSteps++
 	}
-	if g.isOwn = false; r.steps == pauseAt && r.trace != nil {
+	g.isOwn = false
+	r.pauseIfAsked(r.steps)
+	return g
+}
+
+// pauseIfAsked is called just before a step, counted from 1, and with one more at the end.
+func (r *run) pauseIfAsked(step int) {
+	if step == pauseAt && r.trace != nil {
 		pause()
 	}
-	return g
 }
 
 func (r *run) park(g *goroutine) { r.suspend(g, parked) }
@@ -322,6 +335,7 @@ func (r *run) advance() *goroutine {
 			g.state = running
 			return g
 		}
+		r.pauseIfAsked(r.steps)
 		r.tick()
 	}
 	return nil

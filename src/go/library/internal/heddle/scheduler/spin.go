@@ -119,7 +119,7 @@ func (r *run) EnterLoop() { r.current.spin.loop = 0 }
 func (r *run) Iterate(loop int, counts bool) {
 	g := r.current
 	if g.spin.loop == loop && g.spin.locks == 0 && (!counts || len(g.spin.watched) > 0) {
-		r.endTurn(g, !counts)
+		r.endTurn(g, !counts && !(r.stepsTakeTime() && g.hasTimerCase()))
 	} else if g.spin.loop != 0 || !g.spin.watching || !counts {
 		r.startWatching(g)
 	}

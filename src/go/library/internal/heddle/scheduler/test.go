@@ -154,7 +154,8 @@ func drive(kind Kind, work func(*run)) {
 			return
 		case <-watchdog.C:
 		}
-		if !isBusy || heartbeat != r.heartbeat+uint64(r.serial) {
+		// Someone who single-steps in a debugger takes no step of the model's for long.
+		if !isBusy || pauseAt > 0 || heartbeat != r.heartbeat+uint64(r.serial) {
 			heartbeat, still = r.heartbeat+uint64(r.serial), 0
 		}
 	}

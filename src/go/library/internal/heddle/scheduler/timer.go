@@ -24,11 +24,12 @@ type clock struct {
 	ticker           *goroutine
 	timers           []*timer // the active ones
 	ticksAfterReturn int
-	busySteps        int  // since the last tick
-	hasHurried       bool // it has ticked because goroutines were busy for so long
+	hasBeenBusy      bool // for many steps between two ticks
+	hasHurried       bool // it has moved because goroutines were busy for so long
 	isStalling       bool // the tick that is being taken is a stall
 	stalls           int
 	stalled          int64
+	busyness
 }
 
 // A timer wakes a sleeper, feeds a channel or starts a function.
@@ -60,7 +61,7 @@ func (t *timer) footprint(g *goroutine, out []access) []access {
 func (r *run) timersOvertake() bool { return r.script.flags&(eagerTimers|ruleStalls) != 0 }
 
 func (r *run) Now() int64 {
-	if r.timersOvertake() && weave.InModel() {
+	if weave.InModel() && (r.countReading() || r.timersOvertake()) {
 		r.progress(r.step(operation{op: opNow}))
 	}
 	return r.now
@@ -137,10 +138,10 @@ func (r *run) set(t *timer, duration, period int64) {
 	}
 }
 
-// matters is false for a channel that nobody is waiting on, unless timers may overtake.
+// matters is false for a channel that nobody is waiting on, unless timers may overtake or steps take time.
 func (r *run) matters(t *timer) bool {
 	c := t.channel
-	return c == nil || firstLive(c.receivers) >= 0 || (t.overtakes || r.script.flags&eagerTimers != 0) && len(c.buffer) == 0
+	return c == nil || firstLive(c.receivers) >= 0 || (t.overtakes || r.script.flags&(eagerTimers|ruleBusyClock) != 0) && len(c.buffer) == 0
 }
 
 func (r *run) canTick() bool {
@@ -173,7 +174,7 @@ func (r *run) tick() {
 	if r.isStalling {
 		r.stall()
 	}
-	r.now, r.busySteps = r.nextTick(), 0
+	r.now, r.busyness = max(r.now, r.nextTick()), busyness{}
 	var expired []*timer
 	rivals := 0
 	r.timers = slices.DeleteFunc(r.timers, func(t *timer) bool {

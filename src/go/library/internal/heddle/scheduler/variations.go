@@ -60,6 +60,9 @@ func (r *run) MapOffset(entries uint64) uint64 {
 		return 0
 	}
 	starts := min(entries, mostStarts)
+	if starts < entries {
+		r.notes |= noteFewOrders
+	}
 	return r.chooseOrder(int64(starts)) * entries / starts
 }
 
@@ -139,7 +142,7 @@ func (g *goroutine) couldNoticeStall() bool {
 	case opSleep, opNow, opTimer, opStop, opReset, opFire, opTick, opJoin, opSettle, opSpin:
 		return true
 	}
-	return g.next.hasCases() && slices.ContainsFunc(g.cases, func(each selectCase) bool { return each.channel.isTimer })
+	return g.next.hasCases() && g.hasTimerCase()
 }
 
 func (r *run) stall() {
@@ -150,17 +153,4 @@ func (r *run) stall() {
 		}
 	}
 	r.stalls, r.stalled = r.stalls+1, r.stalled+when-r.now
-}
-
-// In a model that would otherwise never end, steps take time.
-const (
-	leastBusySteps = 1000
-	mostBusySteps  = 50_000
-	busyStepTime   = 10_000
-)
-
-func (r *run) isOverdue() bool {
-	r.busySteps++
-	return r.script.flags&ruleBusyClock != 0 && r.busySteps%leastBusySteps == 0 && r.canTick() &&
-		int64(r.busySteps) >= min((r.nextTick()-r.now)/busyStepTime, mostBusySteps)
 }

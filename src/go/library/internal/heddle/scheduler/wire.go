@@ -48,6 +48,8 @@ const (
 	ruleMapOrder
 	ruleFiles
 	rulePools
+	ruleLocks
+	ruleFresh
 )
 
 // The flags of a hello, as in src/weave/host.h.

@@ -3,6 +3,7 @@
 package scheduler
 
 import (
+	"internal/race"
 	"math/bits"
 	"runtime"
 	"slices"
@@ -15,6 +16,9 @@ import (
 const (
 	lineSize   = 64
 	mostAsides = 1 << 21
+	// Watching slows code down, so it puts the watchdog off, but only for so many accesses in one step.
+	mostInOneStep = 1 << 27
+	costOfADrain  = 32
 )
 
 type asides struct {
@@ -27,6 +31,8 @@ type asides struct {
 	slots     []int32 // a hash table of indexes into lines, plus one
 	released  map[unsafe.Pointer]bool
 	sent      []uint32
+
+	step, seenInStep int
 }
 
 type aside struct {
@@ -60,6 +66,7 @@ func (r *run) resetAsides() {
 	}
 	clear(a.slots)
 	a.entries, a.stacks, a.stretches, a.edgeStore, a.lines = a.entries[:0], a.stacks[:0], a.stretches[:0], a.edgeStore[:0], a.lines[:0]
+	a.seenInStep = 0
 	empty(&a.released)
 	watch := &runtime.WeaveWatch
 	if watch.Stacks = nil; r.script.flags&wantTrace != 0 {
@@ -70,6 +77,8 @@ func (r *run) resetAsides() {
 func (r *run) wantsAsides() bool {
 	return !r.isAlone && !r.dying && r.isRecording() && r.notes&noteUnwatched == 0
 }
+
+func isOnHeap(p unsafe.Pointer) bool { return runtime.WeaveIsOnHeap(p) }
 
 func (a *asides) slotOf(address uintptr) *int32 {
 	for at := address * 0x9e3779b1 >> 16; ; at++ {
@@ -131,8 +140,11 @@ func (r *run) drain() {
 	count := watch.Count
 	watch.Count = 0
 	r.heartbeat++
-	if len(a.entries) > mostAsides {
-		r.notes |= noteUnwatched
+	if a.step != r.steps {
+		a.step, a.seenInStep = r.steps, 0
+	}
+	if a.seenInStep += count + costOfADrain; len(a.entries) > mostAsides || a.seenInStep > mostInOneStep {
+		r.notes, race.WeaveIsOn = r.notes|noteUnwatched, false
 		return
 	}
 	turn := r.currentStretch()

@@ -43,12 +43,9 @@ func ignoreStarts() { runtime.WeaveNoticeInto(nil) }
 func exploreElsewhere(query testing.WeaveQuery) (blamed, report string, fails bool) {
 	oneTest.Lock()
 	defer oneTest.Unlock()
-	greeting := hello{test: query.Test, subject: query.Subject, ordinal: uint32(query.Depth), flags: helloHasRun}
+	greeting := hello{test: query.Test, subject: query.Subject, obstacle: query.Obstacle, ordinal: uint32(query.Depth), flags: helloHasRun}
 	if query.HasFailed {
 		greeting.flags |= helloHasFailed
-	}
-	if query.HasModel {
-		greeting.obstacle = "it has a model of its own"
 	}
 	if deadline, hasOne := query.T.Deadline(); hasOne {
 		greeting.secondsLeft = uint32(max(1, time.Until(deadline).Seconds()))
