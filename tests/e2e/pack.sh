@@ -22,7 +22,7 @@ check "it prints the reference" printed '<PackageReference Include="example.test
 check "and what it passed over" equal "$(grep 'left out' "$OUTPUT")" "left out: example.test/shop/cmd/shop, which has no tests"
 check "each module is one package" equal "$(cd feed && echo example.*)" "$money.nupkg $shop.nupkg"
 check "with assemblies, symbols and documentation" equal "$(files_of $shop ^lib/)" \
-	"$(echo lib/net10.0/example.test.shop{,.hazards,.internal.names}.{dll,pdb,xml})"
+	"$(echo lib/net10.0/example.test.shop{,.hazards,.internal.names,.warming}.{dll,pdb,xml})"
 check "it depends on exactly the module that was packed before" contains "$(inside $shop '*.nuspec')" 'id="example.test.money" version="[2.1.0]"'
 check "it has its licence" contains "$(inside $shop LICENSE.txt)" "$(cat shop/LICENSE)"
 check "and the notice of a folder" contains "$(inside $shop licenses/internal/names/LICENSE.txt)" "made up"

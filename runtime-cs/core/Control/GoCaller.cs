@@ -89,7 +89,7 @@ internal sealed class GoCaller(Goroutine thread)
 
     // The CLR keeps other threads out of a class until its static constructor returns.
     private void GiveUpInitializing(object? state) =>
-        Fail(new GoUnsupportedException("an initialisation that waits for a goroutine which another package starts for it"));
+        Fail(new GoUnsupportedException("waiting for a goroutine while a package initialises itself; first call GoHost.InitializeAtStart with its InitPackage"));
 
     private void InterruptIfFailed()
     {

@@ -6,6 +6,9 @@ namespace go;
 /// <summary>Converted code as a library of a .NET program, which nothing in it may end.</summary>
 public static class GoHost
 {
+    [ThreadStatic]
+    private static bool initializingAtStart;
+
     /// <summary>
     /// Raised on a goroutine that a panic or an exception has ended, where Go would end the process.
     /// With no handler, the exception is written to standard error.
@@ -18,10 +21,28 @@ public static class GoHost
     /// <summary>The body of each package's static constructor. A converted program has its own order of packages.</summary>
     public static void Initialize(Action initPackage)
     {
-        if (IsPresent)
+        if (IsPresent && !initializingAtStart)
         {
             GoType.CheckLayoutAssumptions();
             GoCaller.Initialize(initPackage);
+        }
+    }
+
+    /// <summary>
+    /// Calls a package's InitPackage outside its static constructor, so that it can wait for goroutines.
+    /// No other thread may use the package until this returns.
+    /// </summary>
+    public static void InitializeAtStart(Action initPackage)
+    {
+        GoType.CheckLayoutAssumptions();
+        initializingAtStart = true;
+        try
+        {
+            initPackage();
+        }
+        finally
+        {
+            initializingAtStart = false;
         }
     }
 

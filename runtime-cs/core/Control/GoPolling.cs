@@ -13,7 +13,8 @@ internal struct GoPolling
     private const long LostTimeSlice = 500_000;
     private const long LongestRest = 1_000_000_000;
     private const int RestPerLoss = 100;
-    private const int MostSkipped = 256;
+    private const int MissesAllowed = 8; // in a row. With fewer, one thread that sleeps soon has all its partners sleeping
+    private const int SkippedAfterMisses = 64;
 
     private static readonly int Spins = Environment.ProcessorCount > 1 ? 60 : 0;
 
@@ -21,7 +22,7 @@ internal struct GoPolling
     private static long lastLoss;
 
     private int toSkip;
-    private int skippedLast;
+    private int misses;
 
     /// <summary>Returns when the word is not zero, or when it is time to sleep.</summary>
     public void AwaitNonZero(ref int word)
@@ -39,7 +40,8 @@ internal struct GoPolling
             }
             return;
         }
-        toSkip = skippedLast = Yield(ref word, start) ? 0 : Math.Min((2 * skippedLast) + 1, MostSkipped);
+        misses = Yield(ref word, start) ? 0 : (misses + 1) % MissesAllowed;
+        toSkip = misses == MissesAllowed - 1 ? SkippedAfterMisses : 0;
     }
 
     private static bool Yield(ref int word, long start)
