@@ -100,4 +100,5 @@ EXTRA_DIST += tests/library
 .PHONY: sweep
 sweep: all
 	$(srcdir)/tests/library/sweep ./heddle build/library >build-library.md
+	$(srcdir)/tests/language/regressions library $(srcdir)/doc/standard-library.md build-library.md
 	mv build-library.md $(srcdir)/doc/standard-library.md

@@ -88,15 +88,14 @@ static struct test *test_in_stack(const struct tracker *tracker, const char *sta
 	return found;
 }
 
-/* The same in the CLR's words: "go.p_package.TestX_func1(" or "+TestX_func1.Invoke(". */
+/* The same in the CLR's words: "go.p_package.TestX(", or ".<TestX>b__0(" for a lambda. */
 static struct test *test_in_clr_stack(const struct tracker *tracker, const char *stack)
 {
 	struct test *found = test_in_stack(tracker, stack);
 
-	for (const char *name = stack; !found && (name = strpbrk(name, ".+"));) {
-		const char *end = strstr(++name, "_func");
-
-		found = end ? seen_test(tracker, name, (size_t)(end - name)) : NULL;
+	for (const char *name = stack; !found && (name = strchr(name, '<'));) {
+		name++;
+		found = seen_test(tracker, name, strcspn(name, ">\n"));
 	}
 	return found;
 }

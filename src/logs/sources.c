@@ -3,8 +3,8 @@
 #include "base/files.h"
 #include "base/text.h"
 #include "logs/go_folders.h"
+#include "logs/line_table.h"
 
-#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -99,24 +99,6 @@ bool source_find_test(const struct test *test, struct location *location)
 	search_files(go_folder_of(test->package), "_test.go", function, location);
 	free(function);
 	return location->file != NULL;
-}
-
-/* A directive gives the Go line of the C# that follows it, up to the next directive. */
-static void read_line_directives(struct source_map *map)
-{
-	struct buffer text = {0};
-	int go_line = 0;
-
-	file_read(map->files[SIDE_CS], &text, NULL);
-	for (const char *line = buffer_text(&text); *line; line = next_line(line)) {
-		const char *operand = text_after(line + strspn(line, " \t"), "#line ");
-
-		if (operand)
-			go_line = isdigit((unsigned char)*operand) ? (int)strtol(operand, NULL, 10)
-			                                           : 0;
-		*ARRAY_PUSH(map->go_lines, map->cs_line_count) = operand ? 0 : go_line;
-	}
-	buffer_free(&text);
 }
 
 /* A companion stands for the Go declaration whose implementation is nearest above the line. */
@@ -219,7 +201,7 @@ enum side source_map_open(struct source_map *map, const struct package *package,
 		if (map->files[SIDE_CS] && package->log_ops->read_positions)
 			read_position_map(map, package);
 		else if (map->files[!side])
-			read_line_directives(map);
+			line_table_read(map);
 	}
 	return side;
 }

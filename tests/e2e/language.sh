@@ -5,7 +5,7 @@
 
 goroot_tests=$(go env GOROOT)/test
 copy_fixture programs
-for program in aliases order names; do
+for program in aliases order names types; do
 	go run "$program.go" 2>"$program.out"
 done
 cp order.go misprints.go
@@ -20,10 +20,11 @@ else
 fi
 
 # Programs this short would never reach the optimising JIT, which the other tests seldom do either.
-TIERED=0 capture "$SOURCE/tests/language/run" "$WORK/built" aliases.go order.go names.go panics.go misprints.go "${sample[@]}"
+TIERED=0 capture "$SOURCE/tests/language/run" "$WORK/built" aliases.go order.go names.go types.go panics.go misprints.go "${sample[@]}"
 check "a variable and a pointer to it are one to the optimiser" printed "ok aliases.go"
 check "operands are evaluated in the order of Go's compiler" printed "ok order.go"
 check "any Go name is a valid and distinct C# name" printed "ok names.go"
+check "types that C# cannot name or load as they are still work" printed "ok types.go"
 check "a program that panics fails" printed "FAIL panics.go: status 2: panic: runtime error: index out of range [3] with length 0"
 check "a program that prints something else fails" printed "FAIL misprints.go: wrong output"
 for program in "${sample[@]}"; do
@@ -36,3 +37,18 @@ check "a statement that starts by reading a new variable has its own line in a s
 
 capture "$SOURCE/tests/language/differential" "$WORK/built" 1 2
 check "generated programs print what they print in Go" printed "2 programs of 150 cases: 0 differ"
+
+# shellcheck disable=SC2016 # the backquotes are Markdown's
+{
+	echo '| Other | 1 | fixedbugs/one |' >before.md
+	echo '| `a` | 1 | validated | 2/2 |' >>before.md
+	echo '| `b` |  | failing | 1/2 |' >>before.md
+	sed 's|1 . fixedbugs/one|2 \| fixedbugs/one two|; s/validated/failing/' before.md >after.md
+}
+capture "$SOURCE/tests/language/regressions" language before.md after.md
+check "a sweep fails if it loses a program" equal "$STATUS $(head -n 1 "$OUTPUT")" "1 lost: two"
+capture "$SOURCE/tests/language/regressions" library before.md after.md
+check "or a validated package" equal "$STATUS $(head -n 1 "$OUTPUT")" "1 lost: a"
+for table in language library; do
+	check "but not if it gains one, in the $table table" "$SOURCE/tests/language/regressions" $table after.md before.md
+done

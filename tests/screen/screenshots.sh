@@ -13,6 +13,18 @@ picture $SOURCE/doc/explorer.svg
 ok the explorer
 END
 
+explore 170x20 --start ./words <<END
+see Ran \d+ tests
+press Ctrl-L
+gone Ran \d+ tests
+press Right s
+see words_test.cs
+press Down Down Down Down Down Down Down
+see words_test.go:18
+picture $SOURCE/doc/source.svg
+ok the source view
+END
+
 explore 112x48 --side go --weave --start ./account <<END
 see Enter step through
 press Enter w

@@ -32,9 +32,8 @@ static void split_rows(struct listing *listing)
 	for (const char *start = text, *newline; start < end; start = newline + 1, line++) {
 		newline = memchr(start, '\n', end - start);
 		newline = newline ? newline : end;
-		if (!text_starts_with(start + strspn(start, " \t"), "#line "))
-			*ARRAY_PUSH(listing->rows, listing->row_count) =
-				(struct listing_row){start - text, newline - start, line, 0};
+		*ARRAY_PUSH(listing->rows, listing->row_count) =
+			(struct listing_row){start - text, newline - start, line, 0};
 	}
 }
 

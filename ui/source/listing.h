@@ -23,7 +23,7 @@ struct listing {
 	char *path;
 	struct timespec modified;
 	struct buffer text;
-	struct listing_row *rows; /* #line directives have none */
+	struct listing_row *rows;
 	size_t row_count;
 	struct rect bar;
 	struct scroll scroll;

@@ -9,15 +9,15 @@ namespace go;
 
 public static partial class reflect_package
 {
-    public static partial void callFunction(GoPtr t, GoPtr function, GoSlice variables) =>
+    public static partial void callFunction(GoPtr t, GoPtr function, GoSlice<GoPtr> variables) =>
         Adapters.Caller(TypeIn(t), ofMethod: false)(function.Owner, 0, variables);
 
-    public static partial void callMethodOf(GoPtr t, GoPtr declarer, long index, GoAny receiver, GoSlice variables) =>
+    public static partial void callMethodOf(GoPtr t, GoPtr declarer, long index, GoAny receiver, GoSlice<GoPtr> variables) =>
         Adapters.Caller(TypeIn(t), ofMethod: true)(receiver.Data, receiver.Type!.Code(TypeIn(declarer).Methods[index].Selector), variables);
 
-    public static partial GoPtr newFunction(GoPtr t, GoString package, GoString name, Delegate? body)
+    public static partial GoPtr newFunction(GoPtr t, GoString package, GoString name, Action<GoSlice<GoPtr>> body)
     {
-        Delegate made = Adapters.Function(TypeIn(t), (Action<GoSlice>)body!);
+        Delegate made = Adapters.Function(TypeIn(t), body);
         GoCode.Assign(made, new GoFuncAttribute(package.ToString(), name.ToString()).FullName);
         return new(made, 0);
     }
@@ -27,29 +27,29 @@ public static partial class reflect_package
     /// <summary>Code made at run time, once for each signature, between a typed call and a frame of variables.</summary>
     private static class Adapters
     {
-        private static readonly ConcurrentDictionary<(GoType, bool), Action<object?, nint, GoSlice>> Callers = new();
+        private static readonly ConcurrentDictionary<(GoType, bool), Action<object?, nint, GoSlice<GoPtr>>> Callers = new();
         private static readonly ConcurrentDictionary<GoType, DynamicMethod> Functions = new();
 
-        public static Action<object?, nint, GoSlice> Caller(GoType signature, bool ofMethod) =>
+        public static Action<object?, nint, GoSlice<GoPtr>> Caller(GoType signature, bool ofMethod) =>
             Callers.GetOrAdd((signature, ofMethod), key => MakeCaller(key.Item1, key.Item2));
 
-        public static Delegate Function(GoType signature, Action<GoSlice> body) =>
+        public static Delegate Function(GoType signature, Action<GoSlice<GoPtr>> body) =>
             Functions.GetOrAdd(signature, MakeFunction).CreateDelegate(DelegateType(signature), body);
 
-        public static T Load<T>(GoSlice frame, int index) => frame.At<GoPtr>(index).As<T>();
+        public static T Load<T>(GoSlice<GoPtr> frame, int index) => frame[index].As<T>();
 
-        public static void Store<T>(T value, GoSlice frame, int index) => frame.At<GoPtr>(index) = Go.New(value);
+        public static void Store<T>(T value, GoSlice<GoPtr> frame, int index) => frame[index] = Go.New(value);
 
-        public static GoSlice NewFrame(int length) => Go.Make<GoPtr>(length);
+        public static GoSlice<GoPtr> NewFrame(int length) => Go.Make<GoPtr>(length);
 
         // (target, code, frame): the target is a delegate, or the receiver of the method at code.
-        private static Action<object?, nint, GoSlice> MakeCaller(GoType signature, bool ofMethod)
+        private static Action<object?, nint, GoSlice<GoPtr>> MakeCaller(GoType signature, bool ofMethod)
         {
             ClrType[] parameters = ClrTypes(signature.Parameters);
             ClrType[] results = ClrTypes(signature.Results);
-            var caller = new DynamicMethod("call", null, [typeof(object), typeof(nint), typeof(GoSlice)], typeof(Adapters), skipVisibility: true);
+            var caller = new DynamicMethod("call", null, [typeof(object), typeof(nint), typeof(GoSlice<GoPtr>)], typeof(Adapters), skipVisibility: true);
             ILGenerator il = caller.GetILGenerator();
-            LocalBuilder frame = il.DeclareLocal(typeof(GoSlice));
+            LocalBuilder frame = il.DeclareLocal(typeof(GoSlice<GoPtr>));
             il.Emit(OpCodes.Ldarg_2);
             il.Emit(OpCodes.Stloc, frame);
             il.Emit(OpCodes.Ldarg_0);
@@ -78,7 +78,7 @@ public static partial class reflect_package
                 }
             }
             il.Emit(OpCodes.Ret);
-            return caller.CreateDelegate<Action<object?, nint, GoSlice>>();
+            return caller.CreateDelegate<Action<object?, nint, GoSlice<GoPtr>>>();
         }
 
         // (body, arguments...)
@@ -86,9 +86,9 @@ public static partial class reflect_package
         {
             ClrType[] parameters = ClrTypes(signature.Parameters);
             ClrType[] results = ClrTypes(signature.Results);
-            var function = new DynamicMethod("made", GoCarriers.Results(results), [typeof(Action<GoSlice>), .. parameters], typeof(Adapters), skipVisibility: true);
+            var function = new DynamicMethod("made", GoCarriers.Results(results), [typeof(Action<GoSlice<GoPtr>>), .. parameters], typeof(Adapters), skipVisibility: true);
             ILGenerator il = function.GetILGenerator();
-            LocalBuilder frame = il.DeclareLocal(typeof(GoSlice));
+            LocalBuilder frame = il.DeclareLocal(typeof(GoSlice<GoPtr>));
             il.Emit(OpCodes.Ldc_I4, parameters.Length + results.Length);
             il.Emit(OpCodes.Call, typeof(Adapters).GetMethod(nameof(NewFrame))!);
             il.Emit(OpCodes.Stloc, frame);
@@ -99,7 +99,7 @@ public static partial class reflect_package
             }
             il.Emit(OpCodes.Ldarg_0);
             il.Emit(OpCodes.Ldloc, frame);
-            il.Emit(OpCodes.Callvirt, typeof(Action<GoSlice>).GetMethod("Invoke")!);
+            il.Emit(OpCodes.Callvirt, typeof(Action<GoSlice<GoPtr>>).GetMethod("Invoke")!);
             if (results.Length > 0)
             {
                 LocalBuilder returned = il.DeclareLocal(GoCarriers.Results(results));
@@ -134,7 +134,7 @@ public static partial class reflect_package
             }
         }
 
-        private static ClrType[] ClrTypes(GoType[] types) => Array.ConvertAll(types, type => type.Clr);
+        private static ClrType[] ClrTypes(GoType[] types) => System.Array.ConvertAll(types, type => type.Clr);
 
         private static ClrType DelegateType(GoType signature) => GoCarriers.Function(ClrTypes(signature.Parameters), ClrTypes(signature.Results));
     }

@@ -7,14 +7,14 @@ public static partial class reflect_package
 {
     public static partial GoPtr newMap(GoPtr t, long hint) => new(new GoMap(TypeIn(t), hint), 0);
 
-    public static partial long maplen(GoPtr m) => Go.Len((GoMap?)m.Owner);
+    public static partial long maplen(GoPtr m) => ((GoMap?)m.Owner)?.Count ?? 0;
 
-    public static partial void clearMap(GoPtr m) => Go.Clear((GoMap?)m.Owner);
+    public static partial void clearMap(GoPtr m) => ((GoMap?)m.Owner)?.Clear();
 
     public static partial GoPtr mapaccess(GoPtr t, GoPtr m, GoPtr key) =>
-        Go.OrEmpty((GoMap?)m.Owner, TypeIn(t)) is var map && map.Find(ref key.As<byte>()) is >= 0 and int slot ? map.ValueAt(slot) : default;
+        OrEmpty(m, t) is var map && map.Find(ref key.As<byte>()) is >= 0 and int slot ? map.ValueAt(slot) : default;
 
-    public static partial void mapdelete(GoPtr t, GoPtr m, GoPtr key) => Go.OrEmpty((GoMap?)m.Owner, TypeIn(t)).Remove(ref key.As<byte>());
+    public static partial void mapdelete(GoPtr t, GoPtr m, GoPtr key) => OrEmpty(m, t).Remove(ref key.As<byte>());
 
     public static partial GoPtr mapassign(GoPtr m, GoPtr key)
     {
@@ -39,14 +39,17 @@ public static partial class reflect_package
 
     public static partial void chanclose(GoPtr channel) => Go.Close((GoChan?)channel.Owner);
 
-    public static partial (long, GoPtr) choose(GoSlice channels, GoSlice parcels, bool wait)
+    public static partial (long, GoPtr) choose(GoSlice<GoPtr> channels, GoSlice<GoPtr> parcels, bool wait)
     {
-        var cases = new GoCase[channels.Length];
+        var cases = new GoCase[channels.Len];
         for (int i = 0; i < cases.Length; i++)
         {
-            cases[i] = new GoCase((GoChan?)channels.At<GoPtr>(i).Owner, parcels.At<GoPtr>(i).Owner);
+            cases[i] = new GoCase((GoChan?)channels[i].Owner, parcels[i].Owner);
         }
         (int chosen, object? received) = GoChan.Select(cases, wait);
         return (chosen, new GoPtr(received, 0));
     }
+
+    // An unhashable key panics even when the map is nil.
+    private static GoMap OrEmpty(GoPtr m, GoPtr t) => (GoMap?)m.Owner ?? new GoMap(TypeIn(t));
 }

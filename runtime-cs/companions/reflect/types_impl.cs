@@ -13,13 +13,13 @@ public static partial class reflect_package
 
     public static partial GoPtr mapOf(GoPtr key, GoPtr elem) => DescriptorFor(GoType.MapOf(TypeIn(key), TypeIn(elem)));
 
-    public static partial GoPtr funcOf(GoSlice parameters, GoSlice results, bool variadic) =>
+    public static partial GoPtr funcOf(GoSlice<GoPtr> parameters, GoSlice<GoPtr> results, bool variadic) =>
         DescriptorFor(GoType.FuncOf(OwnersIn<GoType>(parameters), OwnersIn<GoType>(results), variadic));
 
     public static partial GoPtr newField(GoString name, GoString pkgPath, GoString tag, GoPtr typ, bool embedded) =>
         new(new GoField(name.ToString(), pkgPath.ToString(), TypeIn(typ), tag, embedded), 0);
 
-    public static partial GoPtr structOf(GoSlice fields, bool promotesMethods)
+    public static partial GoPtr structOf(GoSlice<GoPtr> fields, bool promotesMethods)
     {
         GoType made = GoType.StructOf(OwnersIn<GoField>(fields));
         return promotesMethods && made.Methods.Length == 0
@@ -27,5 +27,5 @@ public static partial class reflect_package
             : DescriptorFor(made);
     }
 
-    private static T[] OwnersIn<T>(GoSlice pointers) => Array.ConvertAll(pointers.Span<GoPtr>().ToArray(), pointer => (T)pointer.Owner!);
+    private static T[] OwnersIn<T>(GoSlice<GoPtr> pointers) => System.Array.ConvertAll(pointers.Span.ToArray(), pointer => (T)pointer.Owner!);
 }

@@ -32,9 +32,9 @@ public static partial class runtime_package
 
     public static partial void unlock() => ShortLock.Gate.Exit();
 
-    public static partial void semacquire(GoPtr count, bool first, GoString reason) => GoSemaphore.Acquire(count, first, reason.ToString());
+    public static partial void semacquire(GoPtr<uint> count, bool first, GoString reason) => GoSemaphore.Acquire(count, first, reason.ToString());
 
-    public static partial void semrelease(GoPtr count) => GoSemaphore.Release(count);
+    public static partial void semrelease(GoPtr<uint> count) => GoSemaphore.Release(count);
 
     private static class ShortLock
     {
@@ -49,7 +49,7 @@ public static class GoSemaphore
     private static readonly Dictionary<GoPtr, LinkedList<Goroutine>> Waiting = [];
 
     /// <summary>A wait for a lock cannot be given up, as the lock has counted its waiters.</summary>
-    public static void Acquire(GoPtr count, bool first, string reason, bool canGiveUp = false)
+    public static void Acquire(GoPtr<uint> count, bool first, string reason, bool canGiveUp = false)
     {
         Goroutine self = Goroutine.Current;
         LinkedListNode<Goroutine>? place = Enqueue(count, first, self);
@@ -67,13 +67,13 @@ public static class GoSemaphore
         }
     }
 
-    private static LinkedListNode<Goroutine>? Enqueue(GoPtr count, bool first, Goroutine self)
+    private static LinkedListNode<Goroutine>? Enqueue(GoPtr<uint> count, bool first, Goroutine self)
     {
         lock (Gate)
         {
-            if (count.As<uint>() > 0)
+            if (count.V > 0)
             {
-                count.As<uint>()--;
+                count.V--;
                 return null;
             }
             if (!Waiting.TryGetValue(count, out LinkedList<Goroutine>? queue))
@@ -84,14 +84,14 @@ public static class GoSemaphore
         }
     }
 
-    public static void Release(GoPtr count)
+    public static void Release(GoPtr<uint> count)
     {
         Goroutine woken;
         lock (Gate)
         {
             if (!Waiting.TryGetValue(count, out LinkedList<Goroutine>? queue))
             {
-                count.As<uint>()++;
+                count.V++;
                 return;
             }
             woken = queue.First!.Value;
@@ -100,7 +100,7 @@ public static class GoSemaphore
         woken.Ready();
     }
 
-    private static bool Dequeue(GoPtr count, LinkedListNode<Goroutine> place)
+    private static bool Dequeue(GoPtr<uint> count, LinkedListNode<Goroutine> place)
     {
         LinkedList<Goroutine>? queue = place.List;
         queue?.Remove(place);
@@ -111,7 +111,7 @@ public static class GoSemaphore
         return queue is not null;
     }
 
-    private sealed class Wait(GoPtr count, LinkedListNode<Goroutine> place) : IGoWait
+    private sealed class Wait(GoPtr<uint> count, LinkedListNode<Goroutine> place) : IGoWait
     {
         public bool Withdraw()
         {

@@ -19,12 +19,12 @@ public static partial class runtime_package
         return 0;
     }
 
-    public static partial void ReadMemStats(GoPtr m)
+    public static partial void ReadMemStats(GoPtr<MemStats> m)
     {
         GCMemoryInfo last = System.GC.GetGCMemoryInfo();
         ulong live = (ulong)System.GC.GetTotalMemory(forceFullCollection: false);
         ulong total = (ulong)System.GC.GetTotalAllocatedBytes(precise: true);
-        m.As<MemStats>() = new MemStats
+        m.V = new MemStats
         {
             Alloc = live,
             TotalAlloc = total,
@@ -43,7 +43,7 @@ public static partial class runtime_package
 
     public static partial void GC() => Collections.Force();
 
-    public static partial void onCollection(Delegate age) => Collections.Watch((Action)age);
+    public static partial void onCollection(Action age) => Collections.Watch(age);
 
     public static partial void KeepAlive(GoAny x) => System.GC.KeepAlive(x.Data);
 
@@ -65,11 +65,13 @@ public static partial class runtime_package
             throw GoProgram.Fatal($"runtime.SetFinalizer: cannot pass {type} to finalizer {finalizer.Type}");
         }
         var function = (Delegate)finalizer.Data!;
-        object argument = taken.Kind == GoKind.Interface ? obj : pointer;
-        mourner.SetFinalizer(pointer.Offset, () => function.GetType().GetMethod("Invoke")!.Invoke(function, BindingFlags.DoNotWrapExceptions, null, [argument], null));
+        MethodInfo invoke = function.GetType().GetMethod("Invoke")!;
+        ref byte given = ref taken.Kind == GoKind.Interface ? ref Unsafe.As<GoAny, byte>(ref obj) : ref Unsafe.As<GoPtr, byte>(ref pointer);
+        object? argument = RuntimeHelpers.Box(ref given, invoke.GetParameters()[0].ParameterType.TypeHandle);
+        mourner.SetFinalizer(pointer.Offset, () => invoke.Invoke(function, BindingFlags.DoNotWrapExceptions, null, [argument], null));
     }
 
-    public static partial GoPtr addCleanup(GoPtr @object, Delegate run) => Mourner.Of(@object).AddCleanup((Action)run).Pointer;
+    public static partial GoPtr addCleanup(GoPtr @object, Action run) => Mourner.Of(@object).AddCleanup(run).Pointer;
 
     public static partial void stopCleanup(GoPtr watch) => watch.As<Action?>() = null;
 

@@ -18,7 +18,7 @@ public static unsafe partial class runtime_package
 
     public static partial bool hasHost() => GoHost.IsPresent;
 
-    public static partial GoSlice startingEnvironment() => GoSlice.Of(GoHost.IsPresent ? HostEnvironment() : OwnEnvironment());
+    public static partial GoSlice<GoString> startingEnvironment() => GoSlice.Of(GoHost.IsPresent ? HostEnvironment() : OwnEnvironment());
 
     private static GoString[] HostEnvironment() =>
         [.. Environment.GetEnvironmentVariables().Cast<DictionaryEntry>().Select(entry => (GoString)$"{entry.Key}={entry.Value}")];
@@ -41,7 +41,7 @@ public static unsafe partial class runtime_package
 
     public static partial GoString defaultGodebug() => GoProgram.DefaultGodebug;
 
-    public static partial GoSlice arguments()
+    public static partial GoSlice<GoString> arguments()
     {
         var all = new GoString[GoProgram.Arguments.Length + 1];
         all[0] = Environment.GetEnvironmentVariable(NameVariable) ?? ProgramPath;
@@ -74,9 +74,9 @@ public static unsafe partial class runtime_package
         return bits;
     }
 
-    public static partial void setErrorMakers(Delegate assertion, Delegate nilPanic)
+    public static partial void setErrorMakers(Func<GoString, GoAny> assertion, Func<GoAny> nilPanic)
     {
-        GoErrors.MakeAssertionError = (Func<GoString, GoAny>)assertion;
-        GoErrors.MakeNilPanicError = (Func<GoAny>)nilPanic;
+        GoErrors.MakeAssertionError = assertion;
+        GoErrors.MakeNilPanicError = nilPanic;
     }
 }

@@ -18,18 +18,18 @@ public static partial class runtime_package
         return (CodeRange.Counter(frame), SourcePath(frame), frame.Reported.Line, true);
     }
 
-    public static partial long Callers(long skip, GoSlice pc)
+    public static partial long Callers(long skip, GoSlice<ulong> pc)
     {
         List<GoFrame> frames = [RuntimeFrame("Callers"), .. CallersOfRuntime()];
-        int count = (int)Math.Clamp(frames.Count - skip, 0, pc.Length);
+        int count = (int)Math.Clamp(frames.Count - skip, 0, pc.Len);
         for (int i = 0; i < count; i++)
         {
-            pc.At<ulong>(i) = CodeRange.Counter(frames[(int)skip + i]) + 1;
+            pc[i] = CodeRange.Counter(frames[(int)skip + i]) + 1;
         }
         return count;
     }
 
-    public static partial long Stack(GoSlice buf, bool all)
+    public static partial long Stack(GoSlice<byte> buf, bool all)
     {
         var text = new StringBuilder();
         Describe(text, Goroutine.Current, "running", CallersOfRuntime()[..^1]);
@@ -43,7 +43,7 @@ public static partial class runtime_package
                 Describe(text.Append('\n'), other, other.WaitReason ?? "runnable", other.ParkedStack() ?? [RuntimeFrame("unknown")]);
             }
         }
-        return Go.Copy<byte>(buf, Go.View(text.ToString()));
+        return Go.Copy(buf, Go.View(text.ToString()));
     }
 
     // Package reflect gives the address of a function's name as its code pointer.

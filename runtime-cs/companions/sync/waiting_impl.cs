@@ -5,21 +5,21 @@ namespace go;
 
 public static partial class sync_package
 {
-    public static partial void runtime_Semacquire(GoPtr s) => GoSemaphore.Acquire(s, first: false, "semacquire");
+    public static partial void runtime_Semacquire(GoPtr<uint> s) => GoSemaphore.Acquire(s, first: false, "semacquire");
 
-    public static partial void runtime_SemacquireWaitGroup(GoPtr s, bool synctestDurable) => GoSemaphore.Acquire(s, first: false, "sync.WaitGroup.Wait", canGiveUp: true);
+    public static partial void runtime_SemacquireWaitGroup(GoPtr<uint> s, bool synctestDurable) => GoSemaphore.Acquire(s, first: false, "sync.WaitGroup.Wait", canGiveUp: true);
 
-    public static partial void runtime_SemacquireRWMutexR(GoPtr s, bool lifo, long skipframes) => GoSemaphore.Acquire(s, lifo, "sync.RWMutex.RLock");
+    public static partial void runtime_SemacquireRWMutexR(GoPtr<uint> s, bool lifo, long skipframes) => GoSemaphore.Acquire(s, lifo, "sync.RWMutex.RLock");
 
-    public static partial void runtime_SemacquireRWMutex(GoPtr s, bool lifo, long skipframes) => GoSemaphore.Acquire(s, lifo, "sync.RWMutex.Lock");
+    public static partial void runtime_SemacquireRWMutex(GoPtr<uint> s, bool lifo, long skipframes) => GoSemaphore.Acquire(s, lifo, "sync.RWMutex.Lock");
 
-    public static partial void runtime_Semrelease(GoPtr s, bool handoff, long skipframes) => GoSemaphore.Release(s);
+    public static partial void runtime_Semrelease(GoPtr<uint> s, bool handoff, long skipframes) => GoSemaphore.Release(s);
 
-    public static partial uint runtime_notifyListAdd(GoPtr l) => Interlocked.Increment(ref l.As<notifyList>().issued) - 1;
+    public static partial uint runtime_notifyListAdd(GoPtr<notifyList> l) => Interlocked.Increment(ref l.issued) - 1;
 
-    public static partial void runtime_notifyListWait(GoPtr l, uint ticket)
+    public static partial void runtime_notifyListWait(GoPtr<notifyList> l, uint ticket)
     {
-        ref notifyList list = ref l.As<notifyList>();
+        ref notifyList list = ref l.V;
         lock (Tickets.Gate)
         {
             if ((int)(ticket - list.notified) < 0)
@@ -32,9 +32,9 @@ public static partial class sync_package
         Goroutine.Current.Park("sync.Cond.Wait");
     }
 
-    public static partial void runtime_notifyListNotifyOne(GoPtr l) => Notify(ref l.As<notifyList>(), 1);
+    public static partial void runtime_notifyListNotifyOne(GoPtr<notifyList> l) => Notify(ref l.V, 1);
 
-    public static partial void runtime_notifyListNotifyAll(GoPtr l) => Notify(ref l.As<notifyList>(), int.MaxValue);
+    public static partial void runtime_notifyListNotifyAll(GoPtr<notifyList> l) => Notify(ref l.V, int.MaxValue);
 
     private static void Notify(ref notifyList list, int most)
     {

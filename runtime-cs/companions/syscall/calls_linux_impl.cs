@@ -41,9 +41,9 @@ public static unsafe partial class syscall_package
 
     public static partial void releasePages(ulong address, ulong length) => GoMappings.Release(address, length);
 
-    public static partial GoString textAt(GoPtr start)
+    public static partial GoString textAt(GoPtr<byte> start)
     {
-        fixed (byte* first = &start.As<byte>())
+        fixed (byte* first = &start.V)
         {
             return GoString.Copy(MemoryMarshal.CreateReadOnlySpanFromNullTerminated(first));
         }

@@ -6,10 +6,10 @@ namespace go;
 
 public static unsafe partial class syscall_package
 {
-    public static partial (GoString, GoString) launcherOf(GoPtr path, GoPtr dir)
+    public static partial (GoString, GoString) launcherOf(GoPtr<byte> path, GoPtr<byte> dir)
     {
         string assembly = runtime_package.ProgramPath;
-        string named = Path.Combine(dir.IsNil ? "" : textAt(dir).ToString(), textAt(path).ToString());
+        string named = Path.Combine(dir == GoNil.nil ? "" : textAt(dir).ToString(), textAt(path).ToString());
         // .NET's own path is in the shared framework: <root>/shared/Microsoft.NETCore.App/<version>/.
         string launcher = Path.GetFullPath(RuntimeEnvironment.GetRuntimeDirectory() + "../../../dotnet");
         bool isOurs = named is "/proc/self/exe" || named == assembly || IsCopy(named, assembly);
@@ -19,7 +19,7 @@ public static unsafe partial class syscall_package
     public static partial (GoString, GoString) hiddenVariables(GoString argv0) =>
         ((GoString)$"{runtime_package.NameVariable}=" + argv0, $"{TestHost.AncestorVariable}={TestHost.ChannelForChildren}");
 
-    public static partial (long, ulong) spawn(ulong path, ulong argv, ulong envv, ulong dir, GoSlice files, bool newSession, long group)
+    public static partial (long, ulong) spawn(ulong path, ulong argv, ulong envv, ulong dir, GoSlice<ulong> files, bool newSession, long group)
     {
         byte* actions = stackalloc byte[Spawning.OpaqueBytes];
         byte* attributes = stackalloc byte[Spawning.OpaqueBytes];
@@ -27,7 +27,7 @@ public static unsafe partial class syscall_package
         _ = Spawning.posix_spawnattr_init(attributes);
         Spawning.SetAttributes(attributes, newSession, (int)group);
         int pid = 0;
-        int error = Spawning.ArrangeFiles(actions, files.Span<long>());
+        int error = Spawning.ArrangeFiles(actions, files.Cast<long>().Span);
         error = error != 0 || dir == 0 ? error : Spawning.posix_spawn_file_actions_addchdir_np(actions, dir);
         error = error != 0 ? error : Spawning.posix_spawn(&pid, path, actions, attributes, argv, envv);
         _ = Spawning.posix_spawn_file_actions_destroy(actions);

@@ -13,8 +13,8 @@ public static partial class testing_package
 
     public static partial bool hasUnreportedGap() => TestGaps.HasUnreported;
 
-    public static partial GoPtr newRecord(GoString name, GoPtr parent, Delegate? onUnsupported) =>
-        new(new TestRecord(name.Length == 0 ? null : name.ToString(), RecordAt(parent), (Action)onUnsupported!), 0);
+    public static partial GoPtr newRecord(GoString name, GoPtr parent, Action onUnsupported) =>
+        new(new TestRecord(name.Length == 0 ? null : name.ToString(), RecordAt(parent), onUnsupported), 0);
 
     public static partial void enter(GoPtr r) => RecordAt(r)!.Enter();
 

@@ -20,9 +20,9 @@ public static unsafe partial class time_package
         }
     }
 
-    public static partial GoPtr startSchedule(long when, long period, Delegate f, GoAny arg, bool synchronous)
+    public static partial GoPtr startSchedule(long when, long period, Action<GoAny, ulong, long> f, GoAny arg, bool synchronous)
     {
-        var timer = new GoTimer(late => ((Action<GoAny, ulong, long>)f)(arg, 0, late), synchronous ? (GoChan)arg.Data! : null);
+        var timer = new GoTimer(late => f(arg, 0, late), synchronous ? (GoChan)arg.Data! : null);
         timer.Change(when, period);
         return new GoPtr(timer, 0);
     }
@@ -31,7 +31,7 @@ public static unsafe partial class time_package
 
     private static (long, long) TimeOnAnySystem()
     {
-        (long seconds, long ticks) = Math.DivRem((DateTime.UtcNow - DateTime.UnixEpoch).Ticks, TimeSpan.TicksPerSecond);
+        (long seconds, long ticks) = Math.DivRem((System.DateTime.UtcNow - System.DateTime.UnixEpoch).Ticks, TimeSpan.TicksPerSecond);
         return (seconds, ticks * TimeSpan.NanosecondsPerTick);
     }
 

@@ -62,7 +62,7 @@ public static unsafe partial class Go
         GoKind.Complex64 => ComplexText(value.Value<GoComplex64>().Real, value.Value<GoComplex64>().Imaginary),
         GoKind.Complex128 => ComplexText(value.Value<GoComplex128>().Real, value.Value<GoComplex128>().Imaginary),
         GoKind.Pointer or GoKind.UnsafePointer => Hex(value.Value<GoPtr>()),
-        GoKind.Slice => $"[{value.Value<GoSlice>().Len}/{value.Value<GoSlice>().Cap}]{Hex(value.Value<GoSlice>().Data)}",
+        GoKind.Slice => $"[{value.Value<GoSlice>().Length}/{value.Value<GoSlice>().Capacity}]{Hex(value.Value<GoSlice>().Data)}",
         GoKind.Interface => $"({Hex(new GoPtr(value.Value<GoAny>().Type, 0))},{Hex(new GoPtr(value.Value<GoAny>().Data, 0))})",
         _ => Hex(new GoPtr(value.Data, 0)),
     };

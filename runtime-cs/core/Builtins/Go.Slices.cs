@@ -4,7 +4,6 @@ using System.Runtime.InteropServices;
 
 namespace go;
 
-// goSize is the element's size in Go, which decides the capacity that append gives.
 public static partial class Go
 {
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
@@ -29,48 +28,44 @@ public static partial class Go
         return array;
     }
 
+    /// <summary>An array with these elements at these indices.</summary>
+    public static TArray KeyedArray<TArray, T>(ReadOnlySpan<(long, T)> elements)
+    {
+        TArray array = default!;
+        foreach (ref readonly (long Index, T Value) element in elements)
+        {
+            Unsafe.Add(ref Unsafe.As<TArray, T>(ref array), (nint)element.Index) = element.Value;
+        }
+        return array;
+    }
+
+    public static GoSlice<T> KeyedSlice<T>(long length, ReadOnlySpan<(long, T)> elements)
+    {
+        GoSlice<T> slice = Make<T>(length);
+        foreach (ref readonly (long Index, T Value) element in elements)
+        {
+            slice[element.Index] = element.Value;
+        }
+        return slice;
+    }
+
     /// <summary>A slice of structs or arrays, from the numbers in them. Constant data costs the JIT nothing.</summary>
-    public static GoSlice Table<T, TNumber>(ReadOnlySpan<TNumber> numbers)
+    public static GoSlice<T> Table<T, TNumber>(ReadOnlySpan<TNumber> numbers)
     {
         var rows = new T[numbers.Length * Unsafe.SizeOf<TNumber>() / Unsafe.SizeOf<T>()];
         numbers.CopyTo(MemoryMarshal.CreateSpan(ref Unsafe.As<T, TNumber>(ref rows[0]), numbers.Length));
         return GoSlice.Of(rows);
     }
 
-    public static GoSlice Make<T>(long length) => GoMemory.MakeSlice<T>(length, length);
+    public static GoSlice<T> Make<T>(long length) => GoMemory.MakeSlice<T>(length, length);
 
-    public static GoSlice Make<T>(long length, long capacity) => GoMemory.MakeSlice<T>(length, capacity);
+    public static GoSlice<T> Make<T>(long length, long capacity) => GoMemory.MakeSlice<T>(length, capacity);
 
-    public static void Clear<T>(GoSlice slice) => slice.Span<T>().Clear();
-
-    public static long Copy<T>(GoSlice to, GoSlice from)
+    public static long Copy<T>(GoSlice<T> to, GoSlice<T> from)
     {
-        int count = Math.Min(to.Length, from.Length);
-        from.Span<T>()[..count].CopyTo(to.Span<T>());
+        int count = (int)Math.Min(to.Len, from.Len);
+        from.Span[..count].CopyTo(to.Span);
         return count;
-    }
-
-    [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public static GoSlice AppendOne<T>(GoSlice slice, T value, long goSize)
-    {
-        if (slice.Length == slice.Capacity)
-        {
-            slice = Grow<T>(slice, slice.Len + 1, goSize);
-        }
-        Unsafe.Add(ref slice.Data.As<T>(), slice.Length) = value;
-        return new GoSlice(slice.Owner, slice.Offset, slice.Length + 1, slice.Capacity);
-    }
-
-    public static GoSlice Append<T>(GoSlice slice, ReadOnlySpan<T> more, long goSize)
-    {
-        long needed = slice.Len + more.Length;
-        if (needed > slice.Capacity)
-        {
-            slice = Grow<T>(slice, needed, goSize);
-        }
-        var longer = new GoSlice(slice.Owner, slice.Offset, (int)needed, slice.Capacity);
-        more.CopyTo(longer.Span<T>()[slice.Length..]);
-        return longer;
     }
 
     public static GoSlice UnsafeSlice(GoPtr data, long length, long goSize)
@@ -84,13 +79,5 @@ public static partial class Go
             return length == 0 ? default : throw GoErrors.Runtime("unsafe.Slice: ptr is nil and len is not zero");
         }
         return data.Slice(length);
-    }
-
-    private static GoSlice Grow<T>(GoSlice slice, long needed, long goSize)
-    {
-        long capacity = GoMemory.GrownCapacity(slice.Capacity, needed, goSize, RuntimeHelpers.IsReferenceOrContainsReferences<T>());
-        GoSlice grown = GoMemory.MakeSlice<T>(slice.Length, Math.Max(needed, Math.Min(capacity, GoMemory.MaxBytes / Unsafe.SizeOf<T>())));
-        slice.Span<T>().CopyTo(grown.Span<T>());
-        return grown;
     }
 }

@@ -27,39 +27,41 @@ public static partial class Go
         return new GoString(literal.Bytes, RawObject.ArrayStart, constant.Length);
     }
 
+    public static GoString Str(string text) => text;
+
     /// <summary>The string's own bytes, to be read only.</summary>
-    public static GoSlice View(GoString text) => new(text.Owner, text.Offset, text.Length, text.Length);
+    public static GoSlice<byte> View(GoString text) => new(text.Owner, text.Offset, text.Length, text.Length);
 
     /// <summary>The slice's own bytes, as a string that must not outlast them.</summary>
-    public static GoString View(GoSlice bytes) => new(bytes.Owner, bytes.Offset, bytes.Length);
+    public static GoString View(GoSlice<byte> bytes) => new(bytes.Untyped.Owner, bytes.Untyped.Offset, (int)bytes.Len);
 
-    public static GoSlice Bytes(GoString text)
+    public static GoSlice<byte> Bytes(GoString text)
     {
-        GoSlice bytes = GoMemory.MakeSlice<byte>(text.Length, text.Length > GoMemory.MaxBytes / 2 ? text.Length : GoMemory.RoundUp(text.Length, false));
-        text.Span.CopyTo(bytes.Span<byte>());
+        GoSlice<byte> bytes = GoMemory.MakeSlice<byte>(text.Length, text.Length > GoMemory.MaxBytes / 2 ? text.Length : GoMemory.RoundUp(text.Length, false));
+        text.Span.CopyTo(bytes.Span);
         return bytes;
     }
 
     /// <summary>Go gives the conversion of a constant no spare capacity.</summary>
-    public static GoSlice Bytes(ReadOnlySpan<byte> constant) => GoSlice.Of(constant.ToArray());
+    public static GoSlice<byte> Bytes(ReadOnlySpan<byte> constant) => GoSlice.Of(constant.ToArray());
 
-    public static GoSlice Runes(GoString text)
+    public static GoSlice<int> Runes(GoString text)
     {
         int count = 0;
-        for (var counter = new GoStringRange(text); counter.Next().Item1;)
+        foreach (var _ in text.Runes)
         {
             count++;
         }
-        GoSlice runes = GoMemory.MakeSlice<int>(count, GoMemory.RoundUp(count * 4L, false) / 4);
-        var reader = new GoStringRange(text);
-        foreach (ref int rune in runes.Span<int>())
+        GoSlice<int> runes = GoMemory.MakeSlice<int>(count, GoMemory.RoundUp(count * 4L, false) / 4);
+        count = 0;
+        foreach ((_, int rune) in text.Runes)
         {
-            rune = reader.Next().Item3;
+            runes[count++] = rune;
         }
         return runes;
     }
 
-    public static GoString FromBytes(GoSlice bytes) => GoString.Copy(bytes.Span<byte>());
+    public static GoString FromBytes(GoSlice<byte> bytes) => GoString.Copy(bytes.Span);
 
     public static GoString FromRune(long code)
     {
@@ -67,16 +69,16 @@ public static partial class Go
         return GoString.Copy(bytes[..ValidRune(code).EncodeToUtf8(bytes)]);
     }
 
-    public static GoString FromRunes(GoSlice runes)
+    public static GoString FromRunes(GoSlice<int> runes)
     {
         long size = 0;
-        foreach (int code in runes.Span<int>())
+        foreach (int code in runes.Span)
         {
             size += ValidRune(code).Utf8SequenceLength;
         }
         byte[] bytes = new byte[GoMemory.CheckedBytes(size)];
         int used = 0;
-        foreach (int code in runes.Span<int>())
+        foreach (int code in runes.Span)
         {
             used += ValidRune(code).EncodeToUtf8(bytes.AsSpan(used));
         }
@@ -120,17 +122,21 @@ public struct GoStringRange(GoString text)
 {
     private int position;
 
+    public (long, int) Current { get; private set; }
+
+    public readonly GoStringRange GetEnumerator() => this;
+
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public (bool, long, int) Next()
+    public bool MoveNext()
     {
         int start = position;
         if (start >= text.Length)
         {
-            return default;
+            return false;
         }
         (int rune, int size) = text[start] < 0x80 ? (text[start], 1) : Decode(text.Span[start..]);
-        position = start + size;
-        return (true, start, rune);
+        (Current, position) = ((start, rune), start + size);
+        return true;
     }
 
     // Go steps over one bad byte at a time, where .NET would take the whole bad sequence.

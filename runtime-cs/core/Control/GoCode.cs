@@ -1,6 +1,5 @@
 using System;
 using System.Collections.Concurrent;
-using System.Reflection;
 using System.Runtime.CompilerServices;
 
 namespace go;
@@ -20,7 +19,7 @@ public sealed class GoCode(string name)
         {
             return made;
         }
-        GoFuncAttribute? described = function.Method.GetCustomAttribute<GoFuncAttribute>();
+        GoFuncAttribute? described = GoFuncAttribute.Of(function.Method);
         return described is { Wraps: true }
             ? Named(described.FullName)
             : Known.GetOrAdd(function.Method, _ => new GoCode(described?.FullName ?? function.Method.Name));

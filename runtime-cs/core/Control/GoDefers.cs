@@ -4,7 +4,7 @@ using System.Runtime.CompilerServices;
 namespace go;
 
 /// <summary>Whether a deferred function calls recover itself, as far as the converter could see.</summary>
-public enum GoRecovers : byte
+internal enum GoRecovers : byte
 {
     No,
     Yes,
@@ -12,12 +12,15 @@ public enum GoRecovers : byte
 }
 
 /// <summary>The deferred calls of one running function.</summary>
-public sealed class GoDefers
+public struct GoDefers
 {
     private Deferred? top;
     private GoPanic? pending;
 
-    public void Push(Action call, GoRecovers recovers = GoRecovers.No) => top = new Deferred(call, recovers, top);
+    public void Push(Action call) => top = new Deferred(call, GoRecovers.Unknown, top);
+
+    /// <summary>For a function that is known to call recover itself, which spares a look at the stack.</summary>
+    public void PushRecovering(Action call) => top = new Deferred(call, GoRecovers.Yes, top);
 
     /// <summary>Runs the calls on the way out of a function that did not panic.</summary>
     public void Run()
@@ -29,6 +32,13 @@ public sealed class GoDefers
         }
     }
 
+    /// <summary>The same, for a return statement.</summary>
+    public T Run<T>(T results)
+    {
+        Run();
+        return results;
+    }
+
     /// <summary>Only records: the stack is not unwound until the catch block ends.</summary>
     public void Catch(Exception caught) => pending = GoPanic.From(caught);
 
@@ -36,6 +46,10 @@ public sealed class GoDefers
     [MethodImpl(MethodImplOptions.NoInlining)]
     public void Unwind()
     {
+        if (pending is null)
+        {
+            return;
+        }
         Goroutine self = Goroutine.Current;
         GoPanic? goexit = null;
         while (top is { } deferred)

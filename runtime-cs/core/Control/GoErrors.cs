@@ -52,19 +52,6 @@ public static unsafe class GoErrors
         : Shown(high) > max ? $"[:{Shown(high)}:{max}]"
         : Shown(low) < 0 ? $"[{low}::]" : $"[{Shown(low)}:{high}:]");
 
-    /// <summary>The panic when an iterator calls a loop's body that has ended. State is the loop's, in go/ssa's numbers.</summary>
-    public static GoException RangeMisuse(ref long state)
-    {
-        const long Running = -1;
-        (long found, state) = (state, Running);
-        return Runtime("range function continued iteration after " + found switch
-        {
-            Running => "loop body panic",
-            < 0 => "whole loop exit",
-            _ => "function for loop body returned false",
-        });
-    }
-
     private static Int128 Shown(long index) => index == lastUnsigned ? (Int128)(ulong)index : index;
 
     private static GoException OutOfRange(string what, string detail)

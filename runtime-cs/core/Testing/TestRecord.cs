@@ -1,7 +1,6 @@
 using System;
 using System.Collections.Generic;
 using System.Diagnostics;
-using System.Reflection;
 using System.Threading;
 
 namespace go;
@@ -52,7 +51,7 @@ public sealed class TestRecord
     {
         foreach (StackFrame frame in new StackTrace().GetFrames())
         {
-            if (frame.GetMethod()?.GetCustomAttribute<GoFuncAttribute>() is { Package: not "testing" } function)
+            if (frame.GetMethod() is { } method && GoFuncAttribute.Of(method) is { Package: not "testing", Wraps: false } function)
             {
                 AddTo(helpers, function.FullName);
                 return;

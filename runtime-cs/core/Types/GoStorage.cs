@@ -37,7 +37,7 @@ public abstract class GoStorage(int size, bool holdsReferences)
 
 internal sealed class GoStorage<T>() : GoStorage(Unsafe.SizeOf<T>(), RuntimeHelpers.IsReferenceOrContainsReferences<T>())
 {
-    public override GoPtr New() => new GoBox<T>().Pointer;
+    public override GoPtr New() => new(new GoBox<T>(), 0);
 
     public override GoSlice MakeSlice(long length, long capacity) => GoMemory.MakeSlice<T>(length, capacity);
 
@@ -47,9 +47,13 @@ internal sealed class GoStorage<T>() : GoStorage(Unsafe.SizeOf<T>(), RuntimeHelp
 
     public override void Zero(ref byte value) => Unsafe.As<byte, T>(ref value) = default!;
 
-    public override long CopySlice(GoSlice to, GoSlice from) => Go.Copy<T>(to, from);
+    public override long CopySlice(GoSlice to, GoSlice from) => Go.Copy(to.Typed<T>(), from.Typed<T>());
 
     public override void Clear(GoSlice slice, int count) => slice.Span<T>()[..count].Clear();
 
-    public override void Swap(GoSlice slice, long i, long j) => (slice.At<T>(i), slice.At<T>(j)) = (slice.At<T>(j), slice.At<T>(i));
+    public override void Swap(GoSlice slice, long i, long j)
+    {
+        GoSlice<T> typed = slice.Typed<T>();
+        (typed[i], typed[j]) = (typed[j], typed[i]);
+    }
 }

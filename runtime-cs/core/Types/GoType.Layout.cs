@@ -9,6 +9,7 @@ public sealed partial class GoType
 {
     private Type? clr;
 
+    /// <summary>A type that is laid out as converted code's, but names no element types.</summary>
     public Type Clr => clr ??= Kind switch
     {
         GoKind.Bool => typeof(bool),
@@ -28,8 +29,8 @@ public sealed partial class GoType
         GoKind.Pointer or GoKind.UnsafePointer => typeof(GoPtr),
         GoKind.Slice => typeof(GoSlice),
         GoKind.Interface => typeof(GoAny),
-        GoKind.Map => typeof(GoMap),
-        GoKind.Chan => typeof(GoChan),
+        GoKind.Map => typeof(GoMap<GoUntyped, GoUntyped>),
+        GoKind.Chan => typeof(GoChan<GoUntyped>),
         GoKind.Func => typeof(Delegate),
         GoKind.Array => GoCarriers.Array(Elem.Clr, Length),
         _ => GoCarriers.Struct(System.Array.ConvertAll(Fields, member => member.Type.Clr)),
@@ -69,10 +70,10 @@ public sealed partial class GoType
     /// <summary>Fails on a CLR whose objects are not laid out as pointers and field offsets assume.</summary>
     internal static void CheckLayoutAssumptions()
     {
-        var box = new GoBox<GoSlice> { V = GoSlice.Of<byte>(1, 2, 3).Sub<byte>(1, 2) };
+        var box = Go.New(GoSlice.Of<byte>(1, 2, 3).Sub(1, 2)).Untyped;
         int lengthOffset = OffsetOf(typeof(GoSlice).GetField(nameof(GoSlice.Length))!);
-        GoString asString = box.Pointer.As<GoString>();
-        if (asString.Length != 1 || asString[0] != 2 || box.Pointer.Add(lengthOffset).As<int>() != 1)
+        GoString asString = box.As<GoString>();
+        if (asString.Length != 1 || asString[0] != 2 || box.Add(lengthOffset).As<int>() != 1)
         {
             throw GoProgram.Fatal("this .NET runtime lays out objects in a way that heddle does not know");
         }

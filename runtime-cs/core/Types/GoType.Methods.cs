@@ -82,11 +82,18 @@ public sealed partial class GoType
     public nint CodeOf(GoMethod method) => BorrowsMethods ? method.OnPointer : method.OnValue;
 
     /// <summary>The code of a method, or zero if the type lacks it.</summary>
-    [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public nint Code(int selector)
     {
         nint[] known = codeBySelector;
         return (uint)selector < (uint)known.Length && known[selector] != 0 ? known[selector] : FindCode(selector);
+    }
+
+    /// <summary>The same for a call. Only C# can have put a value in an interface that it does not implement.</summary>
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public nint CodeToCall(int selector)
+    {
+        nint[] known = codeBySelector;
+        return (uint)selector < (uint)known.Length && known[selector] != 0 ? known[selector] : FindCodeToCall(selector);
     }
 
     public bool Implements(GoType wanted)
@@ -125,6 +132,9 @@ public sealed partial class GoType
         }
         return BorrowsMethods ? Elem.DeclaredMethods : System.Array.FindAll(DeclaredMethods, method => method.OnValue != 0);
     }
+
+    private nint FindCodeToCall(int selector) =>
+        FindCode(selector) is var code and not 0 ? code : throw GoErrors.Plain($"{this} lacks a method of the interface that holds it");
 
     private nint FindCode(int selector)
     {

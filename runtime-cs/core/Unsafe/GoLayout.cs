@@ -159,11 +159,16 @@ internal sealed class GoLayout
         return type switch
         {
             { IsPrimitive: true } => new(GoShape.Number, size, size, size) { IsFlat = true },
-            { IsValueType: false } => new(GoShape.Object, Word, Word, size),
+            { IsValueType: false } => type == typeof(object) ? new(GoShape.Object, Word, Word, size) : Of(typeof(object)),
             _ when type == typeof(GoPtr) => new(GoShape.Pointer, Word, Word, size),
             _ when type == typeof(GoString) => new(GoShape.String, 2 * Word, Word, size),
             _ when type == typeof(GoSlice) => new(GoShape.Slice, 3 * Word, Word, size),
             _ when type == typeof(GoAny) => new(GoShape.Interface, 2 * Word, Word, size),
+            _ when family == typeof(GoPtr<>) => Of(typeof(GoPtr)),
+            _ when family == typeof(GoSlice<>) => Of(typeof(GoSlice)),
+            _ when family == typeof(GoMap<,>) || family == typeof(GoChan<>) => Of(typeof(object)),
+            _ when type.IsAssignableTo(typeof(IGoInterface)) => Of(typeof(GoAny)),
+            _ when type.IsAssignableTo(typeof(IGoArray)) => Of(GoType.FieldsOf(type)[0].FieldType),
             _ when family == typeof(GoArray0<>) => Of(type.GenericTypeArguments[0]).Row(0),
             _ when type.GetCustomAttribute<InlineArrayAttribute>() is { } array => Of(type.GenericTypeArguments[0]).Row(array.Length),
             _ => DescribeStruct(type, size),

@@ -23,6 +23,10 @@ public static class GoUnsafe
     public static GoPtr View<T>(GoPtr pointer, string name) =>
         TryView(pointer, GoLayout.Of<T>(), out GoPtr typed) ? typed : throw Mismatch("*" + name);
 
+    /// <summary>The same for an array of T that is too long for the CLR to have its type.</summary>
+    public static GoPtr ViewRow<T>(GoPtr pointer, long length, string name) =>
+        TryView(pointer, GoLayout.Of<T>().Row(length), out GoPtr typed) ? typed : throw Mismatch("*" + name);
+
     public static GoPtr View(GoPtr pointer, GoType target) =>
         TryView(pointer, GoLayout.Of(target.Clr), out GoPtr typed) ? typed : throw Mismatch($"*{target}");
 
@@ -31,12 +35,12 @@ public static class GoUnsafe
         Reordered(pointer) is null ? pointer.Shifted(-(int)GoLayout.Of<T>().LeafInGo(0)!.Value.InClr) : View<T>(pointer, name);
 
     /// <summary>unsafe.Slice, which needs that many values to lie in a row.</summary>
-    public static GoSlice Slice<T>(GoPtr first, long length, long goSize, string name)
+    public static GoSlice<T> Slice<T>(GoPtr first, long length, long goSize, string name)
     {
         GoSlice slice = Go.UnsafeSlice(first, length, goSize);
         bool inRow = length <= 1 || (first.Owner is byte[] && GoLayout.Of<T>().IsFlat)
             || TryView(Pointer<T>(first), GoLayout.Of<T>().Row(length), out _);
-        return inRow ? slice : throw Mismatch("[]" + name);
+        return inRow ? slice.Typed<T>() : throw Mismatch("[]" + name);
     }
 
     public static GoPtr Add(GoPtr pointer, long bytes) =>

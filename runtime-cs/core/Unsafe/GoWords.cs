@@ -107,7 +107,7 @@ public static class GoWords
                 to.Start.As<object?>() = word.Owner;
                 break;
             case GoShape.String:
-                to.Start.As<GoString>() = Go.View(WithWord(Go.View(to.Start.As<GoString>()), to.Within / Word, word));
+                to.Start.As<GoString>() = Go.View(WithWord(Go.View(to.Start.As<GoString>()), to.Within / Word, word).Typed<byte>());
                 break;
             case GoShape.Slice:
                 to.Start.As<GoSlice>() = WithWord(to.Start.As<GoSlice>(), to.Within / Word, word);
@@ -135,7 +135,7 @@ public static class GoWords
         null => default,
         GoType { Kind: GoKind.Pointer } type => GoAny.OfPointer(type, GoUnsafe.View(data, type.Elem)),
         GoType { Kind: GoKind.UnsafePointer or GoKind.Map or GoKind.Chan or GoKind.Func } type => GoAny.OfPointer(type, data),
-        GoType type => type.Box(GoUnsafe.View(IsOnePointer(type) ? Go.New(data) : data, type)),
+        GoType type => type.Box(GoUnsafe.View(IsOnePointer(type) ? Go.New(data).Untyped : data, type)),
         _ => throw GoUnsafe.Mismatch("*" + name),
     };
 

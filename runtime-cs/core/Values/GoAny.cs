@@ -2,11 +2,14 @@ using System.Runtime.CompilerServices;
 
 namespace go;
 
+/// <summary>Marks <see cref="GoAny"/>, and the struct of each named interface, which holds only one.</summary>
+public interface IGoInterface;
+
 /// <summary>
-/// Any Go interface value. Data is the object itself for a map, channel or function,
-/// the owner for a pointer with no offset, and otherwise a box that never changes.
+/// Go's any, and what every interface value is made of. Data is the object itself for a map, channel
+/// or function, the owner for a pointer with no offset, and otherwise a box that never changes.
 /// </summary>
-public readonly struct GoAny(GoType? type, object? data)
+public readonly struct GoAny(GoType? type, object? data) : IGoInterface
 {
     public readonly GoType? Type = type;
     public readonly object? Data = data;
@@ -15,6 +18,10 @@ public readonly struct GoAny(GoType? type, object? data)
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static GoAny Of<T>(GoType type, T value) => new(type, new GoBox<T> { V = value });
+
+    /// <summary>For a struct that a package declares.</summary>
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public static GoAny Of<T>(T value) => Of(GoDeclared<T>.Type, value);
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static GoAny OfPointer(GoType type, GoPtr pointer) =>
@@ -30,13 +37,15 @@ public readonly struct GoAny(GoType? type, object? data)
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public T Value<T>()
     {
-        if (typeof(T) == typeof(GoPtr))
+        if (Unsafe.SizeOf<T>() == Unsafe.SizeOf<GoPtr>() && Type!.Kind is GoKind.Pointer or GoKind.UnsafePointer)
         {
             GoPtr pointer = UnboxPointer(Data);
             return Unsafe.As<GoPtr, T>(ref pointer);
         }
         object? held = Data;
-        return typeof(T).IsValueType ? Unbox<T>(held) : Unsafe.As<object?, T>(ref held);
+        return Unsafe.SizeOf<T>() == Unsafe.SizeOf<object>() && Type!.Kind is GoKind.Map or GoKind.Chan or GoKind.Func
+            ? Unsafe.As<object?, T>(ref held)
+            : Unbox<T>(held);
     }
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
@@ -45,13 +54,29 @@ public readonly struct GoAny(GoType? type, object? data)
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public (T, bool) TryAssert<T>(GoType wanted) => Type == wanted ? (Value<T>(), true) : default;
 
-    public GoAny AssertInterface(GoType wanted, GoType from) =>
-        Type is not null && Type.Implements(wanted) ? this : throw GoErrors.Assertion(from, Type, wanted);
+    /// <summary>A case of a type switch.</summary>
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public bool Is(GoType wanted) => wanted.Kind == GoKind.Interface ? Type?.Implements(wanted) == true : Type == wanted;
 
-    public (GoAny, bool) TryAssertInterface(GoType wanted) => Type is not null && Type.Implements(wanted) ? (this, true) : default;
+    public T AssertInterface<T>(GoType wanted, GoType from)
+        where T : struct, IGoInterface => Is(wanted) ? Unsafe.BitCast<GoAny, T>(this) : throw GoErrors.Assertion(from, Type, wanted);
 
-    /// <summary>Panics, as a method value of a nil interface does.</summary>
-    public GoAny NotNil() => Type is null ? throw GoErrors.NilDereference() : this;
+    public (T, bool) TryAssertInterface<T>(GoType wanted)
+        where T : struct, IGoInterface => Is(wanted) ? (Unsafe.BitCast<GoAny, T>(this), true) : default;
+
+    public static implicit operator GoAny(long value) => Of(GoType.Int, value);
+
+    public static implicit operator GoAny(bool value) => Of(GoType.Bool, value);
+
+    public static implicit operator GoAny(GoString value) => Of(GoType.String, value);
+
+    public static implicit operator GoAny(string value) => Of(GoType.String, (GoString)value);
+
+    public static implicit operator GoAny(GoNil _) => default;
+
+    public static bool operator ==(GoAny a, GoNil _) => a.IsNil;
+
+    public static bool operator !=(GoAny a, GoNil _) => !a.IsNil;
 
     public static bool operator ==(GoAny a, GoAny b) => a.Type == b.Type && (a.Type is null || a.Type.EqualData(a.Data, b.Data));
 

@@ -15,11 +15,12 @@ public static class GoCarriers
     public const int MaxFields = 24;
     public const int MaxFrameworkParameters = 16;
 
+    /// <summary>The rows that an array is stored in.</summary>
     public static Type Array(Type element, long length)
     {
         if (length <= MaxLength)
         {
-            return Generic($"go.GoArray{length}", element);
+            return Generic(length == 0 ? "go.GoArray0" : $"go.GoRow{length}", element);
         }
         Type whole = Array(Array(element, MaxLength), length / MaxLength);
         return length % MaxLength == 0 ? whole : typeof(GoJoin<,>).MakeGenericType(whole, Array(element, length % MaxLength));
@@ -58,19 +59,31 @@ public static class GoCarriers
 
 public struct GoStruct;
 
+/// <summary>A Go array: a struct around rows, since C# lets an inline array have no indexer of its own.</summary>
+internal interface IGoArray;
+
 public struct GoArray0<T>
 {
     [UnscopedRef]
-    public ref TElement At<TElement>(long index, long length) => ref Go.Element<TElement>(ref Unsafe.As<GoArray0<T>, byte>(ref this), index, length);
+    public ref T this[long index] => ref Go.Element<T>(ref Unsafe.As<GoArray0<T>, byte>(ref this), index, 0);
 }
 
-/// <summary>Two arrays of one element type, end to end.</summary>
+/// <summary>An array that is longer than a row. Its length is that of all its rows.</summary>
+public struct GoArray<T, TRows> : IGoArray
+{
+    private TRows rows;
+
+    [UnscopedRef]
+    public ref T this[long index]
+    {
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        get => ref Go.Element<T>(ref Unsafe.As<TRows, byte>(ref rows), index, Unsafe.SizeOf<TRows>() / Unsafe.SizeOf<T>());
+    }
+}
+
+/// <summary>Two rows of one element type, end to end.</summary>
 public struct GoJoin<TFirst, TSecond>
 {
     public TFirst First;
     public TSecond Second;
-
-    [UnscopedRef]
-    [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public ref TElement At<TElement>(long index, long length) => ref Go.Element<TElement>(ref Unsafe.As<GoJoin<TFirst, TSecond>, byte>(ref this), index, length);
 }

@@ -4,22 +4,38 @@ using System.Runtime.CompilerServices;
 
 namespace go;
 
-[InlineArray(1)] public struct GoArray1<T> { T first; [UnscopedRef, MethodImpl(256)] public ref E At<E>(long i, long n) => ref Go.Element<E>(ref Unsafe.As<T, byte>(ref first), i, n); }
-[InlineArray(2)] public struct GoArray2<T> { T first; [UnscopedRef, MethodImpl(256)] public ref E At<E>(long i, long n) => ref Go.Element<E>(ref Unsafe.As<T, byte>(ref first), i, n); }
-[InlineArray(3)] public struct GoArray3<T> { T first; [UnscopedRef, MethodImpl(256)] public ref E At<E>(long i, long n) => ref Go.Element<E>(ref Unsafe.As<T, byte>(ref first), i, n); }
-[InlineArray(4)] public struct GoArray4<T> { T first; [UnscopedRef, MethodImpl(256)] public ref E At<E>(long i, long n) => ref Go.Element<E>(ref Unsafe.As<T, byte>(ref first), i, n); }
-[InlineArray(5)] public struct GoArray5<T> { T first; [UnscopedRef, MethodImpl(256)] public ref E At<E>(long i, long n) => ref Go.Element<E>(ref Unsafe.As<T, byte>(ref first), i, n); }
-[InlineArray(6)] public struct GoArray6<T> { T first; [UnscopedRef, MethodImpl(256)] public ref E At<E>(long i, long n) => ref Go.Element<E>(ref Unsafe.As<T, byte>(ref first), i, n); }
-[InlineArray(7)] public struct GoArray7<T> { T first; [UnscopedRef, MethodImpl(256)] public ref E At<E>(long i, long n) => ref Go.Element<E>(ref Unsafe.As<T, byte>(ref first), i, n); }
-[InlineArray(8)] public struct GoArray8<T> { T first; [UnscopedRef, MethodImpl(256)] public ref E At<E>(long i, long n) => ref Go.Element<E>(ref Unsafe.As<T, byte>(ref first), i, n); }
-[InlineArray(9)] public struct GoArray9<T> { T first; [UnscopedRef, MethodImpl(256)] public ref E At<E>(long i, long n) => ref Go.Element<E>(ref Unsafe.As<T, byte>(ref first), i, n); }
-[InlineArray(10)] public struct GoArray10<T> { T first; [UnscopedRef, MethodImpl(256)] public ref E At<E>(long i, long n) => ref Go.Element<E>(ref Unsafe.As<T, byte>(ref first), i, n); }
-[InlineArray(11)] public struct GoArray11<T> { T first; [UnscopedRef, MethodImpl(256)] public ref E At<E>(long i, long n) => ref Go.Element<E>(ref Unsafe.As<T, byte>(ref first), i, n); }
-[InlineArray(12)] public struct GoArray12<T> { T first; [UnscopedRef, MethodImpl(256)] public ref E At<E>(long i, long n) => ref Go.Element<E>(ref Unsafe.As<T, byte>(ref first), i, n); }
-[InlineArray(13)] public struct GoArray13<T> { T first; [UnscopedRef, MethodImpl(256)] public ref E At<E>(long i, long n) => ref Go.Element<E>(ref Unsafe.As<T, byte>(ref first), i, n); }
-[InlineArray(14)] public struct GoArray14<T> { T first; [UnscopedRef, MethodImpl(256)] public ref E At<E>(long i, long n) => ref Go.Element<E>(ref Unsafe.As<T, byte>(ref first), i, n); }
-[InlineArray(15)] public struct GoArray15<T> { T first; [UnscopedRef, MethodImpl(256)] public ref E At<E>(long i, long n) => ref Go.Element<E>(ref Unsafe.As<T, byte>(ref first), i, n); }
-[InlineArray(16)] public struct GoArray16<T> { T first; [UnscopedRef, MethodImpl(256)] public ref E At<E>(long i, long n) => ref Go.Element<E>(ref Unsafe.As<T, byte>(ref first), i, n); }
+[InlineArray(1)] public struct GoRow1<T> { T first; }
+public struct GoArray1<T> : IGoArray { GoRow1<T> row; [UnscopedRef] public ref T this[long index] { [MethodImpl(256)] get => ref Go.Element<T>(ref Unsafe.As<GoRow1<T>, byte>(ref row), index, 1); } }
+[InlineArray(2)] public struct GoRow2<T> { T first; }
+public struct GoArray2<T> : IGoArray { GoRow2<T> row; [UnscopedRef] public ref T this[long index] { [MethodImpl(256)] get => ref Go.Element<T>(ref Unsafe.As<GoRow2<T>, byte>(ref row), index, 2); } }
+[InlineArray(3)] public struct GoRow3<T> { T first; }
+public struct GoArray3<T> : IGoArray { GoRow3<T> row; [UnscopedRef] public ref T this[long index] { [MethodImpl(256)] get => ref Go.Element<T>(ref Unsafe.As<GoRow3<T>, byte>(ref row), index, 3); } }
+[InlineArray(4)] public struct GoRow4<T> { T first; }
+public struct GoArray4<T> : IGoArray { GoRow4<T> row; [UnscopedRef] public ref T this[long index] { [MethodImpl(256)] get => ref Go.Element<T>(ref Unsafe.As<GoRow4<T>, byte>(ref row), index, 4); } }
+[InlineArray(5)] public struct GoRow5<T> { T first; }
+public struct GoArray5<T> : IGoArray { GoRow5<T> row; [UnscopedRef] public ref T this[long index] { [MethodImpl(256)] get => ref Go.Element<T>(ref Unsafe.As<GoRow5<T>, byte>(ref row), index, 5); } }
+[InlineArray(6)] public struct GoRow6<T> { T first; }
+public struct GoArray6<T> : IGoArray { GoRow6<T> row; [UnscopedRef] public ref T this[long index] { [MethodImpl(256)] get => ref Go.Element<T>(ref Unsafe.As<GoRow6<T>, byte>(ref row), index, 6); } }
+[InlineArray(7)] public struct GoRow7<T> { T first; }
+public struct GoArray7<T> : IGoArray { GoRow7<T> row; [UnscopedRef] public ref T this[long index] { [MethodImpl(256)] get => ref Go.Element<T>(ref Unsafe.As<GoRow7<T>, byte>(ref row), index, 7); } }
+[InlineArray(8)] public struct GoRow8<T> { T first; }
+public struct GoArray8<T> : IGoArray { GoRow8<T> row; [UnscopedRef] public ref T this[long index] { [MethodImpl(256)] get => ref Go.Element<T>(ref Unsafe.As<GoRow8<T>, byte>(ref row), index, 8); } }
+[InlineArray(9)] public struct GoRow9<T> { T first; }
+public struct GoArray9<T> : IGoArray { GoRow9<T> row; [UnscopedRef] public ref T this[long index] { [MethodImpl(256)] get => ref Go.Element<T>(ref Unsafe.As<GoRow9<T>, byte>(ref row), index, 9); } }
+[InlineArray(10)] public struct GoRow10<T> { T first; }
+public struct GoArray10<T> : IGoArray { GoRow10<T> row; [UnscopedRef] public ref T this[long index] { [MethodImpl(256)] get => ref Go.Element<T>(ref Unsafe.As<GoRow10<T>, byte>(ref row), index, 10); } }
+[InlineArray(11)] public struct GoRow11<T> { T first; }
+public struct GoArray11<T> : IGoArray { GoRow11<T> row; [UnscopedRef] public ref T this[long index] { [MethodImpl(256)] get => ref Go.Element<T>(ref Unsafe.As<GoRow11<T>, byte>(ref row), index, 11); } }
+[InlineArray(12)] public struct GoRow12<T> { T first; }
+public struct GoArray12<T> : IGoArray { GoRow12<T> row; [UnscopedRef] public ref T this[long index] { [MethodImpl(256)] get => ref Go.Element<T>(ref Unsafe.As<GoRow12<T>, byte>(ref row), index, 12); } }
+[InlineArray(13)] public struct GoRow13<T> { T first; }
+public struct GoArray13<T> : IGoArray { GoRow13<T> row; [UnscopedRef] public ref T this[long index] { [MethodImpl(256)] get => ref Go.Element<T>(ref Unsafe.As<GoRow13<T>, byte>(ref row), index, 13); } }
+[InlineArray(14)] public struct GoRow14<T> { T first; }
+public struct GoArray14<T> : IGoArray { GoRow14<T> row; [UnscopedRef] public ref T this[long index] { [MethodImpl(256)] get => ref Go.Element<T>(ref Unsafe.As<GoRow14<T>, byte>(ref row), index, 14); } }
+[InlineArray(15)] public struct GoRow15<T> { T first; }
+public struct GoArray15<T> : IGoArray { GoRow15<T> row; [UnscopedRef] public ref T this[long index] { [MethodImpl(256)] get => ref Go.Element<T>(ref Unsafe.As<GoRow15<T>, byte>(ref row), index, 15); } }
+[InlineArray(16)] public struct GoRow16<T> { T first; }
+public struct GoArray16<T> : IGoArray { GoRow16<T> row; [UnscopedRef] public ref T this[long index] { [MethodImpl(256)] get => ref Go.Element<T>(ref Unsafe.As<GoRow16<T>, byte>(ref row), index, 16); } }
 public struct GoStruct<T0> { public T0 F0; }
 public struct GoStruct<T0, T1> { public T0 F0; public T1 F1; }
 public struct GoStruct<T0, T1, T2> { public T0 F0; public T1 F1; public T2 F2; }

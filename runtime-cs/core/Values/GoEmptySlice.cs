@@ -3,87 +3,92 @@ using System.Runtime.CompilerServices;
 
 namespace go;
 
-/// <summary>
-/// A view of a slice whose elements have size zero, which Go lets grow to any length. One that is too
-/// long to store has a Length of -1, and keeps its length and capacity in its owner.
-/// </summary>
-public readonly struct GoEmptySlice(GoSlice slice)
+public static class GoEmptySlice
 {
     private const long MaxStoredBytes = 1 << 26;
 
-    public long Len => slice.Owner is Extent extent ? extent.Length : slice.Length;
+    public static GoEmptySlice<T> Of<T>(GoSlice<T> slice) => new(slice);
 
-    public long Cap => slice.Owner is Extent extent ? extent.Capacity : slice.Capacity;
+    public static GoSlice<T> Make<T>(long length) => Make<T>(length, length);
 
-    private bool IsStored => slice.Owner is not Extent;
-
-    public static GoSlice Make<T>(long length) => Make<T>(length, length);
-
-    public static GoSlice Make<T>(long length, long capacity)
+    public static GoSlice<T> Make<T>(long length, long capacity)
     {
         if (length < 0 || capacity < length)
         {
             throw GoErrors.Runtime($"makeslice: {(length < 0 ? "len" : "cap")} out of range");
         }
         return capacity <= MaxStoredBytes / Unsafe.SizeOf<T>()
-            ? Shared<T>.Holding(capacity).Sub<T>(0, length, capacity)
-            : new GoSlice(new Extent(length, capacity), 0, -1, 0);
+            ? Shared<T>.Holding(capacity).Sub(0, length, capacity)
+            : new GoSlice<T>(new Extent(length, capacity), 0, -1, 0);
     }
 
-    public ref T At<T>(long index) => ref Address<T>(index).As<T>();
+    internal sealed record Extent(long Length, long Capacity);
 
-    public GoPtr Address<T>(long index)
+    // The elements hold nothing, so all slices can lie in one array.
+    private static class Shared<T>
+    {
+        private static GoBox<GoSlice<T>> largest = new() { V = Go.Make<T>(1) };
+
+        public static GoSlice<T> Holding(long count)
+        {
+            GoSlice<T> known = largest.V;
+            return count <= known.Len ? known : (largest = new() { V = Go.Make<T>(Math.Max(count, known.Len * 2)) }).V;
+        }
+    }
+}
+
+/// <summary>
+/// A view of a slice whose elements have size zero, which Go lets grow to any length. One that is too
+/// long to store has a length of -1, and keeps its length and capacity in its owner.
+/// </summary>
+public readonly struct GoEmptySlice<T>(GoSlice<T> slice)
+{
+    public long Len => Unstored?.Length ?? slice.Len;
+
+    public long Cap => Unstored?.Capacity ?? slice.Cap;
+
+    private GoEmptySlice.Extent? Unstored => slice.Untyped.Owner as GoEmptySlice.Extent;
+
+    public ref T this[long index] => ref AddressAt(index).V;
+
+    public GoPtr<T> AddressAt(long index)
     {
         if ((ulong)index >= (ulong)Len)
         {
             GoErrors.ThrowIndex(index, Len);
         }
-        return IsStored ? slice.Address<T>(index) : new GoBox<T>().Pointer;
+        return Unstored is null ? slice.AddressAt(index) : Go.New<T>();
     }
 
-    public GoSlice Sub<T>(long low) => Sub<T>(low, Len);
+    public GoSlice<T> Sub(long low) => Sub(low, Len);
 
-    public GoSlice Sub<T>(long low, long high)
+    public GoSlice<T> Sub(long low, long high)
     {
         if ((ulong)high > (ulong)Cap || (ulong)low > (ulong)high)
         {
             GoErrors.ThrowSlice(low, high, Cap, "capacity");
         }
-        return Sub<T>(low, high, Cap);
+        return Sub(low, high, Cap);
     }
 
-    public GoSlice Sub<T>(long low, long high, long max)
+    public GoSlice<T> Sub(long low, long high, long max)
     {
         if ((ulong)max > (ulong)Cap || (ulong)high > (ulong)max || (ulong)low > (ulong)high)
         {
             GoErrors.ThrowSlice(low, high, max, Cap, "capacity");
         }
-        return IsStored ? slice.Sub<T>(low, high, max) : Make<T>(high - low, max - low);
+        return Unstored is null ? slice.Sub(low, high, max) : GoEmptySlice.Make<T>(high - low, max - low);
     }
 
-    public GoSlice Append<T>(GoSlice more)
+    public GoSlice<T> Append(GoSlice<T> more)
     {
-        long needed = Len + new GoEmptySlice(more).Len;
+        long needed = Len + GoEmptySlice.Of(more).Len;
         if (needed < 0)
         {
             throw GoErrors.Runtime("growslice: len out of range");
         }
-        return needed <= Cap ? Sub<T>(0, needed) : Make<T>(needed);
+        return needed <= Cap ? Sub(0, needed) : GoEmptySlice.Make<T>(needed);
     }
 
-    public long CopyFrom(GoSlice source) => Math.Min(Len, new GoEmptySlice(source).Len);
-
-    private sealed record Extent(long Length, long Capacity);
-
-    // The elements hold nothing, so all slices can lie in one array.
-    private static class Shared<T>
-    {
-        private static GoBox<GoSlice> largest = new() { V = Go.Make<T>(1) };
-
-        public static GoSlice Holding(long count)
-        {
-            GoSlice known = largest.V;
-            return count <= known.Length ? known : (largest = new() { V = Go.Make<T>(Math.Max(count, known.Len * 2)) }).V;
-        }
-    }
+    public long CopyFrom(GoSlice<T> source) => Math.Min(Len, GoEmptySlice.Of(source).Len);
 }

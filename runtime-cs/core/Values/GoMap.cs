@@ -4,7 +4,7 @@ using System.Runtime.CompilerServices;
 namespace go;
 
 /// <summary>
-/// Any Go map; null is the nil map. An entry keeps its slot for life,
+/// The table behind any Go map. An entry keeps its slot for life,
 /// so that a range loop survives inserts, deletes and growth.
 /// </summary>
 public sealed class GoMap
@@ -104,10 +104,11 @@ public sealed class GoMap
         return clone;
     }
 
-    // Go refuses an unhashable key in other words when there is nothing to search.
-    private bool IsEmptyFor(ref byte key) => Count == 0 && (GoHash.UnhashableIn(keyType, ref key) is { } type
-        ? throw GoErrors.Plain($"hash of unhashable type: {type}")
-        : true);
+    /// <summary>Go refuses an unhashable key in other words when there is nothing to search.</summary>
+    internal static bool CheckHashable(GoType keyType, ref byte key) =>
+        GoHash.UnhashableIn(keyType, ref key) is { } type ? throw GoErrors.Plain($"hash of unhashable type: {type}") : true;
+
+    private bool IsEmptyFor(ref byte key) => Count == 0 && CheckHashable(keyType, ref key);
 
     private int HashOf(ref byte key) => (int)(GoHash.Value(keyType, ref key, 0) >> 33);
 

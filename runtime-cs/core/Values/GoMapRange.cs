@@ -53,12 +53,6 @@ public struct GoMapRange
         }
         return -1;
     }
-
-    public (bool, TKey, TValue) Next<TKey, TValue>()
-    {
-        int found = NextSlot();
-        return found < 0 ? default : (true, map!.KeyAt(found).As<TKey>(), map.ValueAt(found).As<TValue>());
-    }
 }
 
 /// <summary>

@@ -27,7 +27,7 @@ public static class GoMemory
     public static int CheckedBytes(long bytes) =>
         bytes <= MaxBytes ? (int)bytes : Go.Unsupported<int>($"one allocation of {bytes} bytes; the limit is 2 GiB");
 
-    public static GoSlice MakeSlice<T>(long length, long capacity)
+    public static GoSlice<T> MakeSlice<T>(long length, long capacity)
     {
         int size = Unsafe.SizeOf<T>();
         if ((ulong)length > (ulong)capacity || (ulong)capacity > (ulong)(MaxBytes / size))
@@ -35,8 +35,8 @@ public static class GoMemory
             RefuseSlice(length, capacity, size);
         }
         return size <= MaxElementBytes
-            ? new GoSlice(NewArray<T>((int)capacity), RawObject.ArrayStart, (int)length, (int)capacity)
-            : new GoSlice(NewHugeArray(typeof(T), capacity), 0, (int)length, (int)capacity);
+            ? new GoSlice<T>(NewArray<T>((int)capacity), RawObject.ArrayStart, (int)length, (int)capacity)
+            : new GoSlice<T>(NewHugeArray(typeof(T), capacity), 0, (int)length, (int)capacity);
     }
 
     /// <summary>The capacity that Go gives a slice that has to hold more.</summary>

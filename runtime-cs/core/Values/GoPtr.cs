@@ -9,10 +9,10 @@ public sealed class GoBox<T>
 {
     public T V = default!;
 
-    public GoPtr Pointer => new(this, 0);
+    public GoPtr<T> Pointer => new(this, 0);
 }
 
-/// <summary>Any Go pointer: an object that the collector knows, and a byte offset into its data.</summary>
+/// <summary>An unsafe.Pointer, and what any pointer is made of: an object that the collector knows, and a byte offset into its data.</summary>
 public readonly struct GoPtr(object? owner, nint offset) : IEquatable<GoPtr>
 {
     public readonly object? Owner = owner;
@@ -24,17 +24,8 @@ public readonly struct GoPtr(object? owner, nint offset) : IEquatable<GoPtr>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public ref T As<T>() => ref Unsafe.As<byte, T>(ref Unsafe.Add(ref Unsafe.As<RawObject>(Owner)!.Data, Offset));
 
-    /// <summary>A pointer to a part of the same object.</summary>
-    [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public GoPtr Inner<T>(ref T part) =>
-        new(Owner, Unsafe.ByteOffset(ref Unsafe.As<RawObject>(Owner)!.Data, ref Unsafe.As<T, byte>(ref part)));
-
-    /// <summary>An element of the array pointed at.</summary>
-    [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public ref T At<T>(long index, long length) => ref Go.Element<T>(ref As<byte>(), index, length);
-
-    [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public GoPtr Address<T>(long index, long length) => Inner(ref At<T>(index, length));
+    /// <summary>The caller vouches for the type.</summary>
+    public GoPtr<T> Typed<T>() => new(Owner, Offset);
 
     /// <summary>All of the array pointed at.</summary>
     public GoSlice Slice(long length)
@@ -54,6 +45,12 @@ public readonly struct GoPtr(object? owner, nint offset) : IEquatable<GoPtr>
 
     internal int NarrowOffset =>
         Offset == (int)Offset ? (int)Offset : Go.Unsupported<int>("a slice or string over memory that Go did not allocate");
+
+    public static implicit operator GoPtr(GoNil _) => default;
+
+    public static bool operator ==(GoPtr a, GoNil _) => a.IsNil;
+
+    public static bool operator !=(GoPtr a, GoNil _) => !a.IsNil;
 
     public static bool operator ==(GoPtr a, GoPtr b) => a.Owner == b.Owner && a.Offset == b.Offset;
 

@@ -23,6 +23,9 @@ public readonly struct GoString(object? owner, int offset, int length) : IEquata
 
     public GoPtr Data => new(Owner, Offset);
 
+    /// <summary>Each rune, with the index of its first byte.</summary>
+    public GoStringRange Runes => new(this);
+
     public ReadOnlySpan<byte> Span
     {
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
@@ -91,7 +94,10 @@ public readonly struct GoString(object? owner, int offset, int length) : IEquata
 
     public static bool operator >=(GoString a, GoString b) => a.CompareTo(b) >= 0;
 
-    public static implicit operator GoString(string text) => new(Encoding.UTF8.GetBytes(text));
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public static implicit operator GoString(string text) => text.Length == 0 ? default : new(GoLiterals.Encode(text));
+
+    public static implicit operator string(GoString text) => text.ToString();
 
     public override string ToString() => Encoding.UTF8.GetString(Span);
 

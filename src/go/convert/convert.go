@@ -146,7 +146,6 @@ const hostFile = "go2cs_test_host.cs"
 
 // The event channel has to be open before the first Go initialiser can print or fail.
 const hostAttachment = `
-#line default
 internal static class TestHostAttachment
 {
     [System.Runtime.CompilerServices.ModuleInitializer]
@@ -165,6 +164,8 @@ func (c *conversion) take(output emit.Output) []string {
 		c.result.OK = false
 	}
 	maps.Copy(c.files, output.Files)
+	c.manifest.ExtraGotos += output.ExtraGotos
+	c.manifest.Temporaries += output.Temporaries
 	for _, external := range output.Externals {
 		external.File = filepath.Base(external.File)
 		c.manifest.Externals = append(c.manifest.Externals, external)

@@ -1,4 +1,4 @@
-// Package emit writes type-checked Go as C#, by way of go/ssa.
+// Package emit writes type-checked Go as C#, statement by statement. doc/architecture.md has its passes.
 //
 // Calls may run at the same time, also on packages that share imports.
 package emit
@@ -10,6 +10,9 @@ type Output struct {
 	Files       map[string][]byte // by base name
 	Diagnostics []source.Diagnostic
 	Externals   []External
+
+	// What the C# needs and the Go does not.
+	ExtraGotos, Temporaries int
 }
 
 // An External is a function with no Go body, which a companion has to implement.

@@ -1,105 +1,187 @@
 package emit
 
 import (
-	"fmt"
+	"go/ast"
+	"go/constant"
 	"go/types"
 	"strings"
-
-	"golang.org/x/tools/go/ssa"
 )
 
-// builtin is a call of a built-in function. The result is nil under go and defer.
-func (f *function) builtin(name string, arguments []ssa.Value, result *ssa.Call) *expression {
-	if e := f.emptySliceBuiltin(name, arguments); e != nil {
-		return e
+// builtinCalled names the built-in function that a call calls, if any.
+func builtinCalled(info *types.Info, call *ast.CallExpr) string {
+	name, _ := ast.Unparen(call.Fun).(*ast.Ident)
+	if selector, ok := ast.Unparen(call.Fun).(*ast.SelectorExpr); ok {
+		name = selector.Sel
 	}
-	if name == indexingBuiltin && len(arguments) == 2 {
-		return f.element(arguments[0], arguments[1])
+	if builtin, ok := info.Uses[name].(*types.Builtin); ok {
+		return builtin.Name()
 	}
-	texts := f.texts(arguments)
+	return ""
+}
+
+func (f *function) builtinCalled(call *ast.CallExpr) string { return builtinCalled(f.info, call) }
+
+func (f *function) builtin(name string, e *ast.CallExpr) *expression {
+	t := f.typeOf(e)
 	switch name {
+	case "make":
+		return f.make(t, e.Args[1:])
+	case "new":
+		if f.info.Types[e.Args[0]].IsType() {
+			return f.newVariable(primary(elementOf(t), "default"))
+		}
+		return f.newVariable(f.valueAs(e.Args[0], elementOf(t)))
 	case "len", "cap":
-		return f.length(name, arguments[0]).promptly()
+		return f.length(name, e.Args[0])
+	case "recover":
+		if f.rangeBody() != nil {
+			return primary(t, "Go.Recover(null)") // to Go's compiler, the loop's body is another function
+		}
+		return called(t, "Go.Recover", f.panic)
+	case "Sizeof", "Alignof", "Offsetof":
+		return f.measure(name, e)
+	}
+	return f.builtinOf(name, e, f.values(e.Lparen, e.Args))
+}
+
+func (f *function) builtinOf(name string, e *ast.CallExpr, arguments []*expression) *expression {
+	t := f.typeOf(e)
+	switch name {
 	case "append":
-		return f.append(arguments[0], arguments[1]).at(hasEffect)
+		return f.append(e, f.opened(f.assignable(arguments[0], t)), arguments[1:])
 	case "copy":
-		if isString(arguments[1].Type()) {
-			texts[1] = call("Go.View", texts[1])
-		}
-		return effect("Go.Copy<"+f.elementName(arguments[0])+">", texts...)
+		return f.copy(f.opened(arguments[0]), arguments[1])
 	case "delete":
-		t := arguments[0].Type()
-		return effect("Go.Delete<"+f.typeName(t.Underlying().(*types.Map).Key())+">", f.searched(arguments[0]), texts[1])
+		key := f.assignable(arguments[1], mapOf(arguments[0].t).Key())
+		return called(t, f.searched(f.opened(arguments[0]))+".Delete", key.text)
 	case "clear":
-		if isSlice(arguments[0].Type()) {
-			return effect("Go.Clear<"+f.elementName(arguments[0])+">", texts...)
+		if isEmptySlice(arguments[0].t) {
+			return called(t, sliceOperand(arguments[0])+".CopyFrom", "default")
 		}
-		return effect("Go.Clear", texts...)
+		return called(t, f.opened(arguments[0]).operand()+".Clear")
 	case "close":
-		return effect("Go.Close", texts...)
+		return called(t, arguments[0].operand()+".Close")
 	case "min", "max":
-		return extreme(name, result.Type(), texts).promptly()
+		return extreme(name, t, arguments)
 	case "complex":
-		return primary("%s", call("new "+f.typeName(result.Type()), texts...)).promptly()
+		return called(t, "new "+f.typeName(t), joined(arguments))
 	case "real":
-		return primary("%s.Real", f.operand(arguments[0])).promptly()
+		return primary(t, "%s.Real", arguments[0].operand())
 	case "imag":
-		return primary("%s.Imaginary", f.operand(arguments[0])).promptly()
+		return primary(t, "%s.Imaginary", arguments[0].operand())
 	case "print", "println":
 		for i, argument := range arguments {
-			texts[i] = f.boxed(argument.Type().Underlying(), texts[i])
+			arguments[i] = f.assignable(argument.as(argument.t.Underlying()), anyType)
+			if types.IsInterface(argument.t) {
+				arguments[i] = f.boxed(argument)
+			}
 		}
-		return effect("Go.P"+name[1:], texts...)
+		return called(t, "Go.P"+name[1:], joined(arguments))
 	case "panic":
-		return effect("throw Go.Panic", texts...)
-	case "recover":
-		return effect("Go.Recover", "recoverable")
-	case "ssa:deferstack":
-		return named("defers")
-	case "ssa:wrapnilchk":
-		receiver, _ := types.Unalias(elementOf(arguments[0].Type())).(*types.Named)
-		method, _ := constantString(arguments[2])
-		return primary("Go.Receiver(%s, %s, %s)", texts[0], quote(f.reflectName(receiver)), quote(method)).at(mayPanic)
+		return at(lambdaLevel, t, "throw Go.Panic(%s)", f.assignable(arguments[0], anyType).text)
 	}
-	return f.unsafeBuiltin(name, arguments, result)
+	return f.unsafeBuiltin(name, e, arguments)
 }
 
-func effect(function string, arguments ...string) *expression {
-	return primary("%s", call(function, arguments...)).at(hasEffect)
+func (f *function) make(t types.Type, sizes []ast.Expr) *expression {
+	var arguments []string
+	for _, size := range sizes {
+		arguments = append(arguments, f.offset(f.integer(size)))
+	}
+	switch {
+	case isEmptySlice(t):
+		return called(t, "GoEmptySlice.Make<"+f.elementName(t)+">", arguments...)
+	case isSlice(t):
+		return called(t, "Go.Make<"+f.elementName(t)+">", arguments...)
+	case mapOf(t) != nil:
+		return called(t, f.maker(t), append([]string{f.descriptor(t.Underlying())}, arguments...)...)
+	}
+	return called(t, f.maker(t), append(arguments, "0")[0])
 }
 
-func (f *function) length(name string, of ssa.Value) *expression {
+// maker is the constructor of a map or channel.
+func (c *conversion) maker(t types.Type) string {
+	return generic("new "+familyOf(t), c.typeNames(partsOf(t)))
+}
+
+func (f *function) length(name string, of ast.Expr) *expression {
+	t := f.typeOf(of)
+	if isPointer(t) {
+		t = elementOf(t)
+	}
+	if arrayOf(t) == nil {
+		return f.lengthOf(name, f.expression(of))
+	}
+	length := f.number(arrayOf(t).Len(), intType)
+	if _, isGeneric := f.info.TypeOf(of).(*types.TypeParam); !isGeneric && !f.callsOrReceives(of) {
+		return length
+	}
+	return called(intType, "Go.After", f.expression(of).exact(), length.exact())
+}
+
+func (f *function) lengthOf(name string, of *expression) *expression {
 	member := strings.ToUpper(name[:1]) + name[1:]
-	if isClass(of.Type()) {
-		return primary("Go.%s(%s)", member, f.text(of)).at(readsMemory)
+	switch {
+	case isPointer(of.t):
+		return f.number(arrayOf(elementOf(of.t)).Len(), intType)
+	case arrayOf(of.t) != nil:
+		return f.number(arrayOf(of.t).Len(), intType)
 	}
-	return primary("%s.%s", f.sliceOperand(of), member)
+	e := primary(intType, "%s.%s", sliceOperand(of), member)
+	e.repeatable = of.repeatable && !isClass(of.t)
+	return e
 }
 
-func (f *function) append(slice, more ssa.Value) *expression {
-	element, size := f.elementName(slice), sizeOf(elementOf(slice.Type()))
-	added := fmt.Sprintf("%s.Span<%s>()", f.operand(more), element)
-	if text, constant := constantString(more); constant {
-		added = bytesConstant(text)
-	} else if isString(more.Type()) {
-		added = f.operand(more) + ".Span"
-	} else if elements := f.use(more).elements; len(elements) == 1 {
-		return primary("Go.AppendOne<%s>(%s, %s, %d)", element, f.text(slice), elements[0], size)
-	} else if len(elements) > 1 {
-		added = "[" + list(elements) + "]"
+func (f *function) append(e *ast.CallExpr, slice *expression, more []*expression) *expression {
+	t, spreads := slice.t, e.Ellipsis.IsValid()
+	if len(more) == 0 {
+		return slice
 	}
-	return primary("Go.Append<%s>(%s, %s, %d)", element, f.text(slice), added, size)
+	if spreads && !isString(more[0].t) {
+		more[0] = f.opened(f.assignable(more[0], t))
+	}
+	if isEmptySlice(t) {
+		if !spreads {
+			more[0] = f.opened(f.gathered(t, more))
+		}
+		return called(t, sliceOperand(slice)+".Append", more[0].text)
+	}
+	var added string
+	switch {
+	case spreads && f.isConstant(e.Args[1]) && is[*ast.BasicLit](e.Args[1]):
+		added = bytesConstant(constant.StringVal(f.info.Types[e.Args[1]].Value))
+	case spreads:
+		added = more[0].operand() + ".Span"
+	case len(more) == 1:
+		return called(t, slice.operand()+".Append", joined([]*expression{f.assignable(more[0], elementOf(t))}))
+	default:
+		for i, value := range more {
+			more[i] = f.assignable(value, elementOf(t))
+		}
+		added = bracketed(more, "")
+	}
+	return called(t, slice.operand()+".AppendAll", added)
+}
+
+func (f *function) copy(to, from *expression) *expression {
+	if isString(from.t) {
+		return called(intType, "Go.Copy", to.exact(), call("Go.View", from.exact()))
+	}
+	if from = f.opened(f.assignable(from, to.t)); isEmptySlice(to.t) {
+		return called(intType, sliceOperand(to)+".CopyFrom", from.text)
+	}
+	return called(intType, "Go.Copy", to.exact(), from.exact())
 }
 
 // .NET's Min and Max treat NaN and negative zero as Go's do.
-func extreme(name string, t types.Type, values []string) *expression {
+func extreme(name string, t types.Type, values []*expression) *expression {
 	function := "Math.M" + name[1:]
 	if isString(t) {
 		function = "Go.M" + name[1:]
 	}
-	text := values[0]
+	result := values[0]
 	for _, value := range values[1:] {
-		text = call(function, text, value)
+		result = called(t, function, result.exact(), value.exact())
 	}
-	return &expression{text: text, primary: len(values) > 1}
+	return result
 }

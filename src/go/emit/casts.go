@@ -2,170 +2,154 @@ package emit
 
 import (
 	"fmt"
-	"go/token"
+	"go/ast"
 	"go/types"
-	"slices"
-	"strings"
-
-	"golang.org/x/tools/go/ssa"
 )
 
-// recast gives a struct the C# type of another with the same fields.
-func (f *function) recast(e *expression, from, to types.Type) *expression {
-	if f.typeName(from) == f.typeName(to) {
-		return e
-	}
-	return primary("Go.Cast<%s, %s>(%s)", f.typeName(from), f.typeName(to), e.text)
+// isStoredAlike reports whether a value can be assigned to a variable of another type as it is.
+func (f *function) isStoredAlike(from, to types.Type) bool {
+	return f.typeName(from) == f.typeName(to)
 }
 
-func (f *function) changeType(change *ssa.ChangeType) *expression {
-	from, to := change.X.Type(), change.Type()
+// assignable is Go's implicit conversion.
+func (f *function) assignable(value *expression, t types.Type) *expression {
+	var result *expression
+	switch {
+	case isNil(value):
+		result = f.zero(t)
+	case types.IsInterface(t) && !types.IsInterface(value.t):
+		result = f.asInterface(f.boxed(value), t)
+	case types.IsInterface(t):
+		result = f.asInterface(value, t)
+	case !f.isStoredAlike(value.t, t):
+		result = f.recast(value, t)
+	default:
+		return value.as(t)
+	}
+	result.lead = value.lead
+	return result
+}
+
+// recast gives a value another type that is laid out alike, as a struct with the same fields is.
+func (f *function) recast(value *expression, t types.Type) *expression {
+	from, to := value.t, t
 	if isPointer(from) {
 		from, to = elementOf(from), elementOf(to)
 	}
 	if fields := structOf(from); fields != nil && fields.NumFields() > maxCarrierFields && hasOwnStruct(from) != hasOwnStruct(to) {
-		return f.unsupported(change, fmt.Sprintf("a conversion between a declared and an unnamed struct of more than %d fields", maxCarrierFields))
+		return f.unsupported(f.statement, t, fmt.Sprintf("a conversion between a declared and an unnamed struct of more than %d fields", maxCarrierFields))
 	}
 	if overlapsMarkers(from) != overlapsMarkers(to) {
-		return f.unsupported(change, "a conversion between a declared and an unnamed struct of numbers with a blank field of size zero")
+		return f.unsupported(f.statement, t, "a conversion between a declared and an unnamed struct of numbers with a blank field of size zero")
 	}
-	return f.recast(f.same(change.X), change.X.Type(), change.Type())
+	switch {
+	case f.isStoredAlike(value.t, t):
+		return value.as(t)
+	case partsOf(t) != nil && !isFunction(t):
+		return withArguments(value, t, f.typeArgumentsOf(t))
+	}
+	return primary(t, "Go.Cast<%s, %s>(%s)", f.typeName(value.t), f.typeName(t), value.text)
 }
 
-func (f *function) convert(result *ssa.Convert, x ssa.Value) *expression {
-	from, to := x.Type(), result.Type()
-	switch {
-	case isUnsafePointer(from) || isUnsafePointer(to):
-		return f.convertUnsafely(result)
-	case isString(from) && !isString(to) || isString(to) && !isString(from):
-		if f.onlyLooksAt(result) {
-			return primary("Go.View(%s)", f.text(x)).at(readsMemory)
-		}
-		return f.convertText(x, to).promptly()
-	case f.typeName(from) == f.typeName(to):
-		return f.same(x)
-	case isFloat(from) && isInteger(to):
-		return f.truncate(x, to)
+// converted is an explicit conversion.
+func (f *function) converted(e *ast.CallExpr) *expression {
+	to, operand := f.typeOf(e), e.Args[0]
+	if f.isConstant(operand) && basicOf(to) != nil && !isUnsafePointer(to) {
+		return f.constant(operand, to).variable() // in a generic function
 	}
-	return f.cast(to, f.variable(x))
+	if f.isConstant(operand) && isSlice(to) && sizeOf(elementOf(to)) == 1 && is[*ast.BasicLit](operand) {
+		return called(to, "Go.Bytes", bytesConstant(stringValue(f.info.Types[operand].Value)))
+	}
+	value := f.expression(operand)
+	switch from := value.t; {
+	case isNil(value) || types.IsInterface(to):
+		return f.assignable(value, to).exactly()
+	case isUnsafePointer(from) || isUnsafePointer(to):
+		return f.convertUnsafely(e, value, to)
+	case f.convertsText(e):
+		return f.convertText(value, to, f.isConstant(operand))
+	case isSlice(from) && !isSlice(to):
+		return f.sliceToArray(value, to)
+	case basicOf(to) == nil:
+		return f.recast(value, to)
+	case f.typeName(from) == f.typeName(to):
+		return value.as(to)
+	case isFloat(from) && isInteger(to):
+		return f.truncate(value, to)
+	}
+	return f.cast(to, value.wide().variable())
+}
+
+func (f *function) sliceToArray(slice *expression, to types.Type) *expression {
+	if isPointer(to) {
+		return called(to, generic(slice.operand()+".ArrayPointer", f.typeArgumentsOf(to)), decimal(arrayOf(elementOf(to)).Len()))
+	}
+	if arrayOf(to).Len() == 0 {
+		return called(to, "Go.After", slice.exact(), f.zero(to).exact())
+	}
+	return f.dereference(f.sliceToArray(slice, types.NewPointer(to)))
 }
 
 // truncate follows Go on amd64, which goes through the narrowest signed type that holds the result.
-func (f *function) truncate(x ssa.Value, to types.Type) *expression {
+func (f *function) truncate(value *expression, to types.Type) *expression {
 	switch f.typeName(to) {
 	case "ulong":
-		return primary("Go.ToUint64(%s)", f.text(x))
+		return called(to, "Go.ToUint64", value.text)
 	case "long":
-		return primary("Go.ToInt64(%s)", f.text(x))
+		return called(to, "Go.ToInt64", value.text)
 	case "uint":
-		return compound("(uint)Go.ToInt64(%s)", f.text(x))
+		return f.cast(to, called(to, "Go.ToInt64", value.text))
 	}
-	return f.narrowed(to, primary("Go.ToInt32(%s)", f.text(x)))
+	return f.narrowed(called(to, "Go.ToInt32", value.text), false)
 }
 
-// onlyLooksAt reports whether string(bytes) is compared or looked up and then dropped, so that it needs no copy.
-func (f *function) onlyLooksAt(text *ssa.Convert) bool {
-	if !isSlice(text.X.Type()) || sizeOf(elementOf(text.X.Type())) != 1 || len(f.users[text]) != 1 {
-		return false
-	}
-	user, instructions := f.users[text][0], f.instructions[f.blockOf[text]]
-	for _, next := range instructions[slices.Index(instructions, ssa.Instruction(text))+1:] {
-		switch next := next.(type) {
-		case *ssa.BinOp:
-			if next == user {
-				return next.Op != token.ADD
-			}
-		case *ssa.Lookup:
-			return next == user
-		case *ssa.Convert, *ssa.Slice, *ssa.FieldAddr, *ssa.IndexAddr:
-		default:
-			if _, ok := isLoad(next); !ok {
-				return false
-			}
+func (f *function) convertsText(e *ast.CallExpr) bool {
+	from, to := f.typeOf(e.Args[0]), f.typeOf(e)
+	return isString(from) && isSlice(to) || isString(to) && !isString(from)
+}
+
+// lookedAt is an operand. If it is only compared or looked up, string(bytes) needs no copy.
+func (f *function) lookedAt(e ast.Expr, onlyLooks bool) *expression {
+	call, ok := ast.Unparen(e).(*ast.CallExpr)
+	if ok && onlyLooks && f.evaluated[call] == nil && f.info.Types[call.Fun].IsType() && isString(f.typeOf(call)) {
+		if from := f.typeOf(call.Args[0]); isSlice(from) && sizeOf(elementOf(from)) == 1 {
+			return called(f.typeOf(call), "Go.View", f.expression(call.Args[0]).exact())
 		}
 	}
-	return false
+	return f.expression(e)
 }
 
-func (f *function) convertText(x ssa.Value, to types.Type) *expression {
-	from := x.Type()
-	switch text, constant := constantString(x); {
+func (f *function) convertText(value *expression, to types.Type, isConstant bool) *expression {
+	switch from := value.t; {
 	case isInteger(from):
-		return primary("Go.FromRune(%s)", f.offset(x))
+		return called(to, "Go.FromRune", f.offset(value))
 	case isSlice(from) && sizeOf(elementOf(from)) == 1:
-		return primary("Go.FromBytes(%s)", f.text(x)).at(readsMemory)
+		return called(to, "Go.FromBytes", value.text)
 	case isSlice(from):
-		return primary("Go.FromRunes(%s)", f.text(x)).at(readsMemory)
+		return called(to, "Go.FromRunes", value.text)
 	case sizeOf(elementOf(to)) != 1:
-		return primary("Go.Runes(%s)", f.text(x))
-	case constant:
-		return primary("Go.Bytes(%s)", bytesConstant(text))
+		return called(to, "Go.Runes", value.text)
+	case isConstant:
+		return called(to, "Go.Bytes", value.operand()+".Span")
 	}
-	return primary("Go.Bytes(%s)", f.text(x))
+	return called(to, "Go.Bytes", value.exact())
 }
 
-// firstFieldDistance is how far a pointer moves between a struct and its first field, either way, or empty
-// for other types. Go gives the two one address, but the CLR may put another field first.
-func (c *conversion) firstFieldDistance(from, to types.Type) string {
-	if offsets := c.offsetsToFirst(from, to); offsets != nil {
-		return strings.Join(offsets, " + ")
+// zero is the zero value of a type.
+func (f *function) zero(t types.Type) *expression {
+	e := named(t, "default")
+	e.fresh, e.loose = true, call("default", f.typeName(t))
+	switch {
+	case isFunction(t):
+		e.text = "null"
+	case partsOf(t) != nil || isUnsafePointer(t) || types.IsInterface(t):
+		e.text = "nil"
+	case isString(t):
+		e.text = `""`
+	case hasInfo(t, types.IsBoolean):
+		e.text = "false"
+	case hasInfo(t, types.IsInteger|types.IsFloat):
+		e.text = "0"
 	}
-	if offsets := c.offsetsToFirst(to, from); offsets != nil {
-		return "-" + strings.Join(offsets, " - ")
-	}
-	return ""
-}
-
-func (c *conversion) offsetsToFirst(whole, part types.Type) []string {
-	var outers []types.Type
-	for !types.Identical(whole, part) {
-		if structOf(whole) == nil || structOf(whole).NumFields() == 0 {
-			return nil
-		}
-		outers, whole = append(outers, whole), structOf(whole).Field(0).Type()
-	}
-	var offsets []string
-	for _, outer := range outers {
-		offsets = append(offsets, c.descriptor(outer)+".FieldOffsets[0]")
-	}
-	return offsets
-}
-
-// canView reports whether a variable of one type can be read as another, with the meaning that it has in Go.
-func (c *conversion) canView(actual, view types.Type) bool {
-	return liesAsInGo(actual) && liesAsInGo(view) || isSlice(actual) && isString(view) ||
-		c.startsWith(actual, view) || c.startsWith(view, actual)
-}
-
-// startsWith reports whether whole is laid out as part, or has it first where the CLR has no choice of order.
-func (c *conversion) startsWith(whole, part types.Type) bool {
-	if c.layout(whole) == c.layout(part) {
-		return true
-	}
-	if array := arrayOf(whole); array != nil {
-		other := arrayOf(part)
-		return c.startsWith(array.Elem(), part) || other != nil && c.layout(array.Elem()) == c.layout(other.Elem())
-	}
-	fields := structOf(whole)
-	return fields != nil && fields.NumFields() == 1 && c.startsWith(fields.Field(0).Type(), part)
-}
-
-func (c *conversion) layout(t types.Type) string {
-	if array := arrayOf(t); array != nil {
-		return fmt.Sprintf("[%d]%s", array.Len(), c.layout(array.Elem()))
-	}
-	if fields := structOf(t); fields != nil {
-		var parts []string
-		if overlapsMarkers(t) {
-			parts = append(parts, "explicit")
-		}
-		for field := range fields.Fields() {
-			parts = append(parts, c.layout(field.Type()))
-		}
-		return call("", parts...)
-	}
-	if hasInfo(t, types.IsInteger|types.IsFloat|types.IsBoolean) {
-		return fmt.Sprint(sizeOf(t))
-	}
-	return c.typeName(t)
+	return e
 }

@@ -1,137 +1,150 @@
 package emit
 
 import (
+	"go/ast"
 	"go/constant"
 	"go/token"
 	"go/types"
 	"math"
-	"strconv"
-	"unicode/utf8"
-
-	"golang.org/x/tools/go/ssa"
+	"regexp"
+	"strings"
 )
 
-// bytesConstant is a ReadOnlySpan over the assembly's data.
-func bytesConstant(text string) string {
-	if utf8.ValidString(text) {
-		return quote(text) + "u8"
+// constantType is the C# type of a named constant, or empty if it has none.
+func (c *conversion) constantType(object *types.Const) string {
+	basic, value := object.Type().Underlying().(*types.Basic), object.Val()
+	switch {
+	case value.Kind() == constant.Unknown || basic.Info()&types.IsComplex != 0:
+		return ""
+	case basic.Info()&types.IsString != 0 && fitsLiteral(constant.StringVal(value)):
+		return "string"
+	case basic.Kind() == types.UntypedInt || basic.Kind() == types.UntypedRune:
+		return firstFitting(value, "int", "long", "ulong")
+	case basic.Kind() == types.UntypedFloat:
+		if rounded, _ := constant.Float64Val(value); math.IsInf(rounded, 0) {
+			return ""
+		}
 	}
-	bytes := make([]string, len(text))
-	for i := range bytes {
-		bytes[i] = strconv.Itoa(int(text[i]))
-	}
-	return "[" + list(bytes) + "]"
+	return c.typeName(basic)
 }
 
-func stringConstant(text string) string {
-	if text == "" {
-		return "default(GoString)"
+// declareConstant gives a constant's declaration, without modifiers, or a comment if C# cannot have it.
+func (f *function) declareConstant(spec *ast.ValueSpec, index int, name func() string) (text string, declared bool) {
+	object := f.info.Defs[spec.Names[index]].(*types.Const)
+	clr := f.constantType(object)
+	if clr == "" || clr == "GoString" && !isGlobal(object) {
+		return "// const " + object.Name() + " = " + printable(object.Val().String()), false
 	}
-	return call("Go.Str", bytesConstant(text))
+	t := object.Type()
+	for _, kind := range []types.BasicKind{types.Int32, types.Int64, types.Uint64} {
+		if basicNames[kind] == clr {
+			t = types.Typ[kind]
+		}
+	}
+	value := f.literalOf(object.Val(), t)
+	if index < len(spec.Values) && f.info.Types[spec.Values[index]].Value != nil && !mentionsIota(f.info, spec.Values[index]) {
+		if spelled := f.spelledAs(spec.Values[index], t); spelled != nil && spelled.constant {
+			value = spelled
+		}
+	}
+	if clr == "GoString" {
+		return "static GoString " + name() + " => " + value.text + ";", true
+	}
+	return "const " + clr + " " + name() + " = " + value.text + ";", true
 }
 
-// constantString is the text of a string constant. go/ssa leaves the conversion of a rune constant undone.
-func constantString(value ssa.Value) (string, bool) {
-	c, ok := value.(*ssa.Const)
-	if !ok || !isString(c.Type()) {
-		return "", false
-	}
-	if c.Value.Kind() == constant.String {
-		return constant.StringVal(c.Value), true
-	}
-	code, exact := constant.Int64Val(c.Value)
-	if !exact || code != int64(rune(code)) {
-		code = utf8.RuneError
-	}
-	return string(rune(code)), true
+// The checker keeps one value for such an expression, though each constant that repeats it has its own.
+func mentionsIota(info *types.Info, e ast.Expr) bool {
+	return frameHas(e, func(node ast.Node) bool {
+		name, ok := node.(*ast.Ident)
+		return ok && info.Uses[name] == types.Universe.Lookup("iota")
+	})
 }
 
-func (c *conversion) constant(value *ssa.Const) *expression {
-	e := &expression{repeatable: true, primary: true}
-	basic := basicOf(value.Type())
-	if text, ok := constantString(value); ok {
-		e.text = stringConstant(text)
-	} else if value.Value == nil {
-		e.text = call("default", c.typeName(value.Type()))
-	} else if basic.Info()&types.IsComplex != 0 {
+func (f *function) declareConstants(spec *ast.ValueSpec) {
+	for i, name := range spec.Names {
+		if name.Name == "_" {
+			continue
+		}
+		text, _ := f.declareConstant(spec, i, func() string {
+			f.locals[f.info.Defs[name]] = named(nil, f.newName(name.Name))
+			return f.locals[f.info.Defs[name]].text
+		})
+		f.write(name.Pos(), "%s", text)
+	}
+}
+
+// constant is a constant expression as a value of type t.
+func (f *function) constant(e ast.Expr, t types.Type) *expression {
+	if types.IsInterface(t) {
+		t = f.typeOf(e)
+	}
+	if spelled := f.spelledAs(e, t); spelled != nil {
+		return spelled
+	}
+	return f.literalOf(f.info.Types[e].Value, t)
+}
+
+func (f *function) number(n int64, t types.Type) *expression {
+	return f.literalOf(constant.MakeInt64(n), t)
+}
+
+func (f *function) one(t types.Type) *expression { return f.number(1, t) }
+
+func (f *function) literalOf(value constant.Value, t types.Type) *expression {
+	basic := basicOf(t)
+	switch {
+	case isString(t) && fitsLiteral(stringValue(value)):
+		return f.fitted(spelling{primary(t, "%s", quote(stringValue(value))), "string"}, t)
+	case isString(t):
+		return named(t, stringConstant(stringValue(value)))
+	case isUnsafePointer(t):
+		return named(t, call("GoAddress.ToPointer", numberLiteral(value, types.Typ[types.Uintptr])))
+	case basic.Info()&types.IsComplex != 0:
 		part := types.Typ[types.Float64]
 		if basic.Kind() == types.Complex64 {
 			part = types.Typ[types.Float32]
 		}
-		e.text = call("new "+c.typeName(basic), number(constant.Real(value.Value), part), number(constant.Imag(value.Value), part))
-	} else if isUnsafePointer(basic) {
-		e.text = call("GoAddress.ToPointer", number(value.Value, types.Typ[types.Uintptr]))
-	} else {
-		e.numbers = []string{number(value.Value, basic)}
-		e.text = typedNumber(e.numbers[0], c.typeName(basic))
-		e.primary = e.text[0] != '-' && e.text[0] != '('
+		return named(t, call("new "+f.typeName(basic), numberLiteral(constant.Real(value), part), numberLiteral(constant.Imag(value), part)))
+	}
+	text, clr := numberLiteral(value, basic), f.typeName(basic)
+	if isInteger(t) {
+		magnitude := constant.MakeFromLiteral(strings.TrimPrefix(text, "-"), token.INT, 0)
+		if clr = firstFitting(magnitude, "int", "uint", "long", "ulong"); text[0] == '-' && clr != "int" {
+			clr = firstFitting(constant.UnaryOp(token.SUB, magnitude, 0), "int", "long")
+		}
+	}
+	literal := primary(t, "%s", text)
+	if text[0] == '-' {
+		literal.level = unaryLevel
+	}
+	return f.fitted(spelling{literal, clr}, t)
+}
+
+var plainInteger = regexp.MustCompile(`^-?[0-9][0-9a-fA-FxX_]*$`)
+
+// fitted makes a constant of one C# type usable as a Go value of type t, which holds it.
+func (f *function) fitted(s spelling, t types.Type) *expression {
+	e, wanted := s.as(t), f.typeName(t)
+	e.constant, e.repeatable = s.clr != "GoString", true
+	switch converts := map[string]string{"char": "ushort int uint long ulong", "uint": "long ulong", "long": "ulong"}[s.clr]; {
+	case s.clr == wanted:
+	case s.clr == "string":
+		e.loose = call("Go.Str", e.text)
+	case s.clr == "int" || strings.Contains(" "+converts+" ", " "+wanted+" "):
+		e.loose = f.cast(t, e).text
+		if plainInteger.MatchString(e.text) && isInteger(t) && sizeOf(t) >= 4 {
+			e.loose = typedNumber(e.text, wanted)
+		}
+	default:
+		narrow := f.cast(t, e)
+		if narrow.constant = true; s.clr == "char" && isInteger(t) {
+			narrow.widened = e
+		}
+		e = narrow
+	}
+	if !isString(t) {
+		e.numbers = []string{e.text}
 	}
 	return e
-}
-
-// typedNumber gives a literal exactly its C# type.
-func typedNumber(literal, typeName string) string {
-	switch typeName {
-	case "long":
-		return literal + "L"
-	case "ulong":
-		return literal + "UL"
-	case "uint":
-		return literal + "U"
-	case "byte", "sbyte", "short", "ushort":
-		return "(" + typeName + ")" + literal
-	}
-	return literal
-}
-
-// number writes a boolean, integer or float. In an instance of a generic
-// function the value can still be of another kind, or too wide for the type.
-func number(value constant.Value, t *types.Basic) string {
-	switch {
-	case t.Info()&types.IsBoolean != 0:
-		return value.String()
-	case t.Kind() == types.Float32:
-		f, _ := constant.Float32Val(constant.Real(value))
-		return floatLiteral(float64(f), 32, "float", "F")
-	case t.Kind() == types.Float64:
-		f, _ := constant.Float64Val(constant.Real(value))
-		return floatLiteral(f, 64, "double", "D")
-	}
-	unused := 64 - 8*sizeOf(t)
-	bits := integerBits(value) << unused
-	if isUnsigned(t) {
-		return strconv.FormatUint(bits>>unused, 10)
-	}
-	return strconv.FormatInt(int64(bits)>>unused, 10)
-}
-
-func integerBits(value constant.Value) uint64 {
-	whole := constant.ToInt(value)
-	if whole.Kind() != constant.Int {
-		f, _ := constant.Float64Val(constant.Real(value))
-		return uint64(int64(f))
-	}
-	bits, _ := constant.Uint64Val(constant.BinaryOp(whole, token.AND, constant.MakeUint64(math.MaxUint64)))
-	return bits
-}
-
-func floatLiteral(f float64, bits int, typeName, suffix string) string {
-	switch {
-	case math.IsInf(f, 1):
-		return typeName + ".PositiveInfinity"
-	case math.IsInf(f, -1):
-		return typeName + ".NegativeInfinity"
-	case f == 0:
-		return "0" + suffix // a constant is never negative zero
-	}
-	return strconv.FormatFloat(f, 'g', -1, bits) + suffix
-}
-
-// constantInteger is the value of an integer constant, as bits.
-func constantInteger(value ssa.Value) (uint64, bool) {
-	c, ok := value.(*ssa.Const)
-	if !ok || !isInteger(c.Type()) {
-		return 0, false
-	}
-	return integerBits(c.Value), true
 }

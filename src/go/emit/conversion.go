@@ -2,13 +2,14 @@ package emit
 
 import (
 	"fmt"
+	"go/ast"
 	"go/token"
 	"go/types"
 	"maps"
 	"slices"
 	"strings"
 
-	"golang.org/x/tools/go/ssa"
+	"golang.org/x/tools/go/types/typeutil"
 
 	"heddle/source"
 )
@@ -25,32 +26,34 @@ const (
 type conversion struct {
 	purpose purpose
 	fset    *token.FileSet
-	prog    *ssa.Program
 	own     []*source.Package
 	sources map[*types.Package]*source.Package
-	infos   map[*types.Package]*types.Info // of the syntax that go/ssa was given
 	output  Output
 
-	// What no one source file holds goes into the info file: more of each
-	// package's class, and three classes that are private to the conversion.
-	info                  strings.Builder
-	types, calls, shared  *privateClass
-	backlog               []func()
-	initializers          map[*types.Initializer]*types.Func
-	syntheticNames        map[*types.Func]string
-	localTypeOwners       map[*types.TypeName]*ssa.Function
-	instanceBeingWritten  *ssa.Function
-	typeNames, identities map[types.Type]string
-	lazy                  map[types.Object]*lazyVariable
-	initialLoads          map[*ssa.UnOp]bool
-	readsStack            map[*ssa.Function]bool
-	startup               []string // statements that run before any package is initialised
+	// What no one source file holds goes into the info file: more of each package's
+	// class, three classes that are private to the conversion, and the table of lines.
+	infoText             strings.Builder
+	types, calls, shared *privateClass
+	lineTable            lineTable
+	backlog              []func()
+	startup              []string // statements that run before any package is initialised
+
+	traits
+	instances           *types.Context
+	methodSets          typeutil.MethodSetCache
+	localTypes          map[*types.Named]localType
+	spelled, identities map[types.Type]string
+	untyped             map[types.Type]bool
+	structs             map[*source.Package]*structIndex
+	genericUses         map[*source.Package]map[types.Object]bool
+	lazy                map[types.Object]*lazyVariable
+	initialReads        map[*ast.Ident]bool
 }
 
 // A privateClass holds members that are made on demand, once for each key.
 type privateClass struct {
 	name    string
-	text    strings.Builder
+	lines   []string
 	members map[string]string
 	taken   map[string]bool
 }
@@ -65,6 +68,10 @@ func (p *privateClass) member(key, hint string) (qualified, fresh string) {
 	return p.name + "." + name, fresh
 }
 
+func (p *privateClass) add(format string, arguments ...any) {
+	p.lines = append(p.lines, fmt.Sprintf(format, arguments...))
+}
+
 func convert(purpose purpose, own []*source.Package, finish func(*conversion)) (output Output) {
 	defer func() {
 		if fault := recover(); fault != nil {
@@ -72,11 +79,17 @@ func convert(purpose purpose, own []*source.Package, finish func(*conversion)) (
 		}
 	}()
 	c := newConversion(purpose, own)
-	c.buildSSA()
+	for _, pkg := range own {
+		c.sources[pkg.Types] = pkg
+	}
+	for _, pkg := range own {
+		c.addImports(pkg)
+	}
 	if !c.classNamesDiffer() {
 		return c.output
 	}
 	for _, pkg := range own {
+		c.nameTypeParameters(pkg)
 		c.findLazyVariables(pkg)
 		for _, file := range pkg.Files {
 			if c.converts(pkg, file) {
@@ -87,36 +100,46 @@ func convert(purpose purpose, own []*source.Package, finish func(*conversion)) (
 	}
 	finish(c)
 	c.writeInfoFile()
+	if slices.ContainsFunc(c.output.Diagnostics, func(d source.Diagnostic) bool { return d.Category == source.CSBuild }) {
+		c.output.Files = nil // they could not be compiled with it
+	}
 	return c.output
 }
 
 func newConversion(purpose purpose, own []*source.Package) *conversion {
+	c := &conversion{
+		purpose: purpose, fset: own[0].Fset, own: own,
+		sources: map[*types.Package]*source.Package{},
+		output:  Output{Files: map[string][]byte{}},
+		traits: traits{
+			bodies:     map[*types.Package]map[*types.Func]*ast.FuncDecl{},
+			readsStack: map[*types.Func]bool{}, asksForLine: map[*types.Func]bool{}, computes: map[*types.Func]bool{},
+		},
+		instances:    types.NewContext(),
+		localTypes:   map[*types.Named]localType{},
+		spelled:      map[types.Type]string{},
+		untyped:      map[types.Type]bool{},
+		structs:      map[*source.Package]*structIndex{},
+		genericUses:  map[*source.Package]map[types.Object]bool{},
+		identities:   map[types.Type]string{},
+		lazy:         map[types.Object]*lazyVariable{},
+		initialReads: map[*ast.Ident]bool{},
+	}
 	private := func(name string) *privateClass {
-		if purpose == tests {
-			name = "Test" + name
-		}
-		return &privateClass{name: "Go" + name, members: map[string]string{}, taken: map[string]bool{}}
+		return &privateClass{name: c.privateName(name), members: map[string]string{}, taken: map[string]bool{}}
 	}
-	return &conversion{
-		purpose:         purpose,
-		fset:            own[0].Fset,
-		own:             own,
-		sources:         map[*types.Package]*source.Package{},
-		infos:           map[*types.Package]*types.Info{},
-		output:          Output{Files: map[string][]byte{}},
-		types:           private("Types"),
-		calls:           private("Calls"),
-		shared:          private("Shared"),
-		initializers:    map[*types.Initializer]*types.Func{},
-		syntheticNames:  map[*types.Func]string{},
-		localTypeOwners: map[*types.TypeName]*ssa.Function{},
-		typeNames:       map[types.Type]string{},
-		identities:      map[types.Type]string{},
-		lazy:            map[types.Object]*lazyVariable{},
-		initialLoads:    map[*ssa.UnOp]bool{},
-		readsStack:      map[*ssa.Function]bool{},
-	}
+	c.types, c.calls, c.shared = private("Types"), private("Calls"), private("Shared")
+	return c
 }
+
+func (c *conversion) privateName(name string) string {
+	if c.purpose == tests {
+		return "GoTest" + name
+	}
+	return "Go" + name
+}
+
+func (c *conversion) isOwn(pkg *types.Package) bool { return slices.Contains(c.own, c.sources[pkg]) }
 
 // extendsLibrary reports whether pkg's production files have been converted already.
 func (c *conversion) extendsLibrary(pkg *source.Package) bool {
@@ -127,29 +150,10 @@ func (c *conversion) converts(pkg *source.Package, file *source.File) bool {
 	return file.IsTest || !c.extendsLibrary(pkg)
 }
 
-func (c *conversion) buildSSA() {
-	c.prog = ssa.NewProgram(c.fset, ssa.NaiveForm|ssa.InstantiateGenerics|ssa.BareInits|ssa.BuildSerially)
-	var built []*ssa.Package
-	for _, pkg := range c.own {
-		files, info := withOrderedIndexing(c.withInitializerFunctions(pkg))
-		c.sources[pkg.Types], c.infos[pkg.Types] = pkg, info
-		built = append(built, c.prog.CreatePackage(pkg.Types, files, info, false))
-	}
-	for _, pkg := range c.own {
-		c.addImports(pkg)
-	}
-	for _, pkg := range built {
-		pkg.Build()
-	}
-}
-
 func (c *conversion) addImports(pkg *source.Package) {
 	for _, imported := range pkg.Imports {
 		if c.sources[imported.Types] == nil {
 			c.sources[imported.Types] = imported
-			files, info := withOrderedIndexing(syntaxOf(imported), imported.Info)
-			c.infos[imported.Types] = info
-			c.prog.CreatePackage(imported.Types, files, info, false)
 			c.addImports(imported)
 		}
 	}
@@ -181,26 +185,14 @@ func (c *conversion) writeInfoFile() {
 		c.backlog[i]()
 	}
 	for _, class := range []*privateClass{c.types, c.calls, c.shared} {
-		fmt.Fprintf(&c.info, "\ninternal static unsafe class %s\n{\n%s}\n", class.name, class.text.String())
+		fmt.Fprintf(&c.infoText, "\ninternal static unsafe class %s\n%s\n", class.name, braces(class.lines, token.NoPos))
 	}
 	name := "package_info.cs"
 	if c.purpose == tests {
 		name = "package_test_info.cs"
 	}
-	c.addFile(name, c.own[0].Types.Path(), c.info.String())
-}
-
-func (c *conversion) addFile(name, origin, text string) {
-	if c.output.Files[name] != nil || strings.HasSuffix(name, "_impl.cs") {
-		c.diagnose(source.UnsupportedLanguage, token.NoPos, "", "the name "+name+" is taken; rename the Go file that converts to it")
-	}
-	const heading = "// <auto-generated> by heddle from %s </auto-generated>\n#pragma warning disable\n" +
-		"using System;\nusing System.Runtime.CompilerServices;\n\nnamespace go;\n%s"
-	c.output.Files[name] = fmt.Appendf(nil, heading, origin, text)
-}
-
-func classText(pkg *types.Package, members string) string {
-	return fmt.Sprintf("\npublic static unsafe partial class %s\n{\n%s}\n", className(pkg), members)
+	c.addFile(name, c.own[0].Types.Path(), "", &vocabulary{}, inFull(c.infoText.String()))
+	c.output.Files[name] = append(c.output.Files[name], c.lineTable.class(c.privateName("Lines"))...)
 }
 
 func (c *conversion) position(pos token.Pos) token.Position {

@@ -1,161 +1,205 @@
 package emit
 
 import (
-	"fmt"
 	"go/ast"
+	"go/token"
 	"go/types"
+	"maps"
 	"strings"
 
 	"heddle/source"
 )
 
-func syntaxOf(pkg *source.Package) []*ast.File {
-	files := make([]*ast.File, len(pkg.Files))
-	for i, file := range pkg.Files {
-		files[i] = file.Syntax
-	}
-	return files
+// A fileWriter writes x.cs: the declarations of x.go, in its order.
+type fileWriter struct {
+	*function // for what stands outside functions
+	*vocabulary
+	file         *source.File
+	initializers map[types.Object]*types.Initializer
+	classes      string // those that are finished: each run of methods has a part of the extensions' class
+	methodNames  map[string]bool
 }
 
-// writeFile writes x.cs: the variables, structs and functions of x.go, in its order.
 func (c *conversion) writeFile(pkg *source.Package, file *source.File) {
-	var out strings.Builder
-	initializers := map[types.Object]*types.Func{}
+	w := &fileWriter{function: c.newFunction(pkg, ""), vocabulary: vocabularyOf(pkg, file), file: file, initializers: map[types.Object]*types.Initializer{}}
+	w.commentary = commentaryOf(file.Syntax, file.Syntax.FileStart, file.Syntax.FileEnd)
+	w.methodNames = c.hiddenInMembers(pkg)
 	for _, initializer := range pkg.Info.InitOrder {
-		initializers[initializer.Lhs[0]] = c.initializers[initializer]
+		w.initializers[initializer.Lhs[0]] = initializer
 	}
+	preamble := w.capture(func() { w.writeCommentsBefore(file.Syntax.Package) })
 	for _, decl := range file.Syntax.Decls {
-		if decl, ok := decl.(*ast.FuncDecl); ok {
-			c.writeFuncDecl(&out, pkg, file, decl)
-		}
-		for _, object := range declaredBy(pkg, decl) {
-			c.writeObject(&out, file, object)
-			if initializer := initializers[object]; initializer != nil {
-				c.writeFunction(&out, c.prog.FuncValue(initializer), pkg.Types)
-			}
+		switch decl := decl.(type) {
+		case *ast.FuncDecl:
+			w.writeFunction(decl)
+		case *ast.GenDecl:
+			w.enterClass(false)
+			w.writeGroup(decl)
 		}
 	}
-	c.addFile(strings.TrimSuffix(file.Name, ".go")+".cs", file.Name, classText(pkg.Types, out.String()))
+	w.writeCommentsBefore(file.Syntax.FileEnd)
+	w.endClass()
+	c.addFile(strings.TrimSuffix(file.Name, ".go")+".cs", file.Name, strings.Join(append(preamble, ""), "\n"), w.vocabulary, w.classes)
 }
 
-// declaredBy lists the variables and types of a declaration.
-func declaredBy(pkg *source.Package, decl ast.Decl) (objects []types.Object) {
-	group, ok := decl.(*ast.GenDecl)
-	if !ok {
-		return nil
+func (w *fileWriter) endClass() {
+	name := className(w.pkg.Types)
+	if w.inMembers {
+		name = w.membersClass(w.pkg.Types)
+	}
+	w.classes += w.vocabulary.spell(classText("", name, w.lines), nil)
+	w.lines = nil
+}
+
+// enterClass goes on in the extensions' class, or in the package's.
+func (w *fileWriter) enterClass(members bool) {
+	if members != w.inMembers && w.lines != nil {
+		w.endClass()
+	}
+	w.inMembers, w.hasMembers = members, w.hasMembers || members
+}
+
+// add adds the C# of a function that f wrote.
+func (w *fileWriter) add(f *function, text string) {
+	if w.inMembers {
+		maps.Copy(f.hidden, w.methodNames)
+	}
+	w.lines = append(w.lines, w.vocabulary.spell(text, f.hidden))
+}
+
+func fileAt(pkg *source.Package, pos token.Pos) *source.File {
+	for _, file := range pkg.Files {
+		if file.Syntax.FileStart <= pos && pos <= file.Syntax.FileEnd {
+			return file
+		}
+	}
+	panic("no file holds this position")
+}
+
+// within starts a function that goes on with the file's comments.
+func (w *fileWriter) within(goName string) *function {
+	f := w.newFunction(w.pkg, goName)
+	f.commentary = w.commentary
+	return f
+}
+
+func (w *fileWriter) writeGroup(group *ast.GenDecl) {
+	if group.Lparen.IsValid() && group.Tok != token.IMPORT {
+		w.writeDocumentation(nil, group.Pos())
 	}
 	for _, spec := range group.Specs {
+		doc, pos := group.Doc, group.Pos()
 		switch spec := spec.(type) {
 		case *ast.TypeSpec:
-			objects = append(objects, pkg.Info.Defs[spec.Name])
+			if group.Lparen.IsValid() {
+				doc, pos = spec.Doc, spec.Pos()
+			}
+			w.writeType(doc, pos, spec)
 		case *ast.ValueSpec:
-			for _, name := range spec.Names {
-				objects = append(objects, pkg.Info.Defs[name])
+			if group.Lparen.IsValid() {
+				doc, pos = spec.Doc, spec.Pos()
+			}
+			w.writeValues(doc, pos, spec)
+		}
+	}
+}
+
+func (w *fileWriter) writeValues(doc *ast.CommentGroup, pos token.Pos, spec *ast.ValueSpec) {
+	w.writeDocumentation(doc, pos)
+	for i, name := range spec.Names {
+		switch object := w.info.Defs[name].(type) {
+		case *types.Const:
+			if name.Name == "_" {
+				continue
+			}
+			text, declared := w.declareConstant(spec, i, func() string { return memberName(object) })
+			if declared {
+				text = w.accessOf(object) + " " + text
+			}
+			w.write(name.Pos(), "%s", text)
+		case *types.Var:
+			if name.Name != "_" {
+				w.writeVariable(object)
+			}
+			if initializer := w.initializers[object]; initializer != nil {
+				f := w.within("init")
+				w.add(f, f.initializer(initializer))
 			}
 		}
 	}
-	return objects
+	w.writeCommentAfter(spec.End())
 }
 
-func (c *conversion) writeObject(out *strings.Builder, file *source.File, object types.Object) {
+func (w *fileWriter) writeType(doc *ast.CommentGroup, pos token.Pos, spec *ast.TypeSpec) {
+	object := w.info.Defs[spec.Name]
+	switch defines := object != nil && spec.Name.Name != "_" && !spec.Assign.IsValid(); {
+	case defines && hasOwnStruct(object.Type()):
+		w.writeDocumentation(doc, pos)
+		w.writeStruct(object.Type(), spec)
+	case defines && hasOwnInterface(object.Type()):
+		w.writeDocumentation(doc, pos)
+		w.writeInterface(spec, object.Type())
+	default:
+		w.writeDocumentation(nil, pos)
+		w.lines = append(w.lines, w.quoted(pos, "type ", spec))
+	}
+	w.writeCommentAfter(spec.End())
+}
+
+func (w *fileWriter) writeFunction(decl *ast.FuncDecl) {
+	object := w.info.Defs[decl.Name].(*types.Func)
 	if object.Name() == "_" {
 		return
 	}
-	switch object := object.(type) {
-	case *types.Var:
-		c.writeVariable(out, file, object)
-	case *types.TypeName:
-		if named, ok := object.Type().(*types.Named); ok && !object.IsAlias() && hasOwnStruct(named) {
-			c.writeStruct(out, named)
-		}
-	}
-}
-
-const interop = "global::System.Runtime.InteropServices."
-
-func (c *conversion) writeStruct(out *strings.Builder, named *types.Named) {
-	var parameters []string
-	for _, index := range storedParameters(named) {
-		parameters = append(parameters, c.typeName(named.TypeParams().At(index)))
-	}
-	explicit := overlapsMarkers(named)
-	if explicit {
-		fmt.Fprintf(out, "\n    [%sStructLayout(%[1]sLayoutKind.Explicit)]", interop)
-	}
-	fmt.Fprintf(out, "\n    public struct %s\n    {\n", generic(memberName(named.Obj()), parameters))
-	fields := structOf(named)
-	for i := range fields.NumFields() {
-		fieldType := fields.Field(i).Type()
-		if explicit {
-			fmt.Fprintf(out, "        [%sFieldOffset(%d)]\n", interop, partOffset(named, i))
-		}
-		fmt.Fprintf(out, "        public %s %s; // %s\n", c.typeName(fieldType), fieldName(named, i), goText(fieldType, named.Obj().Pkg()))
-	}
-	out.WriteString("    }\n")
-}
-
-func (c *conversion) writeFuncDecl(out *strings.Builder, pkg *source.Package, file *source.File, decl *ast.FuncDecl) {
-	object := pkg.Info.Defs[decl.Name].(*types.Func)
-	if object.Name() == "_" || object.Signature().TypeParams().Len()+object.Signature().RecvTypeParams().Len() > 0 {
+	w.enterClass(isExtension(object) && !w.isExternal(object))
+	signature := "func " + w.goFunctionName(object) + strings.TrimPrefix(goText(object.Type(), w.pkg.Types), "func")
+	if typeParametersOf(object) != nil {
+		w.writeDocumentation(nil, decl.Pos())
+		w.write(decl.Pos(), "// %s\n// is generic. Each assembly that uses it has its copies in package_info.cs, as GoShared.%s...",
+			strings.Replace(signature, "[...][", "[", 1), copyPrefix(object))
+		w.takeBefore(decl.End())
+		w.writeCommentAfter(decl.End())
 		return
 	}
-	fn := c.prog.FuncValue(object)
-	fmt.Fprintf(out, "\n    // func %s%s", c.goFunctionName(fn), strings.TrimPrefix(goText(object.Type(), pkg.Types), "func"))
-	if c.isExternal(fn) {
-		c.writeExternal(out, pkg, file, fn)
-	} else {
-		c.writeFunction(out, fn, pkg.Types)
+	w.writeDocumentation(decl.Doc, decl.Pos())
+	if w.hidesPart(object.Type()) || w.hidesPart(receiverType(object)) {
+		w.write(decl.Pos(), "// %s", signature)
 	}
+	switch f := w.within(w.goFunctionName(object)); {
+	case w.isExternal(object):
+		w.add(f, f.external(w.file, decl, object))
+		if isExtension(object) {
+			w.enterClass(true)
+			f = w.within(f.goName)
+			w.add(f, f.externalExtension(object))
+		}
+	case isExtension(object):
+		w.add(f, f.method("public", methodName(object), decl, object.Signature()))
+	default:
+		w.add(f, f.method(w.accessOf(object), w.declaredName(object), decl, object.Signature()))
+	}
+	w.writeCommentAfter(decl.End())
 }
 
-// goText spells a type for a comment.
+// writeCopy writes a generic function for one list of type arguments.
+func (c *conversion) writeCopy(name string, object *types.Func, arguments []types.Type) {
+	pkg, decl := c.sources[object.Pkg()], c.declarationOf(object)
+	f := c.newFunction(pkg, c.goFunctionName(object))
+	f.substitution = c.newSubstitution(object, decl, arguments)
+	f.commentary = commentaryOf(fileAt(pkg, decl.Pos()).Syntax, decl.Pos(), decl.End())
+	spelled := make([]string, len(arguments))
+	for i, argument := range arguments {
+		spelled[i] = goText(argument, c.own[0].Types)
+	}
+	c.shared.add("\n// %s.%s, for %s\n%s", object.Pkg().Name(), f.goName, strings.Join(spelled, ", "), f.method("public", name, decl, object.Signature()))
+}
+
+// goText spells a type for a comment or a message.
 func goText(t types.Type, from *types.Package) string {
-	return types.TypeString(t, func(pkg *types.Package) string {
+	return printable(types.TypeString(t, func(pkg *types.Package) string {
 		if pkg == from {
 			return ""
 		}
 		return pkg.Name()
-	})
-}
-
-// writePackageInfo adds a package's descriptors and initialisation to the info file.
-func (c *conversion) writePackageInfo(pkg *source.Package) {
-	var out strings.Builder
-	for _, file := range pkg.Files {
-		for _, decl := range file.Syntax.Decls {
-			for _, object := range declaredBy(pkg, decl) {
-				if named := describedType(object); named == nil {
-					continue
-				} else if c.converts(pkg, file) {
-					fmt.Fprintf(&out, "    public static GoType %s => field ??= %s;\n", descriptorName(named), c.namedDescriptor(named))
-				} else if c.gainsMethodsInTests(pkg, named) {
-					c.startup = append(c.startup, c.descriptor(named)+c.methodTable(named))
-				}
-			}
-		}
-	}
-	c.writeInitialization(&out, pkg)
-	c.info.WriteString(classText(pkg.Types, out.String()))
-}
-
-// describedType is the type that object declares, if values can have it.
-func describedType(object types.Object) *types.Named {
-	name, ok := object.(*types.TypeName)
-	if !ok || name.IsAlias() || name.Name() == "_" {
-		return nil
-	}
-	named := name.Type().(*types.Named)
-	if constraint, ok := named.Underlying().(*types.Interface); named.TypeParams().Len() > 0 || ok && !constraint.IsMethodSet() {
-		return nil
-	}
-	return named
-}
-
-func (c *conversion) gainsMethodsInTests(pkg *source.Package, named *types.Named) bool {
-	for method := range c.prog.MethodSets.MethodSet(types.NewPointer(named)).Methods() {
-		if isInTestFile(pkg, method.Obj().Pos()) {
-			return true
-		}
-	}
-	return false
+	}))
 }

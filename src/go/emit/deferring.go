@@ -2,216 +2,195 @@ package emit
 
 import (
 	"fmt"
-	"maps"
+	"go/ast"
+	"go/token"
+	"go/types"
 	"slices"
 	"strings"
-
-	"golang.org/x/tools/go/ssa"
 )
 
-// An openDefer is a defer statement that runs at most once. Its operands wait in locals and its call
-// is written at each return, so that nothing is allocated unless the function panics.
-type openDefer struct {
-	statement *ssa.Defer
-	flag      string
-	operands  map[ssa.Value]*expression
-}
+// maxBoundArguments is how many the runtime's Go.Bind takes.
+const maxBoundArguments = 4
 
-// maxOpenCalls bounds the copies of deferred calls in one function.
-const maxOpenCalls = 48
-
-// findOpenDefers gives all of the function's defers in the order that they run, or nil if any needs a GoDefers.
-func (f *function) findOpenDefers() (open []*openDefer) {
-	returns, possible := 0, true
-	f.forEach(func(instruction ssa.Instruction) {
-		switch instruction := instruction.(type) {
-		case *ssa.RunDefers:
-			returns++
-		case *ssa.Defer:
-			_, builtin := instruction.Call.Value.(*ssa.Builtin)
-			possible = possible && !isInLoop(instruction.Block()) && (!builtin || instruction.Call.Value.Name() == "close")
-			open = append(open, &openDefer{statement: instruction})
-		case *ssa.Alloc:
-			possible = possible && !isDeferStack(elementOf(instruction.Type())) // the body of a range-over-func loop defers
+// needsDefers reports whether the function has a defer statement that a finally block cannot stand for.
+func (f *function) needsDefers() bool {
+	found, simple := 0, 0
+	walkFrame(f.body, func(node ast.Node) {
+		if s, ok := node.(*ast.DeferStmt); ok {
+			if found++; f.parents[s] == f.body && f.suitsFinally(s.Call) {
+				simple++
+			}
 		}
 	})
-	if !possible || returns*len(open) > maxOpenCalls {
-		return nil
-	}
-	return open
+	results := f.info.TypeOf(f.typeOfBody()).(*types.Signature).Results()
+	return found > 0 && (simple < found || frameHas(f.body, is[*ast.LabeledStmt]) || slices.ContainsFunc(slices.Collect(results.Variables()), f.isShared))
 }
 
-func isInLoop(start *ssa.BasicBlock) bool {
-	seen := map[*ssa.BasicBlock]bool{}
-	for next := slices.Clone(start.Succs); len(next) > 0 && !seen[start]; next = next[1:] {
-		if !seen[next[0]] {
-			seen[next[0]] = true
-			next = append(next, next[0].Succs...)
-		}
+// typeOfBody is the expression whose type is the signature of the function at hand.
+func (f *function) typeOfBody() ast.Expr {
+	if decl, ok := f.parents[f.body].(*ast.FuncDecl); ok {
+		return decl.Name
 	}
-	return seen[start]
+	return f.parents[f.body].(ast.Expr)
 }
 
-// keptOperands lists what a go or defer statement has to hold on to until its call.
-func keptOperands(common *ssa.CallCommon) (kept []ssa.Value) {
-	for _, operand := range append([]ssa.Value{common.Value}, common.Args...) {
-		switch operand.(type) {
-		case *ssa.Const, *ssa.Function, *ssa.Builtin:
-		default:
-			if !slices.Contains(kept, operand) {
-				kept = append(kept, operand)
-			}
-		}
+// suitsFinally reports whether a deferred call can neither recover, nor ask where it is called, nor start a panic of its own.
+func (f *function) suitsFinally(call *ast.CallExpr) bool {
+	if literal, ok := ast.Unparen(call.Fun).(*ast.FuncLit); ok {
+		return len(call.Args) == 0 && literal.Type.Results == nil && f.isQuiet(f.info, literal.Body) &&
+			!frameHas(literal.Body, is[*ast.ReturnStmt]) && !frameHas(literal.Body, is[*ast.LabeledStmt])
 	}
-	return kept
+	if f.builtinCalled(call) == "close" {
+		return !f.isInstrumented()
+	}
+	callee := staticCallee(f.info, call)
+	if callee != nil && callee.Pkg().Path() == "sync" && len(call.Args) == 0 {
+		return !f.isInstrumented()
+	}
+	decl, info := f.bodyOf(callee)
+	return decl != nil && f.isQuiet(info, decl.Body) && !(len(call.Args) == 1 && isTuple(f.typeOf(call.Args[0])))
 }
 
-// calledClosure is the function literal, with captured variables, that is called where it stands.
-func (f *function) calledClosure(common *ssa.CallCommon, operand ssa.Value) *ssa.Function {
-	if closure, ok := operand.(*ssa.MakeClosure); ok && operand == common.Value && len(f.users[operand]) == 1 && f.isAdjacent(closure) {
-		return closure.Fn.(*ssa.Function)
-	}
-	return nil
+func (f *function) isQuiet(info *types.Info, body *ast.BlockStmt) bool {
+	return !f.mayReadStack(info, body) && !frameHas(body, func(node ast.Node) bool {
+		call, calls := node.(*ast.CallExpr)
+		return is[*ast.DeferStmt](node) || calls && builtinCalled(info, call) == "panic"
+	})
 }
 
-// isAdjacent reports whether a closure is made just before its user, and so is still an expression there.
-func (f *function) isAdjacent(closure *ssa.MakeClosure) bool {
-	instructions := f.instructions[f.blockOf[closure]]
-	return instructions[slices.Index(instructions, ssa.Instruction(closure))+1] == f.users[closure][0]
+// isInstrumented reports whether weave traces the package, which shows the line of the return that unlocks or closes.
+func (f *function) isInstrumented() bool {
+	return slices.ContainsFunc(f.pkg.Types.Imports(), func(imported *types.Package) bool { return strings.HasPrefix(imported.Path(), "testing/weave") })
 }
 
-// keptText evaluates an operand for a go or defer statement.
-func (f *function) keptText(statement ssa.CallInstruction, operand ssa.Value) string {
-	common := statement.Common()
-	_, starting := statement.(*ssa.Go)
-	switch {
-	case f.calledClosure(common, operand) != nil:
-		return strings.TrimSuffix(f.use(operand).closure, ".Invoke")
-	case operand == common.Value && common.IsInvoke():
-		return f.operand(operand) + ".NotNil()"
-	case operand == common.Value && starting:
-		return call("Go.Startable", f.text(operand))
-	}
-	return f.text(operand)
-}
-
-func (f *function) keptIn(name string, common *ssa.CallCommon, operand ssa.Value) *expression {
-	e := named(name)
-	if f.calledClosure(common, operand) != nil {
-		e.closure = name + ".Invoke"
-	}
-	return e
-}
-
-// withOperands writes something while the operands have other expressions.
-func (f *function) withOperands(operands map[ssa.Value]*expression, write func() string) string {
-	saved := map[ssa.Value]*expression{}
-	for operand := range operands {
-		saved[operand] = f.values[operand]
-	}
-	maps.Copy(f.values, operands)
-	defer maps.Copy(f.values, saved)
-	return write()
-}
-
-// postponed hands a call to start. Its operands are evaluated now, in a block so that each execution has its own.
-func (f *function) postponed(statement ssa.CallInstruction, start, extra string) string {
-	common := statement.Common()
-	if common.StaticCallee() != nil && len(common.Args) == 0 && common.Signature().Results().Len() == 0 && f.use(common.Value).closure != "" {
-		return fmt.Sprintf("%s(%s%s);", start, f.use(common.Value).closure, extra)
-	}
-	var steps []string
-	operands := map[ssa.Value]*expression{}
-	for _, operand := range keptOperands(common) {
-		name := f.temporary()
-		steps = append(steps, fmt.Sprintf("var %s = %s;", name, f.keptText(statement, operand)))
-		operands[operand] = f.keptIn(name, common, operand)
-	}
-	later := f.withOperands(operands, func() string { return f.call(common, nil).text })
-	return "{ " + strings.Join(append(steps, fmt.Sprintf("%s(() => %s%s);", start, later, extra)), " ") + " }"
-}
-
-func (f *function) declareOpenDefers() {
-	for _, open := range f.openDefers {
-		common := open.statement.Common()
-		open.flag, open.operands = f.local("deferred"), map[ssa.Value]*expression{}
-		f.plain("bool %s = false;", open.flag)
-		for _, operand := range keptOperands(common) {
-			name, t := f.temporary(), f.typeName(operand.Type())
-			if closure := f.calledClosure(common, operand); closure != nil {
-				t = f.functionName(closure, f.class)
-			}
-			f.plain("%s %s = default;", t, name)
-			open.operands[operand] = f.keptIn(name, common, operand)
-		}
-	}
-}
-
-func (f *function) writeDefer(line int, statement *ssa.Defer) {
-	index := slices.IndexFunc(f.openDefers, func(open *openDefer) bool { return open.statement == statement })
-	if index < 0 {
-		f.statement(line, "%s", f.postponed(statement, f.text(statement.DeferStack)+".Push", recovery(statement.Common())))
+func (f *function) writeBody() {
+	if !f.needsDefers() {
+		f.writeBlock(f.body)
 		return
 	}
-	open, steps := f.openDefers[index], ""
-	for _, operand := range keptOperands(statement.Common()) {
-		steps += open.operands[operand].text + " = " + f.keptText(statement, operand) + "; "
+	end := f.body.Rbrace
+	f.defers = f.helperName("defers")
+	f.write(f.body.Lbrace, "var %s = new GoDefers();", f.defers)
+	f.lines = append(f.lines, "try")
+	f.writeBraced(end, func() {
+		f.writeBlock(f.body)
+		if f.signature.Results().Len() == 0 && !endsWith(f.body.List, token.RETURN) {
+			f.write(end, "%s.Run();", f.defers)
+		}
+	})
+	caught := f.helperName("caught")
+	delete(f.scope.names, caught)
+	f.write(end, "catch (Exception %s) { %s.Catch(%[1]s); }", caught, f.defers)
+	f.write(end, "%s.Unwind();", f.defers)
+	if f.results != nil {
+		f.write(end, "return %s;", tupleOf(f.results))
 	}
-	f.statement(line, "%s%s = true;", steps, open.flag)
 }
 
-func (f *function) writeRunDefers(line int) {
-	if f.openDefers == nil {
-		f.statement(line, "defers.Run();")
+// writeWithFinally writes the statements after a defer in a try block.
+func (f *function) writeWithFinally(s *ast.DeferStmt, rest []ast.Stmt) {
+	var deferred []string
+	if literal, ok := ast.Unparen(s.Call.Fun).(*ast.FuncLit); ok {
+		deferred, _ = f.scoped(func() { f.writeBlock(literal.Body) })
+	} else {
+		deferred = []string{mark(s.Pos()) + f.callLater(s.Pos(), s.Call, true).text + ";"}
 	}
-	for _, open := range slices.Backward(f.openDefers) {
-		deferred := f.withOperands(open.operands, func() string { return f.call(open.statement.Common(), nil).text })
-		f.statement(line, "if (%[1]s) { %[1]s = false; %s; }", open.flag, deferred)
-	}
+	f.write(s.Pos(), "try")
+	f.writeCommentAfter(s.End())
+	f.writeBraced(f.body.Rbrace, func() {
+		f.writeStatements(rest)
+		f.writeCommentsBefore(f.body.Rbrace)
+	})
+	f.lines = append(f.lines, "finally", braces(deferred, token.NoPos))
 }
 
-// writeWithDefers writes a function's blocks so that a panic runs its deferred calls.
-func (f *function) writeWithDefers() {
-	// The results outlive the try block, since a recovered function returns them.
-	for _, instruction := range f.instructions[f.fn.Recover] {
-		if load, ok := isLoad(instruction); ok {
-			f.declare(load.X.(*ssa.Alloc), 0, "")
+// hasStandingReceiver recognises "defer x.mu.Unlock()", where finding x.mu later cannot panic or find another.
+func (f *function) hasStandingReceiver(call *ast.CallExpr) bool {
+	method, ok := call.Fun.(*ast.SelectorExpr)
+	if !ok || f.info.Selections[method] == nil || f.passesEmbeddedPointer(method) || isPointer(f.typeOf(method.X)) || types.IsInterface(f.typeOf(method.X)) {
+		return false
+	}
+	if _, wantsPointer := namedReceiver(receiverType(f.info.Selections[method].Obj())); !wantsPointer {
+		return false
+	}
+	_, mayPanic := f.panicsIn(method.X)
+	return !mayPanic
+}
+
+// callLater evaluates a call's operands now, and gives the call. A lambda needs copies even of variables that
+// never change, as their C# locals may serve others later.
+func (f *function) callLater(pos token.Pos, e *ast.CallExpr, inFinally bool) *expression {
+	f.order(pos, func(o *ordering) { o.visitCall(e) })
+	if f.builtinCalled(e) != "" {
+		for _, argument := range e.Args {
+			if f.evaluated[argument] == nil && !(inFinally && f.isFixed(argument)) {
+				f.evaluated[argument] = f.kept(pos, nameFor(argument), f.expression(argument))
+			}
+		}
+		return f.call(e)
+	}
+	standing := map[string]bool{}
+	for node := range ast.Preorder(e) {
+		if name, ok := node.(*ast.Ident); ok && inFinally && f.locals[f.fixedVariable(name)] != nil {
+			standing[f.locals[f.fixedVariable(name)].text] = true
 		}
 	}
-	if f.openDefers = f.findOpenDefers(); f.openDefers == nil {
-		f.plain("var defers = new GoDefers();")
-	} else {
-		f.plain("GoDefers defers;")
+	receiverStands := inFinally && f.hasStandingReceiver(e)
+	callee, arguments := f.callParts(e)
+	if !f.namesMethod(e) {
+		callee.text = f.kept(pos, nameFor(e.Fun), primary(nil, "%s", callee.text)).text
 	}
-	f.declareOpenDefers()
-	f.plain("try {")
-	f.writeSequence(f.blocks[:len(f.blocks)-1])
-	if f.openDefers == nil {
-		f.plain("} catch (Exception caught) { defers.Catch(caught); }")
-	} else {
-		f.plain("} catch (Exception caught) { (defers = new()).Catch(caught); }")
+	for i, argument := range arguments {
+		hint := "argument"
+		if selector := f.methodNamedBy(e.Fun); selector != nil && i == 0 {
+			hint = nameFor(selector.X)
+		}
+		if !standing[argument.text] && (i > 0 || !receiverStands) {
+			arguments[i] = f.kept(pos, hint, argument)
+		}
 	}
-	for _, open := range f.openDefers {
-		f.plain("if (%s) %s", open.flag, f.withOperands(open.operands, func() string {
-			return f.postponed(open.statement, "defers.Push", recovery(open.statement.Common()))
-		}))
-	}
-	f.statement(0, "defers.Unwind();")
-	f.writeSequence(f.blocks[len(f.blocks)-1:])
+	return callee.apply(nil, arguments)
 }
 
-// recovery is the argument that tells the runtime whether a deferred function may recover.
-// A wrapper hands the right on, and an imported function's body is not at hand.
-func recovery(common *ssa.CallCommon) string {
-	if _, ok := common.Value.(*ssa.Builtin); ok {
-		return ""
+func (f *function) writeDefer(s *ast.DeferStmt) {
+	push := f.defers + ".Push"
+	if literal, ok := ast.Unparen(s.Call.Fun).(*ast.FuncLit); ok && f.callsRecover(f.info, literal.Body) {
+		push += "Recovering"
+	} else if decl, info := f.bodyOf(staticCallee(f.info, s.Call)); decl != nil && f.callsRecover(info, decl.Body) {
+		push += "Recovering"
 	}
-	callee := common.StaticCallee()
-	switch {
-	case callee == nil || callee.Blocks == nil || callee.Syntax() == nil:
-		return ", GoRecovers.Unknown"
-	case callsBuiltin(callee, "recover"):
-		return ", GoRecovers.Yes"
+	f.writePostponed(s.Pos(), s.Call, push)
+}
+
+// writePostponed hands a call to start, with its operands as they are now.
+func (f *function) writePostponed(pos token.Pos, e *ast.CallExpr, start string) {
+	if f.builtinCalled(e) == "close" {
+		f.orderAll(pos, e.Args...)
+		f.write(pos, "%s(%s.Close);", start, f.expression(e.Args[0]).operand())
+		return
 	}
-	return ""
+	signature, _ := f.typeOf(e.Fun).Underlying().(*types.Signature)
+	if f.builtinCalled(e) != "" || signature.Params().Len() >= maxBoundArguments {
+		lines, declares := f.scoped(func() { f.write(pos, "%s(() => %s);", start, f.callLater(pos, e, false).text) })
+		if declares {
+			lines = []string{braces(lines, token.NoPos)} // so that each execution has its own
+		}
+		f.lines = append(f.lines, lines...)
+		return
+	}
+	f.order(pos, func(o *ordering) { o.visitCall(e) })
+	callee, arguments := f.callParts(e)
+	if len(arguments) == 0 && signature.Results().Len() == 0 {
+		f.write(pos, "%s(%s);", start, callee.text)
+		return
+	}
+	for i, argument := range arguments {
+		exact := *argument.exactly()
+		exact.lead, arguments[i] = argument.lead, &exact
+	}
+	if callee.onReceiver {
+		names := []string{"self", "a", "b", "c"}[:len(arguments)]
+		callee.text = fmt.Sprintf("%s => self.%s", tuple(names), call(callee.text, names[1:]...))
+	}
+	f.write(pos, "%s(Go.Bind(%s));", start, joined(append([]*expression{primary(nil, "%s", callee.text)}, arguments...)))
 }

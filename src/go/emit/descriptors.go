@@ -21,15 +21,14 @@ func (c *conversion) descriptor(t types.Type) string {
 			return "GoType.Error"
 		}
 		if isPackageLevel(t) && t.TypeArgs().Len() == 0 {
-			return className(t.Obj().Pkg()) + "." + descriptorName(t)
+			return qualified(t.Obj().Pkg(), descriptorName(t))
 		}
 	}
-	hint := strings.NewReplacer("*", "ptr ", "[]", "slice ", "[", " of ").Replace(goText(t, c.own[0].Types))
-	name, fresh := c.types.member(c.identity(t), hintFrom("a "+hint))
+	name, fresh := c.types.member(c.identity(t), hintFrom("a "+typeWords(t, c.own[0].Types)))
 	if fresh != "" {
 		c.later(func() {
 			text := c.makeDescriptor(t)
-			fmt.Fprintf(&c.types.text, "    internal static GoType %s => field ??= %s;\n", fresh, text)
+			c.types.add("internal static GoType %s => field ??= %s;", fresh, text)
 		})
 	}
 	return name
@@ -109,7 +108,7 @@ func (c *conversion) namedDescriptor(t *types.Named) string {
 		underlying = c.makeDescriptor(t.Underlying())
 	}
 	return call("GoType.Named", quote(c.identity(t)), quote(c.packagePath(t.Obj().Pkg())), quote(c.reflectName(t)),
-		"GoKind."+kindName(t), clr, "\n        () => "+underlying) + c.methodTable(t)
+		"GoKind."+kindName(t), clr, "\n    () => "+underlying) + c.methodTable(t)
 }
 
 func kindName(t types.Type) string {

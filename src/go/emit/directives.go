@@ -2,17 +2,14 @@ package emit
 
 import (
 	"fmt"
+	"go/ast"
 	"go/token"
 	"path/filepath"
 	"strings"
 )
 
 // lineDirectives gives the attributes that tell the runtime where //line directives put the function's lines.
-func (f *function) lineDirectives() (attributes []string) {
-	syntax := f.fn.Syntax()
-	if syntax == nil {
-		return nil
-	}
+func (f *function) lineDirectives(syntax ast.Node) (attributes []string) {
 	file := f.fset.File(syntax.Pos())
 	last := file.PositionFor(syntax.End()-1, false).Line
 	name, shift := file.Name(), 0

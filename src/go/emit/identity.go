@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-
-	"golang.org/x/tools/go/ssa"
 )
 
 // identity spells a type so that two are identical just when their spellings are, in any assembly.
@@ -169,30 +167,16 @@ func (s speller) named(t *types.Named) string {
 // typeArguments includes those of the function that a local type is declared in.
 func (s speller) typeArguments(t *types.Named) string {
 	var groups []string
-	if owner := s.ownerOf(t); owner != nil {
-		groups = append(groups, s.spellAll(owner.TypeArgs(), ","))
-	}
-	if t.TypeArgs().Len() > 0 {
-		groups = append(groups, s.spellAll(slices.Collect(t.TypeArgs().Types()), ","))
+	local := s.localTypes[t]
+	for _, group := range [][]types.Type{local.outer, local.own, slices.Collect(t.TypeArgs().Types())} {
+		if len(group) > 0 {
+			groups = append(groups, s.spellAll(group, ","))
+		}
 	}
 	if groups == nil {
 		return ""
 	}
 	return "[" + strings.Join(groups, ";") + "]"
-}
-
-// ownerOf finds the instance of a generic function that declares t. go/ssa gives each instance fresh
-// copies of its local types, with no scope and no link back; they are first met while that instance is written.
-func (c *conversion) ownerOf(t *types.Named) *ssa.Function {
-	object := t.Obj()
-	if object.Parent() != nil || object.Pkg() == nil {
-		return nil
-	}
-	if c.localTypeOwners[object] == nil {
-		c.localTypeOwners[object] = c.instanceBeingWritten
-		c.identity(t.Underlying()) // claims the local types that only this one mentions
-	}
-	return c.localTypeOwners[object]
 }
 
 // sortedMethods puts methods in reflect's order.

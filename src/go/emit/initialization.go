@@ -12,48 +12,34 @@ import (
 	"heddle/source"
 )
 
-// withInitializerFunctions turns each variable's initialiser into a function of its own file.
-// One function for them all would have no file to stand in, and can outgrow the CLR's limits.
-func (c *conversion) withInitializerFunctions(pkg *source.Package) ([]*ast.File, *types.Info) {
-	info := *pkg.Info
-	info.InitOrder = nil
-	info.Defs = maps.Clone(info.Defs)
-	info.FileVersions = map[*ast.File]string{}
-	var files []*ast.File
-	for _, file := range pkg.Files {
-		extended := *file.Syntax
-		extended.Decls = slices.Clone(extended.Decls)
-		for _, initializer := range pkg.Info.InitOrder {
-			if pos := initializer.Rhs.Pos(); extended.FileStart <= pos && pos < extended.FileEnd {
-				extended.Decls = append(extended.Decls, c.initializerFunction(pkg.Types, &info, initializer))
+// initializer is the method that gives variables their first values.
+// One for all of a package's would have no file to stand in, and can outgrow the CLR's limits.
+func (f *function) initializer(initializer *types.Initializer) string {
+	pos, value := initializer.Lhs[0].Pos(), initializer.Rhs
+	body := &ast.BlockStmt{Lbrace: pos, List: []ast.Stmt{&ast.ExprStmt{X: value}}, Rbrace: value.End()}
+	f.frame, f.statement = &frame{signature: &types.Signature{}, body: body}, value
+	f.watchesCollector = f.forcesCollection(f.info, body, map[*types.Func]bool{})
+	lines, _ := f.scoped(func() {
+		defer f.containFault(pos, f.frame, f.scope)
+		f.study(body)
+		f.nameClosures(body, f.goName, false)
+		targets := make([]target, len(initializer.Lhs))
+		for i, variable := range initializer.Lhs {
+			if variable.Name() != "_" {
+				targets[i].place = f.variable(variable)
 			}
 		}
-		info.FileVersions[&extended] = pkg.Info.FileVersions[file.Syntax]
-		files = append(files, &extended)
-	}
-	return files, &info
+		f.orderAll(f.callPosition(value), value)
+		f.assign(f.callPosition(value), targets, []*expression{f.expression(value)}, true)
+	})
+	return fmt.Sprintf("%s\n%sstatic void %s()\n%s", f.attributes(f.goName, body, body), mark(pos), f.initializerName(initializer), braces(lines, token.NoPos))
 }
 
-func (c *conversion) initializerFunction(pkg *types.Package, info *types.Info, initializer *types.Initializer) *ast.FuncDecl {
-	define := func(object types.Object) *ast.Ident {
-		name := &ast.Ident{NamePos: object.Pos(), Name: object.Name()}
-		info.Defs[name] = object
-		return name
+func (c *conversion) initializerName(initializer *types.Initializer) string {
+	if first := initializer.Lhs[0]; first.Name() != "_" {
+		return "init_" + basicPlane(first.Name())
 	}
-	first := initializer.Lhs[0]
-	name := "init_" + first.Name()
-	if first.Name() == "_" {
-		name = c.positionalInitName(first.Pos())
-	}
-	function := types.NewFunc(first.Pos(), pkg, name, types.NewSignatureType(nil, nil, nil, nil, nil, false))
-	c.initializers[initializer], c.syntheticNames[function] = function, name
-
-	assignment := &ast.AssignStmt{TokPos: first.Pos(), Tok: token.ASSIGN, Rhs: []ast.Expr{initializer.Rhs}}
-	for _, variable := range initializer.Lhs {
-		assignment.Lhs = append(assignment.Lhs, define(variable))
-	}
-	body := &ast.BlockStmt{Lbrace: first.Pos(), List: []ast.Stmt{assignment}, Rbrace: initializer.Rhs.End()}
-	return &ast.FuncDecl{Name: define(function), Type: &ast.FuncType{Func: first.Pos(), Params: &ast.FieldList{}}, Body: body}
+	return c.positionalInitName(initializer.Lhs[0].Pos())
 }
 
 func (c *conversion) positionalInitName(pos token.Pos) string {
@@ -74,34 +60,32 @@ func initFunctions(pkg *source.Package) (functions []*types.Func) {
 
 // Cached dependents call the production InitPackage, so a test build swaps in its own steps through a partial method.
 const initPackageText = `
-    private static bool InitStarted;
+private static bool InitStarted;
 
-    static %s() => global::go.GoHost.Initialize(InitPackage);
+static %s() => GoHost.Initialize(InitPackage);
 
-    public static void InitPackage()
-    {
-        if (InitStarted) return;
-        InitStarted = true;
-        bool replaced = false;
-        InitForTests(ref replaced);
-        if (replaced) return;
-%s    }
+public static void InitPackage()
+{
+    if (InitStarted) return;
+    InitStarted = true;
+    bool replaced = false;
+    InitForTests(ref replaced);
+    if (replaced) return;
+%s}
 
-    static partial void InitForTests(ref bool replaced);
+static partial void InitForTests(ref bool replaced);
 
-    static partial void TraceCompanion(string name);
-`
+static partial void TraceCompanion(string name);`
 
 const initForTestsText = `
-    static partial void InitForTests(ref bool replaced)
-    {
-        replaced = true;
-%s    }
+static partial void InitForTests(ref bool replaced)
+{
+    replaced = true;
+%s}
 
-    static partial void TraceCompanion(string name) => GoProgram.OnCompanionCall?.Invoke(name);
-`
+static partial void TraceCompanion(string name) => GoProgram.OnCompanionCall?.Invoke(name);`
 
-func (c *conversion) writeInitialization(out *strings.Builder, pkg *source.Package) {
+func (c *conversion) initialization(pkg *source.Package) string {
 	var steps []string
 	for _, imported := range pkg.Imports {
 		steps = append(steps, className(imported.Types)+".InitPackage()")
@@ -109,23 +93,22 @@ func (c *conversion) writeInitialization(out *strings.Builder, pkg *source.Packa
 	steps = append(steps, c.embeddings(pkg)...)
 	for _, initializer := range pkg.Info.InitOrder {
 		if c.lazy[initializer.Lhs[0]] == nil {
-			steps = append(steps, c.declaredName(c.initializers[initializer])+"()")
+			steps = append(steps, c.initializerName(initializer)+"()")
 		}
 	}
 	for _, function := range initFunctions(pkg) {
 		steps = append(steps, c.declaredName(function)+"()")
 	}
 	if c.extendsLibrary(pkg) {
-		fmt.Fprintf(out, initForTestsText, statements(steps))
-	} else {
-		fmt.Fprintf(out, initPackageText, className(pkg.Types), statements(steps))
+		return fmt.Sprintf(initForTestsText, statements(steps))
 	}
+	return fmt.Sprintf(initPackageText, className(pkg.Types), statements(steps))
 }
 
 func statements(steps []string) string {
 	var text strings.Builder
 	for _, step := range steps {
-		text.WriteString("        " + step + ";\n")
+		text.WriteString(indentation + indented(step) + ";\n")
 	}
 	return text.String()
 }
@@ -135,9 +118,8 @@ func (c *conversion) writeEntryPoint(main *source.Package) {
 	for _, pkg := range c.initializationOrder() {
 		steps = append(steps, className(pkg.Types)+".InitPackage()")
 	}
-	const text = "\ninternal static unsafe class GoEntryPoint\n{\n" +
-		"    private static void Main(string[] arguments) => GoProgram.Run(arguments, () =>\n    {\n%s    });\n}\n"
-	fmt.Fprintf(&c.info, text, statements(append(steps, className(main.Types)+".main()")))
+	start := "private static void Main(string[] arguments) => GoProgram.Run(arguments, () =>\n{\n" + statements(append(steps, className(main.Types)+".main()")) + "});"
+	fmt.Fprintf(&c.infoText, "\ninternal static unsafe class GoEntryPoint\n%s\n", braces([]string{start}, token.NoPos))
 }
 
 // initializationOrder is the specification's: again and again, the first package by path whose imports are done.

@@ -2,12 +2,10 @@ package emit
 
 import (
 	"fmt"
+	"go/ast"
 	"go/token"
 	"go/types"
 	"slices"
-	"strings"
-
-	"golang.org/x/tools/go/ssa"
 
 	"heddle/source"
 )
@@ -24,18 +22,17 @@ type lazyVariable struct {
 func (c *conversion) findLazyVariables(pkg *source.Package) {
 	stretch := 0
 	for _, initializer := range pkg.Info.InitOrder {
-		variable, fn := initializer.Lhs[0], c.prog.FuncValue(c.initializers[initializer])
+		variable := initializer.Lhs[0]
 		if isInTestFile(pkg, variable.Pos()) {
 			continue
 		}
-		copied, inert := c.copiedByInert(fn, variable, stretch)
-		if !inert || len(initializer.Lhs) > 1 {
+		b := &building{conversion: c, pkg: pkg, stretch: stretch}
+		if !b.onlyBuilds(initializer.Rhs) || len(initializer.Lhs) > 1 {
 			stretch++
 		} else if variable.Name() != "_" && !sharesAddress(variable.Type()) {
 			c.lazy[variable] = &lazyVariable{stretch: stretch}
-			for _, load := range copied {
-				c.lazy[load.X.(*ssa.Global).Object()].keepInitial = true
-				c.initialLoads[load] = true
+			for _, name := range b.copied {
+				c.lazy[pkg.Info.Uses[name]].keepInitial, c.initialReads[name] = true, true
 			}
 		}
 	}
@@ -47,78 +44,80 @@ func isInTestFile(pkg *source.Package, pos token.Pos) bool {
 	})
 }
 
-// copiedByInert reports whether fn does nothing but build variable's value, and which lazy variables it reads.
-func (c *conversion) copiedByInert(fn *ssa.Function, variable *types.Var, stretch int) (copied []*ssa.UnOp, inert bool) {
-	for _, instruction := range fn.Blocks[0].Instrs {
-		if load, ok := isLoad(instruction); ok && !isFresh(load.X) {
-			global, ok := load.X.(*ssa.Global)
-			if !ok || c.lazy[global.Object()] == nil || global.Pkg != fn.Pkg || c.lazy[global.Object()].stretch != stretch {
-				return nil, false
-			}
-			copied = append(copied, load)
-		} else if !onlyBuilds(instruction, variable) {
-			return nil, false
+// A building is the study of one initialiser.
+type building struct {
+	*conversion
+	pkg     *source.Package
+	stretch int
+	copied  []*ast.Ident // the lazy variables that it reads
+}
+
+// onlyBuilds reports whether an expression can neither panic, nor tell when it is evaluated.
+func (b *building) onlyBuilds(e ast.Expr) bool {
+	info := b.pkg.Info
+	if known := info.Types[e]; known.Value != nil || known.IsNil() || known.IsType() {
+		return true
+	}
+	switch e := e.(type) {
+	case *ast.FuncLit:
+		return true
+	case *ast.ParenExpr:
+		return b.onlyBuilds(e.X)
+	case *ast.Ident:
+		if lazy := b.lazy[info.Uses[e]]; lazy != nil && lazy.stretch == b.stretch && info.Uses[e].Pkg() == b.pkg.Types {
+			b.copied = append(b.copied, e)
+			return true
 		}
-	}
-	return copied, true
-}
-
-func onlyBuilds(instruction ssa.Instruction, variable *types.Var) bool {
-	switch instruction := instruction.(type) {
-	case *ssa.Alloc, *ssa.MakeInterface, *ssa.ChangeType, *ssa.ChangeInterface, *ssa.Convert, *ssa.MakeMap, *ssa.RunDefers, *ssa.Return:
-		return true
-	case *ssa.UnOp:
-		return instruction.Op == token.MUL
-	case *ssa.FieldAddr, *ssa.IndexAddr:
-		return isFresh(instruction.(ssa.Value))
-	case *ssa.Slice:
-		return isFresh(instruction.X) && instruction.Low == nil && instruction.High == nil
-	case *ssa.Store:
-		global, ok := instruction.Addr.(*ssa.Global)
-		return ok && global.Object() == variable || isFresh(instruction.Addr)
-	case *ssa.MapUpdate:
-		return !contains(instruction.Key.Type(), types.IsInterface)
-	case *ssa.Call:
-		callee := instruction.Call.StaticCallee()
-		return isDeferStack(instruction.Type()) || callee != nil && callee.String() == "errors.New"
+		_, isFunction := info.Uses[e].(*types.Func)
+		return isFunction || isField(info.Uses[e])
+	case *ast.SelectorExpr:
+		return info.Selections[e] == nil && b.onlyBuilds(e.Sel)
+	case *ast.UnaryExpr:
+		return e.Op == token.AND && (is[*ast.Ident](e.X) || is[*ast.CompositeLit](e.X) && b.onlyBuilds(e.X))
+	case *ast.KeyValueExpr:
+		return b.onlyBuilds(e.Key) && b.onlyBuilds(e.Value)
+	case *ast.CompositeLit:
+		t := info.TypeOf(e)
+		if isPointer(t) {
+			t = elementOf(t)
+		}
+		return (mapOf(t) == nil || !contains(mapOf(t).Key(), types.IsInterface)) && b.allBuild(e.Elts)
+	case *ast.CallExpr:
+		callee, builtin := staticCallee(info, e), builtinCalled(info, e)
+		converts := info.Types[e.Fun].IsType() && !isSlice(info.TypeOf(e.Args[0])) && !isUnsafePointer(info.TypeOf(e.Args[0]))
+		return (converts || builtin == "new" || builtin == "make" && mapOf(info.TypeOf(e)) != nil || callee != nil && callee.FullName() == "errors.New") && b.allBuild(e.Args)
 	}
 	return false
 }
 
-// isFresh reports whether an address is surely within a variable that its function made.
-func isFresh(address ssa.Value) bool {
-	switch address := address.(type) {
-	case *ssa.FieldAddr:
-		return isFresh(address.X)
-	case *ssa.IndexAddr:
-		_, fixed := address.Index.(*ssa.Const)
-		return fixed && isFresh(address.X)
-	case *ssa.Alloc:
-		return true
-	}
-	return false
+func (b *building) allBuild(list []ast.Expr) bool {
+	return !slices.ContainsFunc(list, func(e ast.Expr) bool { return !b.onlyBuilds(e) })
 }
 
 func lazyClass(variable types.Object) string {
 	return basicPlane(variable.Name()) + "_lazy"
 }
 
-func (c *conversion) writeVariable(out *strings.Builder, file *source.File, variable *types.Var) {
-	name, t := memberName(variable), c.typeName(variable.Type())
-	lazy := c.lazy[variable]
+func (w *fileWriter) writeVariable(variable *types.Var) {
+	pos, name, t, note := variable.Pos(), memberName(variable), w.typeName(variable.Type()), w.typeNote(variable.Type())
+	lazy, access := w.lazy[variable], w.accessOf(variable)
 	if lazy == nil {
-		if box, lack := c.variableBox(file, variable); lack != "" {
-			fmt.Fprintf(out, "\n    public static GoBox<%s> %s => throw GoProgram.Abandon(%s);\n", t, name, lack)
+		if box, lack := w.variableBox(w.file, variable); lack != "" {
+			w.write(pos, "%s static GoBox<%s> %s => throw GoProgram.Abandon(%s);", access, t, name, lack)
 		} else {
-			fmt.Fprintf(out, "\n    public static readonly GoBox<%s> %s = %s;\n", t, name, box)
+			w.write(pos, "%s static readonly GoBox<%s> %s = %s;%s", access, t, name, box, note)
 		}
 		return
 	}
-	class, initial, keep := lazyClass(variable), "", ""
-	if lazy.keepInitial {
-		initial, keep = fmt.Sprintf(" internal static readonly %s GoInitial;", t), " GoInitial = GoBox.V;"
+	w.write(pos, "%s static GoBox<%s> %s => %s.GoBox;%s", access, t, name, lazyClass(variable), note)
+}
+
+// lazyHolder is the class whose static constructor makes a variable.
+func (c *conversion) lazyHolder(variable types.Object) string {
+	t, initial, keep := c.typeName(variable.Type()), "", ""
+	if c.lazy[variable].keepInitial {
+		initial, keep = " internal static readonly "+t+" GoInitial;", " GoInitial = GoBox.V;"
 	}
-	fmt.Fprintf(out, "\n    public static GoBox<%s> %s => %s.GoBox;\n", t, name, class)
-	fmt.Fprintf(out, "    static class %s { internal static readonly GoBox<%s> GoBox = new();%s static %[1]s() { init_%[4]s();%s } }\n",
-		class, t, initial, basicPlane(variable.Name()), keep)
+	return fmt.Sprintf("static class %s { internal static readonly GoBox<%s> GoBox = new();%s static %[1]s() { init_%[4]s();%s } }",
+		lazyClass(variable), t, initial, basicPlane(variable.Name()), keep)
 }

@@ -7,15 +7,13 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/tools/go/ssa"
-
 	"heddle/source"
 )
 
 // linknameTarget finds the function that fn is another name for, among the packages that are imported:
 // the one that has its symbol as a name, or that a //go:linkname of its own gives that symbol.
-func (c *conversion) linknameTarget(file *source.File, fn *ssa.Function) *ssa.Function {
-	symbol := c.packagePath(fn.Pkg.Pkg) + "." + fn.Name()
+func (c *conversion) linknameTarget(file *source.File, fn *types.Func) *types.Func {
+	symbol := c.packagePath(fn.Pkg()) + "." + fn.Name()
 	if linked, ok := linknames(file)[fn.Name()]; ok {
 		symbol = linked
 	}
@@ -23,7 +21,7 @@ func (c *conversion) linknameTarget(file *source.File, fn *ssa.Function) *ssa.Fu
 	for pkg, files := range c.sources {
 		add := func(name string) {
 			target, ok := pkg.Scope().Lookup(name).(*types.Func)
-			if ok && target != fn.Object() && c.delegateName(target.Signature()) == c.delegateName(fn.Signature) {
+			if ok && target != fn && c.erasedSignature(target) == c.erasedSignature(fn) {
 				candidates = append(candidates, target)
 			}
 		}
@@ -33,7 +31,7 @@ func (c *conversion) linknameTarget(file *source.File, fn *ssa.Function) *ssa.Fu
 		for _, other := range files.Files {
 			for name, linked := range linknames(other) {
 				// Two of this conversion's own that only ask for the symbol must not call each other.
-				if target, ok := pkg.Scope().Lookup(name).(*types.Func); ok && linked == symbol && !c.isExternal(c.prog.FuncValue(target)) {
+				if target, ok := pkg.Scope().Lookup(name).(*types.Func); ok && linked == symbol && !c.isExternal(target) {
 					add(name)
 				}
 			}
@@ -43,9 +41,25 @@ func (c *conversion) linknameTarget(file *source.File, fn *ssa.Function) *ssa.Fu
 		return nil
 	}
 	// All lead to one function. The order only keeps the output the same.
-	return c.prog.FuncValue(slices.MinFunc(candidates, func(a, b *types.Func) int {
+	return slices.MinFunc(candidates, func(a, b *types.Func) int {
 		return cmp.Or(cmp.Compare(rank(a, symbol), rank(b, symbol)), cmp.Compare(a.FullName(), b.FullName()))
-	}))
+	})
+}
+
+func (c *conversion) erasedSignature(function *types.Func) string {
+	return fmt.Sprint(mapped(typesOf(function.Signature().Params()), c.erasedName), mapped(typesOf(function.Signature().Results()), c.erasedName))
+}
+
+// linked gives a function the body that calls its target, by its address if C# could not otherwise.
+func (c *conversion) linked(header string, function, target *types.Func, arguments []string) string {
+	signature := function.Signature()
+	if c.canName(target) && c.delegateName(target.Signature()) == c.delegateName(signature) {
+		return fmt.Sprintf("%s => %s;", header, call(c.functionName(target, nil), arguments...))
+	}
+	_, name, _ := strings.Cut(c.functionName(target, nil), classEnd)
+	code, pointer := basicPlane(function.Name())+"_linked", generic("delegate*", append(c.tupleTypeNames(signature.Params()), c.resultName(signature.Results())))
+	return fmt.Sprintf("%s => %s;\nstatic nint %s => field != 0 ? field : field = Go.LinkedFunction(typeof(%s), %s);",
+		header, call("(("+pointer+")"+code+")", arguments...), code, className(target.Pkg()), quote(strings.TrimPrefix(name, "@")))
 }
 
 // variableBox makes a package's variable, or finds the imported one that a //go:linkname says it is.
@@ -60,8 +74,8 @@ func (c *conversion) variableBox(file *source.File, variable *types.Var) (box, l
 		for pkg := range c.sources {
 			name, inPackage := strings.CutPrefix(symbol, c.packagePath(pkg)+".")
 			target, ok := pkg.Scope().Lookup(name).(*types.Var)
-			if inPackage && ok && pkg != variable.Pkg() && c.typeName(target.Type()) == c.typeName(variable.Type()) {
-				return className(pkg) + "." + memberName(target), ""
+			if inPackage && ok && pkg != variable.Pkg() && c.erasedName(target.Type()) == c.erasedName(variable.Type()) {
+				return call("Go.LinkedVariable<"+c.typeName(variable.Type())+">", call("typeof", className(pkg)), quote(strings.TrimPrefix(memberName(target), "@"))), ""
 			}
 		}
 		lack = c.diagnose(source.UnsupportedLanguage, variable.Pos(), variable.Name(),

@@ -1,187 +1,251 @@
 package emit
 
 import (
+	"cmp"
+	"go/ast"
 	"go/types"
 	"slices"
-
-	"golang.org/x/tools/go/ssa"
+	"strings"
 )
 
-// A literal is a composite literal, put back together from go/ssa's variable and its stores.
-type literal struct {
-	t       types.Type // the struct or array
-	indices []int      // of the field or element that each value goes to
-	values  []ssa.Value
-}
+// maxValueBytes is the most that is passed by value or kept in a CLR array, whose limit for each is 64 KB.
+const maxValueBytes = 16 << 10
 
-// maxArrayElementBytes is the CLR's limit.
-const maxArrayElementBytes = 65535
-
-// gatherLiteral makes one instruction of a literal: the load or slicing that ends it, or else the variable itself.
-func (b *body) gatherLiteral(instruction ssa.Instruction) {
-	variable, ok := instruction.(*ssa.Alloc)
-	users := b.users[variable]
-	if !ok || len(users) == 0 {
-		return
+func (f *function) literal(e *ast.CompositeLit) *expression {
+	t := f.typeOf(e)
+	elided := isPointer(t) // as in []*T{{...}}
+	if elided {
+		t = elementOf(t)
 	}
-	t, consumer, parts := elementOf(variable.Type()), users[len(users)-1], users[:len(users)-1]
-	if slicing, ok := consumer.(*ssa.Slice); ok && variable.Comment == "makeslice" {
-		b.removed[variable] = true
-		b.literals[slicing] = &literal{t: t, values: []ssa.Value{slicing.High}}
-		return
+	var value *expression
+	switch {
+	case len(e.Elts) == 0 && (structOf(t) != nil || arrayOf(t) != nil):
+		value = f.zero(t)
+	case structOf(t) != nil:
+		value = f.structLiteral(e, t)
+	case mapOf(t) != nil:
+		value = f.mapLiteral(e, t)
+	default:
+		value = f.rowLiteral(e, t)
 	}
-	if !slices.Contains([]string{"complit", "slicelit", "varargs"}, variable.Comment) || b.storeThrough(consumer) != nil {
-		return
+	value = f.closed(value)
+	value.fresh = true
+	pointer := f.newVariable(value)
+	if elided {
+		return f.closed(pointer.as(f.typeOf(e)))
 	}
-	gathered := &literal{t: t}
-	var last ssa.Instruction = variable
-	for _, part := range parts {
-		store := b.storeThrough(part)
-		if store == nil {
-			return
-		}
-		gathered.indices, gathered.values = append(gathered.indices, partIndex(part)), append(gathered.values, store.Val)
-		last = store
-	}
-	if gathered.isWritable(variable.Comment != "complit") {
-		b.replaceWithLiteral(variable, gathered, last)
-	}
-}
-
-func (b *body) replaceWithLiteral(variable *ssa.Alloc, gathered *literal, last ssa.Instruction) {
-	users := b.users[variable]
-	for _, part := range users[:len(users)-1] {
-		b.removed[part], b.removed[b.storeThrough(part)] = true, true
-	}
-	whole := users[len(users)-1]
-	if _, loaded := isLoad(whole); !loaded && variable.Comment == "complit" {
-		whole = variable
-	}
-	b.removed[variable], b.removed[whole] = true, true
-	b.literals[whole], b.movedTo[last] = gathered, whole
-}
-
-// storeThrough is the store that is the only use of the address of a field or of a fixed element.
-func (b *body) storeThrough(part ssa.Instruction) *ssa.Store {
-	if address, ok := part.(ssa.Value); ok && b.literals[part] == nil && partIndex(part) >= 0 && len(b.users[address]) == 1 {
-		if store, ok := b.users[address][0].(*ssa.Store); ok && store.Addr == address {
-			return store
-		}
-	}
-	return nil
-}
-
-func partIndex(part ssa.Instruction) int {
-	switch part := part.(type) {
-	case *ssa.FieldAddr:
-		return part.Field
-	case *ssa.IndexAddr:
-		if index, ok := constantInteger(part.Index); ok {
-			return int(index)
-		}
-	}
-	return -1
-}
-
-// isWritable reports whether one C# expression can build the literal, in order and without a sea of zeros.
-func (l *literal) isWritable(asSlice bool) bool {
-	if fields := structOf(l.t); fields != nil {
-		return (hasOwnStruct(l.t) || fields.NumFields() <= maxCarrierFields) && sizeOf(l.t) <= maxArrayElementBytes/4
-	}
-	array := arrayOf(l.t)
-	if array == nil || sizeOf(array.Elem()) > maxArrayElementBytes/4 {
-		return false
-	}
-	allConstant := !slices.ContainsFunc(l.values, func(value ssa.Value) bool { _, ok := value.(*ssa.Const); return !ok })
-	dense := array.Len() <= 4*int64(len(l.values))+256
-	return dense && (allConstant || slices.IsSorted(l.indices))
-}
-
-func (f *function) literal(instruction ssa.Instruction, l *literal) *expression {
-	if slicing, ok := instruction.(*ssa.Slice); ok && slicing.X.(*ssa.Alloc).Comment == "makeslice" {
-		array := arrayOf(l.t)
-		return primary("%s(%s, %d)", f.maker(array.Elem()), f.offset(slicing.High), array.Len()).at(mayPanic)
-	}
-	if _, ok := instruction.(*ssa.Slice); ok {
-		return f.sliceLiteral(l)
-	}
-	value := f.valueLiteral(l)
-	if _, ok := instruction.(*ssa.Alloc); ok && sharesAddress(l.t) {
-		return primary("Go.EmptyBox(%s).Pointer", value.text)
-	} else if ok {
-		return primary("Go.New(%s)", value.text)
-	}
+	value.address = func() *expression { return pointer }
 	return value
 }
 
-func (f *function) valueLiteral(l *literal) *expression {
-	name := f.typeName(l.t)
-	numberType, numbers := f.numbers(l)
-	var e *expression
-	switch array := arrayOf(l.t); {
-	case len(l.values) == 0:
-		e = primary("default(%s)", name)
-	case array == nil:
-		var fields []string
-		for i, value := range l.values {
-			if _, constant := value.(*ssa.Const); !constant || structOf(l.t).Field(l.indices[i]).Name() != "_" {
-				fields = append(fields, fieldName(l.t, l.indices[i])+" = "+f.text(value))
+// elements evaluates a literal's elements, and gives the text that ends their list.
+func (f *function) elements(e *ast.CompositeLit, evaluate func(i int, key, value ast.Expr) *expression) (elements []*expression, end string) {
+	previous := e.Lbrace
+	for i, element := range e.Elts {
+		lead := f.lead(previous, element.Pos())
+		var made expression
+		if pair, ok := element.(*ast.KeyValueExpr); ok {
+			made = *evaluate(i, pair.Key, pair.Value)
+		} else {
+			made = *evaluate(i, nil, element)
+		}
+		made.lead, previous = lead, element.End()
+		elements = append(elements, &made)
+	}
+	if comments := f.lead(previous, e.Rbrace); comments != "" && len(elements) > 0 {
+		end = "," + indented(comments[:strings.LastIndexByte(comments, '\n')]) + "\n"
+	}
+	return elements, end
+}
+
+func bracketed(elements []*expression, end string) string {
+	for i, element := range elements {
+		if element.level == lambdaLevel { // C# cannot parse its attribute here
+			elements[i] = &expression{text: "(" + element.text + ")", level: primaryLevel, lead: element.lead}
+		}
+	}
+	return "[" + joined(elements) + end + "]"
+}
+
+// fieldPath is the C# names that lead to a literal's element, which are several in a wide carrier or for a promoted field.
+func (f *function) fieldPath(t types.Type, i int, key ast.Expr) (names []string, field *types.Var, indices []int) {
+	indices = []int{i}
+	if key != nil {
+		_, indices, _ = types.LookupFieldOrMethod(t, true, f.info.Uses[key.(*ast.Ident)].Pkg(), key.(*ast.Ident).Name)
+	}
+	for _, index := range indices {
+		names, field = append(names, strings.Split(f.fieldName(t, index), ".")...), structOf(t).Field(index)
+		t = field.Type()
+	}
+	return names, field, indices
+}
+
+// regroupsFields reports whether C# may have to give a literal's fields in another order.
+func (f *function) regroupsFields(e *ast.CompositeLit) bool {
+	t := f.typeOf(e)
+	if isPointer(t) {
+		t = elementOf(t)
+	}
+	return structOf(t) != nil && slices.ContainsFunc(e.Elts, func(element ast.Expr) bool {
+		pair, ok := element.(*ast.KeyValueExpr)
+		if ok {
+			names, _, _ := f.fieldPath(t, 0, pair.Key)
+			ok = len(names) > 1
+		}
+		return ok
+	})
+}
+
+func (f *function) structLiteral(e *ast.CompositeLit, t types.Type) *expression {
+	var paths [][]string
+	var offsets []int64
+	values, end := f.elements(e, func(i int, key, value ast.Expr) *expression {
+		names, field, indices := f.fieldPath(t, i, key)
+		if paths = append(paths, names); len(indices) == 1 {
+			offsets = append(offsets, partOffset(t, indices[0]))
+		}
+		if field.Name() == "_" && f.isConstant(value) {
+			return f.zero(field.Type())
+		}
+		return f.valueAs(value, field.Type())
+	})
+	members := initializer(paths, values, end)
+	result := primary(t, "new %s%s", f.typeName(t), members)
+	if e.Type == nil {
+		result.text, result.loose = "new()"+members, result.text
+	}
+	if len(offsets) == len(values) {
+		result.numbers = flatten(t, sizeOf(t), offsets, values)
+	}
+	return result
+}
+
+func initializer(paths [][]string, values []*expression, end string) string {
+	var members []*expression
+	for i, path := range paths {
+		member := &expression{text: path[0] + " = " + values[i].text, level: primaryLevel, lead: values[i].lead}
+		if len(path) > 1 {
+			if slices.ContainsFunc(paths[:i], func(other []string) bool { return other[0] == path[0] }) {
+				continue
 			}
+			var innerPaths [][]string
+			var inner []*expression
+			for j, other := range paths {
+				if other[0] == path[0] {
+					innerPaths, inner = append(innerPaths, other[1:]), append(inner, primary(nil, "%s", values[j].text))
+				}
+			}
+			member.text = path[0] + " =" + initializer(innerPaths, inner, "")
 		}
-		e = primary("new %s { %s }", name, list(fields))
-	case numbers != nil:
-		e = primary("Go.Array<%s, %s>([%s])", name, numberType, list(numbers))
+		members = append(members, member)
+	}
+	if members[0].lead == "" {
+		return " { " + joined(members) + cmp.Or(end, " ") + "}"
+	}
+	return "\n{" + joined(members) + cmp.Or(end, "\n") + "}"
+}
+
+func (f *function) mapLiteral(e *ast.CompositeLit, t types.Type) *expression {
+	if len(e.Elts) == 0 {
+		return f.make(t, nil)
+	}
+	entries, end := f.elements(e, func(_ int, key, value ast.Expr) *expression {
+		return primary(nil, "%s", tupleOf([]*expression{f.valueAs(key, mapOf(t).Key()), f.valueAs(value, elementOf(t))}))
+	})
+	return called(t, f.maker(t), f.descriptor(t.Underlying()), bracketed(entries, end))
+}
+
+// rowLiteral is an array or a slice.
+func (f *function) rowLiteral(e *ast.CompositeLit, t types.Type) *expression {
+	element, size := elementOf(t), sizeOf(elementOf(t))
+	var keys []*expression
+	var offsets []int64
+	next, length, keyed := int64(0), int64(0), size > maxValueBytes
+	values, end := f.elements(e, func(_ int, key, value ast.Expr) *expression {
+		index := f.number(next, intType)
+		if key != nil {
+			index, next, keyed = f.constant(key, intType), int64(f.bitsOf(key)), true
+		}
+		keys, offsets = append(keys, index), append(offsets, next*size)
+		next, length = next+1, max(length, next+1)
+		return f.valueAs(value, element)
+	})
+	if array := arrayOf(t); array != nil {
+		length = array.Len()
+	}
+	numbers := flatten(element, length*size, offsets, values)
+	result := f.row(t, length, keys, values, end, keyed, numbers)
+	if arrayOf(t) != nil {
+		result.numbers = numbers
+	}
+	return result
+}
+
+// Numbers alone become data in the assembly, which costs the compiler and the JIT nothing. A short table is not worth it.
+func (f *function) row(t types.Type, length int64, keys, values []*expression, end string, keyed bool, numbers []string) *expression {
+	const shortTable, shortKeyedTable = 8, 128
+	element, isArray := f.elementName(t), arrayOf(t) != nil
+	switch {
+	case numbers != nil && keyed && len(values) > shortKeyedTable:
+		values, end = []*expression{primary(nil, "%s", list(numbers))}, ""
+	case numbers != nil && !keyed && basicOf(elementOf(t)) == nil && len(values) > shortTable:
+		for _, value := range values {
+			value.text = strings.Join(value.numbers, ", ")
+		}
+	case keyed:
+		for i, value := range values {
+			lead := value.lead
+			value.lead = ""
+			values[i] = &expression{text: tupleOf([]*expression{keys[i], value}), level: primaryLevel, lead: lead}
+		}
+		if isArray {
+			return called(t, generic("Go.KeyedArray", []string{f.typeName(t), element}), bracketed(values, end))
+		}
+		return called(t, "Go.KeyedSlice<"+element+">", decimal(length), bracketed(values, end))
+	case isArray:
+		return called(t, generic("Go.Array", []string{f.typeName(t), element}), bracketed(values, end))
 	default:
-		e = primary("Go.Array<%s, %s>([%s])", name, f.typeName(array.Elem()), list(f.elements(l)))
+		return f.sliceOf(t, values, end)
 	}
-	e.numbers = numbers
-	return e
+	number := f.typeName(soleNumberType(elementOf(t)))
+	if isArray {
+		return called(t, generic("Go.Array", []string{f.typeName(t), number}), bracketed(values, end))
+	}
+	return called(t, generic("Go.Table", []string{element, number}), bracketed(values, end))
 }
 
-func (f *function) sliceLiteral(l *literal) *expression {
-	element := elementOf(l.t)
-	elements := f.elements(l)
-	e := primary("GoSlice.Of<%[1]s>(new %[1]s[] { %s })", f.typeName(element), list(elements))
-	if numberType, numbers := f.numbers(l); numbers != nil && basicOf(element) == nil {
-		e = primary("Go.Table<%s, %s>([%s])", f.typeName(element), numberType, list(numbers))
+// The CLR checks each delegate that is stored in an array, and one that reflect has made names no element types.
+func (f *function) sliceOf(t types.Type, values []*expression, end string) *expression {
+	method := "GoSlice.Of"
+	if isFunction(elementOf(t)) && len(values) > 0 {
+		method = "GoSlice.Gather"
 	}
-	e.elements = elements
-	return e
+	return called(t, method+"<"+f.elementName(t)+">", bracketed(values, end))
 }
 
-func (f *function) elements(l *literal) []string {
-	elements := slices.Repeat([]string{"default"}, int(arrayOf(l.t).Len()))
-	for i, value := range l.values {
-		if elements[l.indices[i]] = f.text(value); basicOf(value.Type()) != nil && f.use(value).numbers != nil {
-			elements[l.indices[i]] = f.use(value).numbers[0]
-		}
-	}
-	return elements
-}
-
-// numbers flattens a constant literal that is made of one kind of number, and so lies in memory as an array of them.
-func (f *function) numbers(l *literal) (numberType string, numbers []string) {
+// flatten lists the numbers of a constant literal that is made of one kind of them, and so lies in memory as their array.
+func flatten(t types.Type, bytes int64, offsets []int64, values []*expression) []string {
 	const maxZeros = 1 << 12
-	basic := soleNumberType(l.t)
-	if basic == nil || slices.ContainsFunc(l.values, func(value ssa.Value) bool { return f.use(value).numbers == nil }) {
-		return "", nil
+	basic := soleNumberType(t)
+	if basic == nil || slices.ContainsFunc(values, func(value *expression) bool { return value.numbers == nil }) {
+		return nil
 	}
-	count, given := sizeOf(l.t)/sizeOf(basic), 0
-	for _, value := range l.values {
-		given += len(f.use(value).numbers)
+	count, given := bytes/sizeOf(basic), 0
+	for _, value := range values {
+		given += len(value.numbers)
 	}
 	if count > int64(4*given+maxZeros) {
-		return "", nil
+		return nil
 	}
 	zero := "0"
 	if basic.Kind() == types.Bool {
 		zero = "false"
 	}
-	numbers = slices.Repeat([]string{zero}, int(count))
-	for i, value := range l.values {
-		copy(numbers[partOffset(l.t, l.indices[i])/sizeOf(basic):], f.use(value).numbers)
+	numbers := slices.Repeat([]string{zero}, int(count))
+	for i, value := range values {
+		copy(numbers[offsets[i]/sizeOf(basic):], value.numbers)
 	}
-	return f.typeName(basic), numbers
+	return numbers
 }
 
 func partOffset(t types.Type, index int) int64 {

@@ -11,7 +11,7 @@ func (c *conversion) methodTable(t types.Type) string {
 	if types.IsInterface(t) || isPointer(t) {
 		return ""
 	}
-	onValue, onPointer := c.prog.MethodSets.MethodSet(t), c.prog.MethodSets.MethodSet(types.NewPointer(t))
+	onValue, onPointer := c.methodSets.MethodSet(t), c.methodSets.MethodSet(types.NewPointer(t))
 	var methods []*types.Func
 	for selection := range onPointer.Methods() {
 		if method := selection.Obj().(*types.Func); method.Signature().TypeParams().Len() == 0 {
@@ -30,7 +30,7 @@ func (c *conversion) methodTable(t types.Type) string {
 			exported = append(exported, method.Type())
 		}
 	}
-	return fmt.Sprintf("\n        .WithMethods(() => [%s],\n        () => %s)", list(entries), c.descriptorList(exported))
+	return fmt.Sprintf("\n    .WithMethods(() => [%s],\n    () => %s)", list(entries), c.descriptorList(exported))
 }
 
 // A methodShape is the C# of a method's parameters and result, after the receiver.
@@ -56,6 +56,25 @@ func after(first string, rest []string) string {
 	return strings.Join(append([]string{first}, rest...), ", ")
 }
 
+// forward is a wrapper's call of a method on a value. Go names the method if a nil pointer has to be followed for it.
+func (c *conversion) forward(value *expression, selected types.Object, typeArguments []types.Type, arguments []string) string {
+	if method, path := findMethod(value.t, selected); len(path) == 0 && isPointer(value.t) {
+		if declarer, pointer := receiverOf(method); !pointer {
+			value = named(value.t, call("Go.Receiver", value.text, quote(c.reflectName(declarer)), quote(method.Name())))
+		}
+	}
+	callee, receiver := c.newFunction(c.own[0], "").selectMethod(value, selected, typeArguments)
+	operands := []*expression{receiver}
+	for _, argument := range arguments {
+		operands = append(operands, named(nil, argument))
+	}
+	return callee.apply(nil, operands).text
+}
+
+func (c *conversion) wrapperName(receiver types.Type, method types.Object, role string) string {
+	return hintFrom(strings.ReplaceAll(goText(receiver, c.own[0].Types), "*", "ptr ")) + "_" + sanitize(method.Name()) + "_" + role
+}
+
 // methodCode writes the thunk that calls a method on an interface's data, and gives its address.
 func (c *conversion) methodCode(selection *types.Selection) string {
 	if selection == nil {
@@ -63,54 +82,34 @@ func (c *conversion) methodCode(selection *types.Selection) string {
 	}
 	method, receiver := selection.Obj().(*types.Func), selection.Recv()
 	shape := c.shapeOf(method.Signature())
-	hint := hintFrom("on "+goText(receiver, c.own[0].Types)) + "_" + method.Name()
-	name, fresh := c.shared.member("thunk "+c.identity(receiver)+" "+method.Id(), hint)
+	name, fresh := c.shared.member("thunk "+c.identity(receiver)+" "+method.Id(), c.wrapperName(receiver, method, "thunk"))
 	if fresh != "" {
-		unboxed := c.unboxed(receiver, "data")
-		if isPointer(receiver) && len(selection.Index()) == 1 {
-			if named, pointer := receiverOf(method); !pointer {
-				checked := call("Go.Receiver", unboxed, quote(c.reflectName(named)), quote(method.Name()))
-				unboxed = fmt.Sprintf("%s.As<%s>()", checked, c.typeName(named))
-				selection = c.prog.MethodSets.MethodSet(named).Lookup(method.Pkg(), method.Name())
-			}
-		}
-		target := c.functionName(c.prog.MethodValue(selection), nil)
-		fmt.Fprintf(&c.shared.text, "    internal static %s %s(%s) => %s(%s);\n",
-			shape.result, fresh, after("object data", shape.parameters), target, after(unboxed, shape.arguments))
+		body := c.forward(named(receiver, c.unboxed(receiver, "data")), method, nil, shape.arguments)
+		c.shared.add("internal static %s %s(%s) => %s;", shape.result, fresh, after("object data", shape.parameters), body)
 	}
 	return fmt.Sprintf("(nint)(%s)&%s", shape.pointer, name)
 }
 
-func (c *conversion) unboxed(t types.Type, data string) string {
-	switch {
-	case isPointer(t) || isUnsafePointer(t):
-		return call("GoAny.UnboxPointer", data)
-	case isClass(t):
-		return fmt.Sprintf("Go.As<%s>(%s)", c.typeName(t), data)
-	}
-	return fmt.Sprintf("GoAny.Unbox<%s>(%s)", c.typeName(t), data)
-}
-
-func (c *conversion) boxed(t types.Type, value string) string {
-	switch {
-	case isPointer(t) || isUnsafePointer(t):
-		return call("GoAny.OfPointer", c.descriptor(t), value)
-	case isClass(t):
-		return call("new GoAny", c.descriptor(t), value)
-	}
-	return call("GoAny.Of", c.descriptor(t), value)
-}
-
-// invoker names the function that calls a method through an interface.
-func (c *conversion) invoker(method *types.Func) string {
-	key := c.selectorKey(method)
-	name, fresh := c.calls.member(key, method.Name())
+// methodExpression names a static method for T.M, which has this signature.
+func (c *conversion) methodExpression(signature *types.Signature, selected types.Object, typeArguments []types.Type) string {
+	receiver := signature.Params().At(0).Type()
+	name, fresh := c.shared.member(fmt.Sprint("expression ", c.delegateName(signature), c.identity(receiver), selected.Id(), c.identityList(typeArguments)), c.wrapperName(receiver, selected, "function"))
 	if fresh != "" {
-		shape := c.shapeOf(method.Signature())
-		selector := uniqueName(c.calls.taken, strings.TrimPrefix(fresh, "@")+"_selector")
-		fmt.Fprintf(&c.calls.text, "    private static readonly int %s = GoSelector.Of(%s);\n", selector, quote(key))
-		fmt.Fprintf(&c.calls.text, "    [MethodImpl(MethodImplOptions.AggressiveInlining)]\n    internal static %s %s(%s) => ((%s)self.Type.Code(%s))(%s);\n",
-			shape.result, fresh, after("GoAny self", shape.parameters), shape.pointer, selector, after("self.Data", shape.arguments))
+		shape := c.shapeOf(signature)
+		body := c.forward(named(receiver, shape.arguments[0]), selected, typeArguments, shape.arguments[1:])
+		c.shared.add("%s\ninternal static %s %s(%s) => %s;", c.wrapperAttribute(receiver, selected, ""), shape.result, fresh, strings.Join(shape.parameters, ", "), body)
+	}
+	return name
+}
+
+// binder names the static method that makes a method value of a receiver.
+func (c *conversion) binder(receiver types.Type, method *types.Func, typeArguments []types.Type, signature *types.Signature) string {
+	name, fresh := c.shared.member(fmt.Sprint("value ", c.typeName(receiver), c.identity(receiver), method.Id(), c.identityList(typeArguments)), c.wrapperName(receiver, method, "value"))
+	if fresh != "" {
+		shape := c.shapeOf(signature)
+		body := c.forward(named(receiver, "receiver"), method, typeArguments, shape.arguments)
+		c.shared.add("internal static %s %s(%s receiver) =>\n    new %s(%s (%s) => %s);", c.typeName(signature), fresh, c.typeName(receiver),
+			c.delegateName(signature), c.wrapperAttribute(receiverType(method), method, "-fm"), strings.Join(shape.parameters, ", "), body)
 	}
 	return name
 }

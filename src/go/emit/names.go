@@ -8,8 +8,6 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf16"
-
-	"golang.org/x/tools/go/ssa"
 )
 
 func wordSet(words string) map[string]bool {
@@ -26,16 +24,20 @@ var keywords = wordSet(`abstract as base bool break byte case catch char checked
 	readonly ref return sbyte sealed short sizeof stackalloc static string struct switch this throw true try typeof uint
 	ulong unchecked unsafe ushort using virtual void volatile while
 	async await dynamic extension field file managed nameof nint not notnull nuint partial record required scoped
-	unmanaged when with yield __arglist __makeref __reftype __refvalue`)
+	unmanaged var when with yield and or __arglist __makeref __reftype __refvalue`)
 
 // reserved holds the names that converted code uses for the runtime and for its own members.
 var reserved = wordSet(`Action Delegate Exception Func Math MethodImpl MethodImplOptions InitPackage InitStarted InitForTests
 	TraceCompanion Invoke Main Finalize Go GoAddress GoAny GoBox GoCalls GoCase GoChan GoChanDirection GoComplex64
-	GoComplex128 GoDefers GoErrors GoField GoFunc GoInitial GoJoin GoKind GoMap GoMapRange GoMethod GoProgram GoPtr GoRecovers
+	GoComplex128 GoDefers GoErrors GoField GoFunc GoInitial GoJoin GoKind GoMap GoMapRange GoMethod GoProgram GoPtr
 	GoSelector GoShared GoSlice GoString GoStringRange GoStruct GoTestCalls GoTestShared GoTestTypes GoType GoTypes Goroutine
-	GoEmptySlice GoLineDirective GoUnsafe GoWords GoWideAction GoWideFunc`)
+	nil System NoInlining AggressiveInlining AggressiveOptimization GoLines GoTestLines GoNil GoPackage GoRange
+	GoEmptySlice GoLineDirective GoUnsafe GoWords GoWideAction GoWideFunc GoUntyped GoHost IGoInterface`)
 
-var generatedName = regexp.MustCompile(`^init_|_(package|type|lazy|traced|func\d+)$`)
+var generatedName = regexp.MustCompile(`^init_|_(package|members|type|lazy|traced|linked)$`)
+
+// runtimeName matches what could be one of the runtime's types.
+var runtimeName = regexp.MustCompile(`^(I?Go|Test)[A-Z]`)
 
 func escapeLocal(name string) string {
 	switch {
@@ -45,6 +47,16 @@ func escapeLocal(name string) string {
 		return "@" + name
 	}
 	return basicPlane(name)
+}
+
+// These are keywords only where a member is declared, or within a property.
+var freeForLocals = wordSet(`dynamic extension field file managed record required unmanaged`)
+
+func localName(name string) string {
+	if freeForLocals[name] {
+		return name
+	}
+	return escapeLocal(name)
 }
 
 // basicPlane respells the letters that Go allows in a name and C# does not.
@@ -87,17 +99,10 @@ func className(pkg *types.Package) string {
 	return name
 }
 
-// qualified names a member of pkg's class from inside that of from, which is nil in a private class.
-func qualified(pkg, from *types.Package, member string) string {
-	if pkg == from {
-		return member
-	}
-	return className(pkg) + "." + member
-}
-
 // memberName names a package-level variable, type or function.
 func memberName(object types.Object) string {
-	if namesMethod(object.Pkg(), object.Name(), len(object.Name())) {
+	_, isType := object.(*types.TypeName)
+	if isType && object.Name() == "error" || namesMethod(object.Pkg(), object.Name(), len(object.Name())) {
 		return object.Name() + "_"
 	}
 	return escapeLocal(object.Name())
@@ -121,7 +126,7 @@ func namesMethod(pkg *types.Package, name string, limit int) bool {
 }
 
 func descriptorName(named *types.Named) string {
-	return basicPlane(named.Obj().Name()) + "_type"
+	return strings.TrimPrefix(memberName(named.Obj()), "@") + "_type"
 }
 
 func receiverOf(method *types.Func) (named *types.Named, pointer bool) {
@@ -139,9 +144,6 @@ func namedReceiver(t types.Type) (named *types.Named, pointer bool) {
 
 // declaredName names a function or method in its package's class.
 func (c *conversion) declaredName(function *types.Func) string {
-	if name, ok := c.syntheticNames[function]; ok {
-		return basicPlane(name)
-	}
 	if function.Signature().Recv() == nil {
 		if function.Name() == "init" {
 			return c.positionalInitName(function.Pos())
@@ -156,71 +158,42 @@ func (c *conversion) declaredName(function *types.Func) string {
 	return escapeLocal(name)
 }
 
-// functionName names fn from inside from's class: a static method, or a class if fn captures variables.
-// Instances and wrappers are written on first use.
-func (c *conversion) functionName(fn *ssa.Function, from *types.Package) string {
-	if parent := fn.Parent(); parent != nil {
-		return fmt.Sprintf("%s_func%d", c.functionName(parent, from), slices.Index(parent.AnonFuncs, fn)+1)
-	}
-	if fn.Pkg != nil {
-		name := qualified(fn.Pkg.Pkg, from, c.declaredName(fn.Object().(*types.Func)))
-		if c.isExternal(fn) {
-			return name + "_traced"
+// functionName names a function or method. A generic one is copied on first use.
+func (c *conversion) functionName(function *types.Func, ownArguments []types.Type) string {
+	origin := function.Origin()
+	if typeParametersOf(origin) == nil {
+		if c.isExternal(origin) {
+			return qualified(origin.Pkg(), c.declaredName(origin)) + "_traced"
 		}
-		return name
+		return qualified(origin.Pkg(), c.declaredName(origin))
 	}
-	name, fresh := c.shared.member(c.sharedKey(fn), hintFrom(c.goFunctionName(fn)))
+	var arguments []types.Type
+	if function.Signature().Recv() != nil {
+		receiver, _ := receiverOf(function)
+		arguments = slices.Collect(receiver.TypeArgs().Types())
+	}
+	arguments = append(arguments, ownArguments...)
+	var hint string
+	for _, argument := range arguments {
+		hint += " " + typeWords(argument, c.own[0].Types)
+	}
+	name, fresh := c.shared.member(fmt.Sprint(origin.FullName(), " ", c.identityList(arguments), c.typeNames(arguments)), copyPrefix(origin)+hintFrom(hint))
 	if fresh != "" {
-		c.later(func() {
-			c.instanceBeingWritten = fn
-			c.writeFunction(&c.shared.text, fn, nil)
-		})
+		c.later(func() { c.writeCopy(fresh, origin, arguments) })
 	}
 	return name
 }
 
-// definedName is functionName where fn is defined.
-func (c *conversion) definedName(fn *ssa.Function, class *types.Package) string {
-	return strings.TrimPrefix(c.functionName(fn, class), c.shared.name+".")
+// copyPrefix starts the names of a generic function's copies.
+func copyPrefix(function *types.Func) string {
+	if function.Signature().Recv() == nil {
+		return sanitize(function.Name()) + "_of_"
+	}
+	receiver, _ := receiverOf(function)
+	return sanitize(receiver.Obj().Name()+"_"+function.Name()) + "_of_"
 }
 
-// sharedKey tells instances and wrappers apart; go/ssa makes some wrappers anew at each use.
-func (c *conversion) sharedKey(fn *ssa.Function) string {
-	object := fn.Object().(*types.Func)
-	kind, _, _ := strings.Cut(fn.Synthetic, " ")
-	key := []string{kind, object.Origin().FullName(), c.identity(fn.Signature), c.identityList(fn.TypeArgs())}
-	for _, signature := range []*types.Signature{fn.Signature, object.Signature()} {
-		if signature.Recv() != nil {
-			key = append(key, c.identity(signature.Recv().Type()))
-		}
-	}
-	return strings.Join(key, " ")
-}
+var typeSigns = strings.NewReplacer("*", "ptr ", "[]", "slice ", "[", " of ")
 
-func isBoundMethod(fn *ssa.Function) bool {
-	return fn.Parent() == nil && len(fn.FreeVars) > 0
-}
-
-// fieldName selects field i of a struct type. A carrier's fields are numbered, so Go's name goes in a comment.
-func fieldName(t types.Type, i int) string {
-	fields := structOf(t)
-	name := fields.Field(i).Name()
-	if !hasOwnStruct(t) {
-		path := ""
-		for count := fields.NumFields(); count > maxCarrierFields && i >= maxCarrierFields-1; count -= maxCarrierFields - 1 {
-			path += fmt.Sprintf("F%d.", maxCarrierFields-1)
-			i -= maxCarrierFields - 1
-		}
-		return fmt.Sprintf("%sF%d/*%s*/", path, i, name)
-	}
-	if name == "_" {
-		return fmt.Sprintf("_%d_blank", i)
-	}
-	if keywords[name] {
-		name = "@" + name
-	}
-	if name = basicPlane(name); name == memberName(types.Unalias(t).(*types.Named).Obj()) {
-		return name + "_"
-	}
-	return name
-}
+// typeWords describes a type for a name.
+func typeWords(t types.Type, from *types.Package) string { return typeSigns.Replace(goText(t, from)) }

@@ -1,152 +1,210 @@
 package emit
 
 import (
-	"fmt"
+	"go/ast"
 	"go/token"
 	"go/types"
 	"strings"
-
-	"golang.org/x/tools/go/ssa"
 )
 
-// narrowed undoes C#'s widening of small integers to int.
-func (f *function) narrowed(t types.Type, e *expression) *expression {
-	if isInteger(t) && sizeOf(t) < 4 {
+var levels = map[token.Token]precedence{
+	token.LOR: orLevel, token.LAND: andLevel, token.OR: bitOrLevel, token.XOR: bitXorLevel, token.AND: bitAndLevel,
+	token.EQL: equalityLevel, token.NEQ: equalityLevel,
+	token.LSS: relationLevel, token.LEQ: relationLevel, token.GTR: relationLevel, token.GEQ: relationLevel,
+	token.SHL: shiftLevel, token.SHR: shiftLevel, token.ADD: sumLevel, token.SUB: sumLevel,
+	token.MUL: productLevel, token.QUO: productLevel, token.REM: productLevel,
+}
+
+func isShift(op token.Token) bool { return op == token.SHL || op == token.SHR }
+
+// infix has more parentheses than C# needs around the operands of bits' operators, whose precedence few remember.
+func infix(t types.Type, x *expression, op token.Token, lead string, y *expression) *expression {
+	level := levels[op]
+	left, right := x.within(level), y.within(level+1)
+	if level == shiftLevel || level >= bitOrLevel && level <= bitAndLevel {
+		if right = y.within(unaryLevel); x.level != level {
+			left = x.within(unaryLevel)
+		}
+	} else if level == equalityLevel {
+		left, right = x.within(shiftLevel), y.within(shiftLevel)
+	} else if level == andLevel {
+		right = y.within(level)
+	}
+	if lead == "" {
+		lead = " "
+	} else {
+		lead, right = indented(lead), indented(right)
+	}
+	e := at(level, t, "%s %s%s%s", left, op, lead, right)
+	e.repeatable = x.repeatable && y.repeatable
+	return e
+}
+
+func (f *function) binary(e *ast.BinaryExpr) *expression {
+	t := f.typeOf(e)
+	if e.Op == token.LAND || e.Op == token.LOR {
+		x, lead := f.condition(e.X), f.lead(e.OpPos, e.Y.Pos())
+		var y *expression
+		f.perhaps(func() { y = f.condition(e.Y) })
+		return infix(t, x, e.Op, lead, y)
+	}
+	if isShift(e.Op) {
+		if f.isConstant(e.X) {
+			return f.shift(e.Op, f.constant(e.X, t), e.Y)
+		}
+		return f.shift(e.Op, f.expression(e.X), e.Y)
+	}
+	compares := levels[e.Op] == equalityLevel || levels[e.Op] == relationLevel
+	x, lead := f.lookedAt(e.X, compares && !f.hasEffect(e.Y)), f.lead(e.OpPos, e.Y.Pos())
+	y := *f.lookedAt(e.Y, compares)
+	switch y.lead = lead; levels[e.Op] {
+	case equalityLevel:
+		return f.equality(e.Op, x, &y).as(t)
+	case relationLevel:
+		return operation(t, x, e.Op, &y)
+	}
+	return f.arithmetic(e.Op, x.as(t), &y, e.Y)
+}
+
+// operation applies an operator that means the same in C#.
+func operation(t types.Type, x *expression, op token.Token, y *expression) *expression {
+	if x.loose != "" && y.loose != "" || x.constant && y.constant {
+		x = x.variable().exactly()
+	}
+	return infix(t, x.wide(), op, y.lead, y.wide())
+}
+
+// narrowed undoes C#'s widening of small integers to int. If the result fits anyway, an operator can do without.
+func (f *function) narrowed(e *expression, fits bool) *expression {
+	if !isInteger(e.t) || sizeOf(e.t) >= 4 {
+		return e
+	}
+	narrow := f.cast(e.t, e)
+	if fits {
+		narrow.widened = e
+	}
+	return narrow
+}
+
+func (f *function) cast(t types.Type, e *expression) *expression {
+	result := prefixed(t, "("+f.typeName(t)+")", e)
+	result.repeatable = e.repeatable
+	return result
+}
+
+func (f *function) negation(op token.Token, x *expression) *expression {
+	switch x = x.variable(); {
+	case op == token.ADD:
+		return x
+	case op == token.XOR:
+		return f.narrowed(prefixed(x.t, "~", x), false)
+	case isUnsigned(x.t):
+		return f.narrowed(at(sumLevel, x.t, "0 - %s", x.within(productLevel)), false)
+	}
+	return f.narrowed(prefixed(x.t, "-", x), false)
+}
+
+// arithmetic applies any operator but a shift or comparison. divisor is y's syntax, if it has any.
+func (f *function) arithmetic(op token.Token, x, y *expression, divisor ast.Expr) *expression {
+	t := x.t
+	switch {
+	case op == token.AND_NOT:
+		mask := y.exactly().wide()
+		complement := prefixed(t, "~", mask)
+		complement.constant, complement.repeatable = y.constant, y.repeatable
+		return f.narrowed(operation(t, x, token.AND, complement), true)
+	case op != token.QUO && op != token.REM || !isInteger(t):
+		return f.narrowed(operation(t, x, op, y), op == token.AND || op == token.OR || op == token.XOR)
+	case f.isSafeDivisor(divisor):
+		return f.narrowed(operation(t, x, op, y), true)
+	case isUnsigned(t) || sizeOf(t) < 4:
+		return f.narrowed(operation(t, x, op, y.variable()), isUnsigned(t))
+	}
+	return called(t, map[token.Token]string{token.QUO: "Go.Div", token.REM: "Go.Rem"}[op], x.exact(), y.exact())
+}
+
+// isSafeDivisor reports whether C#'s division can neither overflow nor be rejected.
+func (f *function) isSafeDivisor(e ast.Expr) bool {
+	return f.isConstant(e) && f.bitsOf(e) != 0 && int64(f.bitsOf(e)) != -1
+}
+
+func (f *function) bitsOf(e ast.Expr) uint64 { return integerBits(f.info.Types[e].Value) }
+
+// C# masks a shift's count, so only a count known to be small uses its operators.
+func (f *function) isSmallCount(t types.Type, count ast.Expr) bool {
+	if masked, ok := ast.Unparen(count).(*ast.BinaryExpr); ok && masked.Op == token.AND && !f.isConstant(count) {
+		count = masked.Y
+	}
+	return f.isConstant(count) && f.bitsOf(count) < uint64(8*sizeOf(t))
+}
+
+func (f *function) smallCount(count ast.Expr) string {
+	if f.isConstant(count) {
+		return f.constant(count, types.Typ[types.Int32]).within(unaryLevel)
+	}
+	return f.cast(types.Typ[types.Int32], f.expression(count).wide().variable()).text
+}
+
+func (f *function) shift(op token.Token, x *expression, count ast.Expr) *expression {
+	t := x.t
+	if f.isSmallCount(t, count) {
+		if f.isConstant(count) {
+			x = x.variable()
+		}
+		amount := at(unaryLevel, nil, "%s", f.smallCount(count))
+		amount.repeatable = f.isConstant(count)
+		return f.narrowed(infix(t, x.exactly().wide(), op, "", amount), op == token.SHR)
+	}
+	var amount string
+	if f.isConstant(count) {
+		amount = f.constant(count, types.Typ[types.Uint64]).text
+	} else if value := f.expression(count); isUnsigned(value.t) {
+		amount = value.text
+	} else {
+		amount = call("Go.Count", value.text)
+	}
+	e := called(t, map[token.Token]string{token.SHL: "Go.Shl", token.SHR: "Go.Shr"}[op], x.exact(), amount)
+	if sizeOf(t) < 8 {
 		return f.cast(t, e)
 	}
 	return e
 }
 
-func (f *function) cast(t types.Type, e *expression) *expression {
-	return compound("(%s)%s", f.typeName(t), e.operand())
-}
+func isNil(e *expression) bool { return e.t == types.Typ[types.UntypedNil] }
 
-// variable is a value as C# will not fold it: its compiler rejects overflow among constants.
-func (f *function) variable(value ssa.Value) *expression {
-	if e := f.use(value); e.numbers != nil {
-		return primary("Go.Variable(%s)", e.text)
-	}
-	return f.use(value)
-}
-
-func (f *function) negation(operation *ssa.UnOp) *expression {
-	t, x := operation.Type(), f.variable(operation.X).operand()
+func (f *function) equality(op token.Token, x, y *expression) *expression {
 	switch {
-	case operation.Op == token.XOR:
-		return f.narrowed(t, compound("~%s", x))
-	case isUnsigned(t):
-		return f.narrowed(t, compound("0 - %s", x))
-	}
-	return f.narrowed(t, compound("-%s", x))
-}
-
-func (f *function) binary(operation *ssa.BinOp) *expression {
-	t, x, y := operation.Type(), f.operand(operation.X), f.operand(operation.Y)
-	if f.use(operation.Y).numbers != nil {
-		x = f.variable(operation.X).operand()
-	}
-	switch operation.Op {
-	case token.EQL, token.NEQ:
-		return f.equality(operation)
-	case token.LSS:
-		return primary("(%s < %s)", x, y) // bare, it could start a list of type arguments
-	case token.LEQ, token.GTR, token.GEQ:
-		return compound("%s %s %s", x, operation.Op, y)
-	case token.SHL, token.SHR:
-		return f.shift(operation, x)
-	case token.AND_NOT:
-		return f.narrowed(t, compound("%s & ~%s", x, y))
-	case token.QUO, token.REM:
-		if isInteger(t) {
-			return f.division(operation, x)
-		}
-	}
-	return f.narrowed(t, compound("%s %s %s", x, operation.Op, y))
-}
-
-func (f *function) division(operation *ssa.BinOp, x string) *expression {
-	t := operation.Type()
-	if divisor, ok := constantInteger(operation.Y); ok && divisor != 0 && int64(divisor) != -1 {
-		return f.narrowed(t, compound("%s %s %s", x, operation.Op, f.operand(operation.Y)))
-	}
-	y := f.variable(operation.Y)
-	if isUnsigned(t) || sizeOf(t) < 4 {
-		return f.narrowed(t, compound("%s %s %s", x, operation.Op, y.operand())).at(mayPanic)
-	}
-	name := map[token.Token]string{token.QUO: "Go.Div", token.REM: "Go.Rem"}[operation.Op]
-	return primary("%s(%s, %s)", name, x, y.text).at(mayPanic)
-}
-
-// C# masks a shift's count, so only a count known to be small uses its operators.
-func (f *function) shift(operation *ssa.BinOp, x string) *expression {
-	t := operation.Type()
-	width := uint64(8 * sizeOf(t))
-	if count, ok := constantInteger(operation.Y); ok && count < width {
-		return f.narrowed(t, compound("%s %s %d", x, operation.Op, count))
-	}
-	if masked, ok := operation.Y.(*ssa.BinOp); ok && masked.Op == token.AND {
-		if mask, ok := constantInteger(masked.Y); ok && mask < width {
-			return f.narrowed(t, compound("%s %s (int)%s", x, operation.Op, f.operand(masked)))
-		}
-	}
-	count, timing := f.text(operation.Y), anytime
-	if !isUnsigned(operation.Y.Type()) {
-		count, timing = call("Go.Count", count), mayPanic
-	}
-	e := primary("%s(%s, %s)", map[token.Token]string{token.SHL: "Go.Shl", token.SHR: "Go.Shr"}[operation.Op], x, count)
-	if width < 64 {
-		e = f.cast(t, e)
-	}
-	return e.at(timing)
-}
-
-func isNil(value ssa.Value) bool {
-	constant, ok := value.(*ssa.Const)
-	return ok && (constant.IsNil() || constant.Type() == types.Typ[types.UntypedNil])
-}
-
-func (f *function) equality(operation *ssa.BinOp) *expression {
-	x, y := operation.X, operation.Y
-	if _, constant := x.(*ssa.Const); constant {
-		x, y = y, x
-	}
-	t := x.Type()
-	if isNil(x) && isNil(y) {
-		return primary("Go.Variable(%t)", operation.Op == token.EQL)
+	case isNil(x):
+		return f.equality(op, y, x)
+	case isNil(y):
+		return infix(boolType, x.exactly(), op, "", f.zero(x.t))
+	case types.IsInterface(x.t) && !types.IsInterface(y.t):
+		y = f.assignable(y, x.t).exactly()
+	case !types.IsInterface(x.t) && types.IsInterface(y.t):
+		x = f.assignable(x, y.t).exactly()
+	case types.IsInterface(x.t) && !f.isStoredAlike(x.t, y.t):
+		x, y = f.assignable(x, anyType).exactly(), f.assignable(y, anyType).exactly()
+	case partsOf(x.t) != nil:
+		y = f.assignable(y, x.t)
 	}
 	var equal *expression
-	switch text, isText := constantString(y); {
-	case isNil(y) && !isClass(t):
-		equal = primary("%s.IsNil", f.operand(x))
-	case isText && text == "":
-		return compound("%s.Length %s 0", f.operand(x), operation.Op)
-	case isText:
-		equal = primary("%s.Is(%s)", f.operand(x), bytesConstant(text))
-	case isNil(y):
-		return compound("(object)%s %s null", f.operand(x), operation.Op)
+	switch t := x.t; {
 	case isUnsafePointer(t) && f.assumesGoLayout():
-		equal = primary("GoUnsafe.Equal(%s, %s)", f.text(x), f.text(y))
+		equal = called(boolType, "GoUnsafe.Equal", x.text, y.text)
 	case structOf(t) == nil && arrayOf(t) == nil:
-		return compound("%s %s %s", f.operand(x), operation.Op, f.operand(y)).at(comparisonTiming(t))
+		return operation(boolType, x, op, y)
 	default:
-		equal = primary("%s", f.equal(t, f.operand(x), f.recast(f.use(y), y.Type(), t).operand())).at(comparisonTiming(t))
+		equal = primary(boolType, "%s", f.equal(t, x.exact(), f.assignable(y, t).exact()))
 	}
-	if operation.Op == token.NEQ {
-		return compound("!%s", equal.text).at(equal.timing)
+	if op == token.NEQ {
+		return negated(equal)
 	}
 	return equal
 }
 
-func comparisonTiming(t types.Type) timing {
-	if contains(t, types.IsInterface) {
-		return mayPanic
-	}
-	return anytime
-}
-
 // equal compares two values of a type.
 func (c *conversion) equal(t types.Type, x, y string) string {
-	if sizeOf(t) > maxArrayElementBytes/4 {
+	if sizeOf(t) > maxValueBytes {
 		return call(c.descriptor(t)+".EqualLarge", x, y)
 	}
 	if arrayOf(t) != nil {
@@ -156,16 +214,15 @@ func (c *conversion) equal(t types.Type, x, y string) string {
 	if fields == nil {
 		return x + " == " + y
 	}
-	name, fresh := c.shared.member("equal "+c.identity(t), hintFrom("equal "+goText(t, c.own[0].Types)))
+	name, fresh := c.shared.member("equal "+c.identity(t)+c.typeName(t), hintFrom("equal "+goText(t, c.own[0].Types)))
 	if fresh != "" {
 		conditions := []string{"true"}
 		for i := range fields.NumFields() {
 			if field := fields.Field(i); field.Name() != "_" {
-				conditions = append(conditions, c.equal(field.Type(), "x."+fieldName(t, i), "y."+fieldName(t, i)))
+				conditions = append(conditions, c.equal(field.Type(), "x."+c.fieldName(t, i), "y."+c.fieldName(t, i)))
 			}
 		}
-		fmt.Fprintf(&c.shared.text, "    internal static bool %s(%[2]s x, %[2]s y) => %s;\n",
-			fresh, c.typeName(t), strings.Join(conditions[min(1, len(conditions)-1):], " && "))
+		c.shared.add("internal static bool %s(%[2]s x, %[2]s y) => %s;", fresh, c.typeName(t), strings.Join(conditions[min(1, len(conditions)-1):], " && "))
 	}
 	return call(name, x, y)
 }

@@ -4,7 +4,12 @@ import "go/types"
 
 // Questions about Go's types.
 
-var goSizes = types.SizesFor("gc", "amd64")
+var (
+	goSizes  = types.SizesFor("gc", "amd64")
+	intType  = types.Typ[types.Int]
+	boolType = types.Typ[types.Bool]
+	anyType  = types.Universe.Lookup("any").Type()
+)
 
 // basicOf is nil unless t is a basic type. An untyped one takes its default.
 func basicOf(t types.Type) *types.Basic {
@@ -20,6 +25,11 @@ func structOf(t types.Type) *types.Struct {
 func arrayOf(t types.Type) *types.Array {
 	array, _ := t.Underlying().(*types.Array)
 	return array
+}
+
+func mapOf(t types.Type) *types.Map {
+	table, _ := t.Underlying().(*types.Map)
+	return table
 }
 
 // elementOf is what a pointer, slice, array, map or channel holds.
@@ -44,6 +54,16 @@ func isSlice(t types.Type) bool {
 
 func isPointer(t types.Type) bool {
 	_, ok := t.Underlying().(*types.Pointer)
+	return ok
+}
+
+func isFunction(t types.Type) bool {
+	_, ok := t.Underlying().(*types.Signature)
+	return ok
+}
+
+func isTuple(t types.Type) bool {
+	_, ok := t.(*types.Tuple)
 	return ok
 }
 

@@ -2,49 +2,22 @@ package emit
 
 import (
 	"fmt"
+	"go/ast"
 	"go/types"
 	"slices"
-
-	"golang.org/x/tools/go/ssa"
 )
 
-const rangeBody = "range-over-func yield"
-
-// goNames gives the package and the name that runtime.FuncForPC has for fn.
-func (c *conversion) goNames(fn *ssa.Function) (path, name string) {
-	pkg, name := outermost(fn).Object().Pkg(), c.goFunctionName(fn)
-	if fn.Syntax() == nil && !isBoundMethod(fn) && len(fn.Params) > 0 {
-		// A wrapper is named for the type that it is called on, which may only embed the method's own.
-		if named, pointer := namedReceiver(fn.Params[0].Type()); named != nil {
-			pkg, name = named.Obj().Pkg(), goReceiverName(named, pointer)+"."+fn.Object().Name()
-		}
-	}
-	if pkg == nil {
-		return "go:builtin", name // the method of the predeclared error
-	}
-	return c.packagePath(pkg), name
-}
-
 // goFunctionName is the name in Go's stack traces, without the package.
-func (c *conversion) goFunctionName(fn *ssa.Function) string {
-	if fn.Parent() != nil {
-		return c.goClosureName(fn)
+func (c *conversion) goFunctionName(function *types.Func) string {
+	name := function.Name()
+	if function.Signature().Recv() == nil && name == "init" {
+		return fmt.Sprint("init.", slices.Index(initFunctions(c.sources[function.Pkg()]), function))
 	}
-	object := fn.Object().(*types.Func)
-	name := object.Name()
-	if _, ok := c.syntheticNames[object]; ok {
-		return "init"
-	} else if object.Signature().Recv() == nil && name == "init" {
-		return fmt.Sprint("init.", slices.Index(initFunctions(c.sources[object.Pkg()]), object))
-	}
-	if object.Origin().Signature().TypeParams().Len() > 0 {
+	if function.Signature().TypeParams().Len() > 0 {
 		name += "[...]"
 	}
-	if object.Signature().Recv() != nil {
-		name = goReceiverName(receiverOf(object)) + "." + name
-	}
-	if isBoundMethod(fn) {
-		name += "-fm"
+	if function.Signature().Recv() != nil {
+		name = goReceiverName(receiverOf(function)) + "." + name
 	}
 	return name
 }
@@ -63,18 +36,30 @@ func goReceiverName(named *types.Named, pointer bool) string {
 	return name
 }
 
-func (c *conversion) goClosureName(fn *ssa.Function) string {
-	parent, ordinal := fn.Parent(), 0
-	for _, sibling := range parent.AnonFuncs[:slices.Index(parent.AnonFuncs, fn)+1] {
-		if sibling.Synthetic == fn.Synthetic {
-			ordinal++
-		}
-	}
-	separator := ".func"
-	if fn.Synthetic == rangeBody {
-		separator = "-range"
-	} else if parent.Parent() != nil && parent.Synthetic != rangeBody {
+// nameClosures numbers the function literals and range-over-func bodies within a function, as Go's compiler does.
+func (f *function) nameClosures(body ast.Node, outer string, inLiteral bool) {
+	literals, loops, separator := 0, 0, ".func"
+	if inLiteral {
 		separator = "."
 	}
-	return fmt.Sprint(c.goFunctionName(parent), separator, ordinal)
+	var visit func(ast.Node) bool
+	visit = func(node ast.Node) bool {
+		switch node := node.(type) {
+		case *ast.FuncLit:
+			literals++
+			f.closureNames[node] = fmt.Sprint(outer, separator, literals)
+			f.nameClosures(node.Body, f.closureNames[node], true)
+			return false
+		case *ast.RangeStmt:
+			if isFunction(f.typeOf(node.X)) {
+				ast.Inspect(node.X, visit)
+				loops++
+				f.closureNames[node] = fmt.Sprint(outer, "-range", loops)
+				f.nameClosures(node.Body, f.closureNames[node], false)
+				return false
+			}
+		}
+		return true
+	}
+	ast.Inspect(body, visit)
 }

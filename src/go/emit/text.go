@@ -18,6 +18,8 @@ func quote(text string) string {
 			out.WriteString(`\` + string(r))
 		case r == '\n':
 			out.WriteString(`\n`)
+		case r == '\r':
+			out.WriteString(`\r`)
 		case r == '\t':
 			out.WriteString(`\t`)
 		case r > 0xffff:
@@ -30,6 +32,16 @@ func quote(text string) string {
 	}
 	out.WriteByte('"')
 	return out.String()
+}
+
+func quoteCharacter(r rune) string {
+	switch r {
+	case '"':
+		return `'"'`
+	case '\'':
+		return `'\''`
+	}
+	return "'" + strings.TrimSuffix(quote(string(r))[1:], `"`) + "'"
 }
 
 func generic(name string, arguments []string) string {
@@ -57,7 +69,7 @@ func list(items []string) string {
 	column := 0
 	for i, item := range items {
 		if i > 0 && column+len(item) > width {
-			text.WriteString(",\n            ")
+			text.WriteString(",\n" + indentation)
 			column = 0
 		} else if i > 0 {
 			text.WriteString(", ")

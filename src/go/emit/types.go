@@ -24,28 +24,39 @@ var basicNames = map[types.BasicKind]string{
 
 // typeName is the C# type that stores a Go type.
 func (c *conversion) typeName(t types.Type) string {
-	name, ok := c.typeNames[t]
+	name, ok := c.spelled[t]
 	if !ok {
+		c.spelled[t] = placeholder // for an array that is a type argument of its own elements
 		name = c.spellType(types.Unalias(t))
-		c.typeNames[t] = name
+		c.spelled[t] = name
 	}
 	return name
 }
 
+func (c *conversion) typeNames(list []types.Type) []string { return mapped(list, c.typeName) }
+
+func mapped(list []types.Type, name func(types.Type) string) []string {
+	names := make([]string, len(list))
+	for i, t := range list {
+		names[i] = name(t)
+	}
+	return names
+}
+
 func (c *conversion) spellType(t types.Type) string {
+	if declared := c.declaredStruct(t); declared != nil {
+		return generic(declared.qualified(), c.typeNames(c.spelledWith(t)))
+	}
 	switch t := t.(type) {
 	case *types.Basic:
 		return basicNames[basicOf(t).Kind()]
-	case *types.Pointer:
-		return "GoPtr"
-	case *types.Slice:
-		return "GoSlice"
-	case *types.Map:
-		return "GoMap"
-	case *types.Chan:
-		return "GoChan"
+	case *types.Pointer, *types.Slice, *types.Map, *types.Chan:
+		return generic(familyOf(t), c.typeArgumentsOf(t))
 	case *types.Signature:
-		return "Delegate"
+		if c.isUntyped(t) {
+			return "Delegate"
+		}
+		return c.delegateName(t)
 	case *types.Interface:
 		return "GoAny"
 	case *types.TypeParam:
@@ -53,41 +64,81 @@ func (c *conversion) spellType(t types.Type) string {
 	case *types.Array:
 		return arrayCarrier(c.typeName(t.Elem()), t.Len())
 	case *types.Struct:
-		return structCarrier(c.variableTypeNames(slices.Collect(t.Fields())))
+		return structCarrier(c.typeNames(fieldTypes(t)))
 	case *types.Named:
-		return c.spellNamed(t)
+		if !hasOwnInterface(t) {
+			return c.typeName(t.Underlying())
+		} else if t.Obj().Pkg() == nil {
+			return "error"
+		}
+		return qualified(t.Obj().Pkg(), memberName(t.Obj()))
 	}
 	panic(fmt.Sprintf("no C# type for %v", t))
 }
 
-func (c *conversion) spellNamed(named *types.Named) string {
-	if isDeferStack(named) {
-		return "GoDefers"
+func familyOf(t types.Type) string {
+	switch t.Underlying().(type) {
+	case *types.Pointer:
+		return "GoPtr"
+	case *types.Slice:
+		return "GoSlice"
+	case *types.Map:
+		return "GoMap"
 	}
-	if !hasOwnStruct(named) {
-		return c.typeName(named.Underlying())
-	}
-	var arguments []string
-	for _, index := range storedParameters(named.Origin()) {
-		arguments = append(arguments, c.typeName(named.TypeArgs().At(index)))
-	}
-	return generic(className(named.Obj().Pkg())+"."+memberName(named.Obj()), arguments)
+	return "GoChan"
 }
 
-func isDeferStack(t types.Type) bool {
-	named, ok := t.(*types.Named)
-	return ok && named.Obj().Name() == "deferStack" && !named.Obj().Pos().IsValid()
+// hidesPart reports whether t's C# name leaves out some of what Go's tells.
+func (c *conversion) hidesPart(t types.Type) bool {
+	switch t := types.Unalias(t).(type) {
+	case *types.Named:
+		if !hasOwnStruct(t) {
+			return !hasOwnInterface(t)
+		}
+	case *types.Interface:
+		return !t.Empty()
+	case *types.Chan:
+		if t.Dir() != types.SendRecv {
+			return true
+		}
+	case *types.Array:
+		if t.Len() > maxCarrierLength {
+			return true
+		}
+	case *types.Struct:
+		return t.NumFields() > 0
+	}
+	return c.isUntyped(t) || slices.ContainsFunc(c.spelledWith(t), c.hidesPart)
+}
+
+// typeNote is a comment with a Go type that the C# type does not tell.
+func (f *function) typeNote(t types.Type) string {
+	if !f.hidesPart(t) {
+		return ""
+	}
+	return " // " + goText(t, f.pkg.Types)
+}
+
+func (c *conversion) elementName(container types.Type) string {
+	return c.typeName(elementOf(container))
 }
 
 func arrayCarrier(element string, length int64) string {
 	if length <= maxCarrierLength {
 		return fmt.Sprintf("GoArray%d<%s>", length, element)
 	}
-	whole := arrayCarrier(arrayCarrier(element, maxCarrierLength), length/maxCarrierLength)
+	return generic("GoArray", []string{element, rows(element, length)})
+}
+
+func rows(element string, length int64) string {
+	if length <= maxCarrierLength {
+		return fmt.Sprintf("GoRow%d<%s>", length, element)
+	}
+	whole := rows(rows(element, maxCarrierLength), length/maxCarrierLength)
 	if length%maxCarrierLength == 0 {
 		return whole
 	}
-	return generic("GoJoin", []string{whole, arrayCarrier(element, length%maxCarrierLength)})
+	return generic("GoJoin", []string{whole, rows(element, length%maxCarrierLength)})
 }
 
 func structCarrier(fields []string) string {
@@ -102,44 +153,14 @@ func isPackageLevel(named *types.Named) bool {
 	return object.Pkg() != nil && object.Parent() == object.Pkg().Scope()
 }
 
-// hasOwnStruct reports whether t is a C# struct with Go's names, not a carrier.
+// hasOwnStruct reports whether t is a struct that a package declares by name.
 func hasOwnStruct(t types.Type) bool {
 	named, ok := types.Unalias(t).(*types.Named)
 	return ok && isPackageLevel(named.Origin()) && structOf(named) != nil
 }
 
-// storedParameters lists the type parameters that a generic struct holds by value. Only those
-// are C# type parameters, since the CLR cannot load a struct that is a type argument of its own field.
-func storedParameters(origin *types.Named) (indices []int) {
-	var visit func(types.Type)
-	visit = func(t types.Type) {
-		if parameter, ok := types.Unalias(t).(*types.TypeParam); ok {
-			indices = append(indices, parameter.Index())
-		} else if array, ok := t.Underlying().(*types.Array); ok {
-			visit(array.Elem())
-		} else if fields := structOf(t); fields != nil {
-			for field := range fields.Fields() {
-				visit(field.Type())
-			}
-		}
-	}
-	if origin.TypeParams().Len() > 0 {
-		visit(origin)
-	}
-	slices.Sort(indices)
-	return slices.Compact(indices)
-}
-
-func (c *conversion) variableTypeNames(variables []*types.Var) []string {
-	names := make([]string, len(variables))
-	for i, variable := range variables {
-		names[i] = c.typeName(variable.Type())
-	}
-	return names
-}
-
 func (c *conversion) tupleTypeNames(tuple *types.Tuple) []string {
-	return c.variableTypeNames(slices.Collect(tuple.Variables()))
+	return c.typeNames(typesOf(tuple))
 }
 
 func (c *conversion) resultName(results *types.Tuple) string {

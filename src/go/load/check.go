@@ -113,7 +113,7 @@ func (l *Loader) rewrite(v *variant, pkg *source.Package) {
 
 // describe adds what the type checker does not know of a package.
 func describe(v *variant, pkg *source.Package) (err error) {
-	pkg.Overlaid = v.unit.Standard && v.unit.patched != nil
+	pkg.Standard, pkg.Overlaid = v.unit.Standard, v.unit.Standard && v.unit.patched != nil
 	if v.base != nil {
 		pkg.Overlaid, pkg.AssemblyData = v.base.Overlaid, v.base.AssemblyData
 	}

@@ -44,6 +44,9 @@ type Manifest struct {
 	References        []string `json:"references"`
 	TestReferences    []string `json:"test_references"`
 
+	ExtraGotos  int `json:"extra_gotos"`
+	Temporaries int `json:"temporaries"`
+
 	Externals   []emit.External     `json:"externals"`
 	Diagnostics []source.Diagnostic `json:"diagnostics"`
 }

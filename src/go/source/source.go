@@ -16,6 +16,7 @@ type Package struct {
 	Files   []*File     // in the order that the go command compiles them
 	Imports []*Package  // direct, sorted by path, without unsafe
 
+	Standard bool
 	// Overlaid is set if the library's own Go is laid over the package.
 	Overlaid bool
 	// LocalTypes has the position of each type that a function defines, in order, even if its body was dropped.
@@ -54,6 +55,7 @@ const (
 	UnsupportedLanguage   Category = "unsupported-language"
 	UnsupportedAPI        Category = "unsupported-api"
 	MissingImplementation Category = "missing-implementation"
+	CSBuild               Category = "cs-build"
 	Cgo                   Category = "cgo"
 	ConverterFault        Category = "converter-fault"
 )

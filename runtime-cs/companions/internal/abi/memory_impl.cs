@@ -42,25 +42,25 @@ public static partial class internal_abi_package
 
     public static partial long storedSize(GoPtr d) => TypeIn(d).Storage.Size;
 
-    public static partial GoPtr SliceAt(GoPtr variable) =>
-        variable.As<GoSlice>().Length >= 0 ? variable : Go.Unsupported<GoPtr>("reflection on a slice of empty elements that is too long to store");
+    public static partial GoPtr<GoSlice<byte>> SliceAt(GoPtr variable) =>
+        variable.As<GoSlice>().Length >= 0 ? variable.Typed<GoSlice<byte>>() : Go.Unsupported<GoPtr<GoSlice<byte>>>("reflection on a slice of empty elements that is too long to store");
 
-    public static partial GoSlice makeSlice(GoPtr d, long length, long capacity) => TypeIn(d).Storage.MakeSlice(length, capacity);
+    public static partial GoSlice<byte> makeSlice(GoPtr d, long length, long capacity) => TypeIn(d).Storage.MakeSlice(length, capacity).Typed<byte>();
 
-    public static partial long copySlice(GoPtr d, GoSlice to, GoSlice from) => TypeIn(d).Storage.CopySlice(to, from);
+    public static partial long copySlice(GoPtr d, GoSlice<byte> to, GoSlice<byte> from) => TypeIn(d).Storage.CopySlice(to, from);
 
-    public static partial void clearSlice(GoPtr d, GoSlice slice) => TypeIn(d).Storage.Clear(slice, slice.Length);
+    public static partial void clearSlice(GoPtr d, GoSlice<byte> slice) => TypeIn(d).Storage.Clear(slice, (int)slice.Len);
 
-    public static partial GoSlice growSlice(GoPtr d, GoSlice slice, long needed, ulong goSize)
+    public static partial GoSlice<byte> growSlice(GoPtr d, GoSlice<byte> slice, long needed, ulong goSize)
     {
         GoStorage storage = TypeIn(d).Storage;
-        long capacity = GoMemory.GrownCapacity(slice.Capacity, needed, (long)goSize, storage.HoldsReferences);
-        GoSlice grown = storage.MakeSlice(slice.Capacity, capacity);
-        storage.CopySlice(grown, slice.Sub(0, slice.Capacity, storage.Size));
-        return grown.Sub(0, slice.Length, storage.Size);
+        long capacity = GoMemory.GrownCapacity(slice.Cap, needed, (long)goSize, storage.HoldsReferences);
+        GoSlice grown = storage.MakeSlice(slice.Cap, capacity);
+        storage.CopySlice(grown, slice.Untyped.WithLength((int)slice.Cap));
+        return grown.WithLength((int)slice.Len).Typed<byte>();
     }
 
-    public static partial void swap(GoPtr d, GoSlice slice, long i, long j) => TypeIn(d).Storage.Swap(slice, i, j);
+    public static partial void swap(GoPtr d, GoSlice<byte> slice, long i, long j) => TypeIn(d).Storage.Swap(slice, i, j);
 
     public static partial bool Overlap(GoPtr firstA, GoPtr lastA, GoPtr firstB, GoPtr lastB) =>
         firstA.Owner == firstB.Owner && firstA.Offset <= lastB.Offset && firstB.Offset <= lastA.Offset;

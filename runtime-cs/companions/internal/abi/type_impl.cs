@@ -11,13 +11,13 @@ public static partial class internal_abi_package
 
     public static partial GoPtr descriptorOf(GoAny value) => DescriptorFor(value.Type);
 
-    public static partial GoPtr attached(GoPtr d) => new(TypeIn(d).Reflection, 0);
+    public static partial GoPtr<Type> attached(GoPtr d) => new GoPtr(TypeIn(d).Reflection, 0).Typed<Type>();
 
-    public static partial GoPtr attach(GoPtr d, GoPtr fresh)
+    public static partial GoPtr<Type> attach(GoPtr d, GoPtr<Type> fresh)
     {
         lock (d.Owner!)
         {
-            return new GoPtr(TypeIn(d).Reflection ??= fresh.Owner, 0);
+            return new GoPtr(TypeIn(d).Reflection ??= fresh.Untyped.Owner, 0).Typed<Type>();
         }
     }
 
@@ -59,8 +59,8 @@ public static partial class internal_abi_package
 
     public static partial GoPtr methodTypeAt(GoPtr d, long i) => DescriptorFor(TypeIn(d).MethodType((int)i));
 
-    public static partial (GoSlice, GoSlice, bool) signatureOf(GoPtr d) =>
+    public static partial (GoSlice<GoPtr>, GoSlice<GoPtr>, bool) signatureOf(GoPtr d) =>
         (DescriptorsFor(TypeIn(d).Parameters), DescriptorsFor(TypeIn(d).Results), TypeIn(d).IsVariadic);
 
-    private static GoSlice DescriptorsFor(GoType[] types) => GoSlice.Of(System.Array.ConvertAll(types, DescriptorFor));
+    private static GoSlice<GoPtr> DescriptorsFor(GoType[] types) => GoSlice.Of(System.Array.ConvertAll(types, DescriptorFor));
 }

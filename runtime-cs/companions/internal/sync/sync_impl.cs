@@ -5,9 +5,9 @@ namespace go;
 
 public static partial class internal_sync_package
 {
-    public static partial void runtime_SemacquireMutex(GoPtr s, bool lifo, long skipframes) => GoSemaphore.Acquire(s, lifo, "sync.Mutex.Lock");
+    public static partial void runtime_SemacquireMutex(GoPtr<uint> s, bool lifo, long skipframes) => GoSemaphore.Acquire(s, lifo, "sync.Mutex.Lock");
 
-    public static partial void runtime_Semrelease(GoPtr s, bool handoff, long skipframes) => GoSemaphore.Release(s);
+    public static partial void runtime_Semrelease(GoPtr<uint> s, bool handoff, long skipframes) => GoSemaphore.Release(s);
 
     public static partial bool runtime_canSpin(long i) => i < 4 && Environment.ProcessorCount > 1;
 

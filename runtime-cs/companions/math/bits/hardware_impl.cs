@@ -6,7 +6,7 @@ namespace go;
 
 public static partial class math_bits_package
 {
-    public static partial GoAny runtimeError(GoString text) => GoErrors.Value(text);
+    public static partial error runtimeError(GoString text) => new(GoErrors.Value(text));
 
     public static partial long Len64(ulong x) => 64 - BitOperations.LeadingZeroCount(x);
 

@@ -5,21 +5,21 @@ namespace go;
 
 public static partial class sync_atomic_package
 {
-    public static partial GoPtr realLoadPointer(GoPtr addr) =>
-        IsPlainMemory(addr) ? GoAddress.ToPointer(realLoadUintptr(addr)) : Pairs.Load(ref addr.As<GoPtr>());
+    public static partial GoPtr realLoadPointer(GoPtr<GoPtr> addr) =>
+        IsPlainMemory(addr) ? GoAddress.ToPointer(realLoadUintptr(addr.Cast<ulong>())) : Pairs.Load(ref addr.V);
 
-    public static partial void realStorePointer(GoPtr addr, GoPtr val) => realSwapPointer(addr, val);
+    public static partial void realStorePointer(GoPtr<GoPtr> addr, GoPtr val) => realSwapPointer(addr, val);
 
-    public static partial GoPtr realSwapPointer(GoPtr addr, GoPtr @new) =>
-        IsPlainMemory(addr) ? GoAddress.ToPointer(realSwapUintptr(addr, GoAddress.Of(@new))) : Exchange(ref addr.As<GoPtr>(), @new);
+    public static partial GoPtr realSwapPointer(GoPtr<GoPtr> addr, GoPtr @new) =>
+        IsPlainMemory(addr) ? GoAddress.ToPointer(realSwapUintptr(addr.Cast<ulong>(), GoAddress.Of(@new))) : Exchange(ref addr.V, @new);
 
-    public static partial bool realCompareAndSwapPointer(GoPtr addr, GoPtr old, GoPtr @new)
+    public static partial bool realCompareAndSwapPointer(GoPtr<GoPtr> addr, GoPtr old, GoPtr @new)
     {
         if (IsPlainMemory(addr))
         {
-            return realCompareAndSwapUintptr(addr, GoAddress.Of(old), GoAddress.Of(@new));
+            return realCompareAndSwapUintptr(addr.Cast<ulong>(), GoAddress.Of(old), GoAddress.Of(@new));
         }
-        ref GoPtr place = ref addr.As<GoPtr>();
+        ref GoPtr place = ref addr.V;
         Pairs.BeginWrite();
         bool same = place == old;
         place = same ? @new : place;
@@ -29,11 +29,11 @@ public static partial class sync_atomic_package
 
     public static partial bool sameType(GoAny a, GoAny b) => a.Type == b.Type;
 
-    public static partial GoAny loadInterface(GoPtr addr) => Pairs.Load(ref addr.As<GoAny>());
+    public static partial GoAny loadInterface(GoPtr<GoAny> addr) => Pairs.Load(ref addr.V);
 
-    public static partial bool replaceInterface(GoPtr addr, GoAny loaded, GoAny next)
+    public static partial bool replaceInterface(GoPtr<GoAny> addr, GoAny loaded, GoAny next)
     {
-        ref GoAny place = ref addr.As<GoAny>();
+        ref GoAny place = ref addr.V;
         Pairs.BeginWrite();
         bool same = place.Type == loaded.Type && place.Data == loaded.Data;
         place = same ? next : place;

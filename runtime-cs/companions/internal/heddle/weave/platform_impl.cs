@@ -14,14 +14,14 @@ public static partial class internal_heddle_weave_package
     public static partial GoPtr identity(GoAny reference) => new(reference.Data, 0);
 
     // A slot is a box with the turn of the thread that is not running.
-    public static partial GoPtr NewCoroutine(Delegate body)
+    public static partial GoPtr NewCoroutine(Action body)
     {
         GoModel.Install(Hooks.Only);
         var first = new Turn();
         Goroutine.StartOutsideModel(() =>
         {
             first.Await();
-            ((Action)body)();
+            body();
         });
         return Go.New(first);
     }
@@ -36,25 +36,25 @@ public static partial class internal_heddle_weave_package
 
     public static partial void Exit(GoPtr slot) => slot.As<Turn>().Give();
 
-    public static partial (long, GoSlice, bool, bool, bool, bool) readChannel(GoPtr channel)
+    public static partial (long, GoSlice<GoPtr>, bool, bool, bool, bool) readChannel(GoPtr channel)
     {
         var real = (GoChan)channel.Owner!;
         (object[] boxes, bool isClosed, bool isShared) = real.Inspect();
-        GoSlice buffered = GoSlice.Of(Array.ConvertAll(boxes, box => new GoPtr(box, 0)));
+        GoSlice<GoPtr> buffered = GoSlice.Of(Array.ConvertAll(boxes, box => new GoPtr(box, 0)));
         return (real.Capacity, buffered, isClosed, real.IsSignal, !real.WasMadeInModel, isShared);
     }
 
-    public static partial void WriteChannel(GoPtr channel, GoSlice buffered, bool closed)
+    public static partial void WriteChannel(GoPtr channel, GoSlice<GoPtr> buffered, bool closed)
     {
         var real = (GoChan)channel.Owner!;
         bool wasClosed = real.Inspect().IsClosed;
-        while (real.Count > (wasClosed ? buffered.Length : 0))
+        while (real.Count > (wasClosed ? buffered.Len : 0))
         {
             GoChan.Select([new GoCase(real)], block: false);
         }
-        for (int i = 0; i < buffered.Length && !wasClosed; i++)
+        for (int i = 0; i < buffered.Len && !wasClosed; i++)
         {
-            GoChan.Select([new GoCase(real, buffered.At<GoPtr>(i).Owner)], block: false);
+            GoChan.Select([new GoCase(real, buffered[i].Owner)], block: false);
         }
         if (closed && !wasClosed)
         {

@@ -1,3 +1,0 @@
-module heddle/generator
-
-go 1.26

@@ -1,0 +1,3 @@
+module heddle/language
+
+go 1.26
