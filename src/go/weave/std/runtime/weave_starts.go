@@ -44,12 +44,16 @@ func weaveNoticeTimer(argument any) {
 	}
 }
 
-// A test that wakes a goroutine from before the tests is concurrent too.
+// A test that wakes a goroutine from before the tests, or is woken by one, is concurrent too.
 //
 //go:yeswritebarrierrec
 func weaveNoticeWaking(woken *g) {
+	waker := getg().m.curg
 	if woken.weaveIsEarly && woken.goid != 1 {
-		weaveNotice(getg().m.curg)
+		weaveNotice(waker)
+	}
+	if waker != nil && waker.weaveIsEarly && waker.goid != 1 {
+		weaveNotice(woken)
 	}
 }
 
