@@ -42,7 +42,7 @@ press q s
 see Go twins_test.go:20 +│ C# twins_test.cs:\d+
 see ^›20 +t.Errorf.*│›\d+ .*Errorf
 press k k k
-see ^›17 +t.Log.*│›\d+ .*_Log\(
+see ^›17 +t.Log.*│›\d+ +t.Log\(
 ok the failing Go line stands beside the C# that it became
 
 press Enter

@@ -44,8 +44,15 @@ func (t *lineTable) add(line string, at token.Position) {
 	fmt.Fprintf(&t.text, "%04x%d", hash.Sum32()&0xffff, at.Line)
 }
 
-// class is the C# that carries the table into the assembly. A method's body is no part of a reference assembly.
+// class is the C# that carries the table into the assembly. A string stays out of the reference assembly, so an edit
+// recompiles no importer. Bytes do not, but an assembly has only 16 MB for all its strings.
 func (t *lineTable) class(name string) string {
+	const maxStringLength = 1 << 20
+	literal := `"""` + strings.ReplaceAll(t.text.String(), "\n\n", "\n") + "\n" + `"""`
+	bytes := call("System.Text.Encoding.UTF8.GetBytes", literal)
+	if len(literal) > maxStringLength {
+		bytes = literal + "u8.ToArray()"
+	}
 	return fmt.Sprintf("\n// The Go line of each line of C#, for stack traces and the source view.\ninternal static class %s\n{\n"+
-		"    internal static byte[] Table() => \"\"\"%s\n\"\"\"u8.ToArray();\n}\n", name, strings.ReplaceAll(t.text.String(), "\n\n", "\n"))
+		"    internal static byte[] Table() => %s;\n}\n", name, bytes)
 }
