@@ -66,6 +66,7 @@ check "and so is a goroutine from initialisation" equal "$(outcome early TestFix
 check "unless initialisation waits for it" equal "$(outcome handshake TestFixedUsesIt) $(outcome handshake TestFixedBesideIt)" \
 	"unexplored exhausted"
 check "sockets are modelled" equal "$(package_field "$MODULE/sockets" '[.tests[].go.weave | select(.outcome == "unexplored")] | length')" 0
+check "and so is a server with many of them" equal "$(weave_field server TestFixedManyConnections go sampled)" true
 check "a goroutine that never blocks does not stop the clock" equal \
 	"$(package_field "$MODULE/busy" '[.tests[].go.weave.sampled] | tojson')" "[true,true,true]"
 check "only a failure that follows a count of allocations is set aside" equal \

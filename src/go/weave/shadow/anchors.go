@@ -41,7 +41,8 @@ var edits = []edit{
 	{[]string{"internal/runtime/maps/table.go"}, `it\.entryOffset = rand\(\)`, `$0 + weaveOffset(m)`},
 
 	{[]string{"net/fd_posix.go"}, `(?m)^\s*pfd poll\.FD`, `$0; weave *weaveEnd`},
-	{[]string{"net/http/httptest/server.go"}, `range s\.conns`, `range s.weaveConns`},
+	{[]string{"net/http/httptest/server.go"}, `range (s\.conns)`, `range net.WeaveInOrder($1, func(c net.Conn) net.Conn { return c })`},
+	{[]string{"net/http/server.go"}, `range (s\.activeConn)`, `range net.WeaveInOrder($1, func(c *conn) net.Conn { return c.rwc })`},
 
 	// Which ordinary tests are concurrent.
 	{[]string{"runtime/proc.go"}, `(pc := sys\.GetCallerPC\(\))(\s+systemstack\(func\(\) \{\s+newg := newproc1\(fn, gp, pc)`,
