@@ -5,7 +5,7 @@
 
 goroot_tests=$(go env GOROOT)/test
 copy_fixture programs
-for program in aliases order names types; do
+for program in aliases defers order names types; do
 	go run "$program.go" 2>"$program.out"
 done
 cp order.go misprints.go
@@ -20,10 +20,11 @@ else
 fi
 
 # Programs this short would never reach the optimising JIT, which the other tests seldom do either.
-TIERED=0 capture "$SOURCE/tests/language/run" "$WORK/built" aliases.go order.go names.go types.go panics.go misprints.go "${sample[@]}"
+TIERED=0 capture "$SOURCE/tests/language/run" "$WORK/built" aliases.go defers.go order.go names.go types.go panics.go misprints.go "${sample[@]}"
 check "a variable and a pointer to it are one to the optimiser" printed "ok aliases.go"
 check "operands are evaluated in the order of Go's compiler" printed "ok order.go"
 check "any Go name is a valid and distinct C# name" printed "ok names.go"
+check "deferred calls run last first, whether or not there is a panic" printed "ok defers.go"
 check "types that C# cannot name or load as they are still work" printed "ok types.go"
 check "a program that panics fails" printed "FAIL panics.go: status 2: panic: runtime error: index out of range [3] with length 0"
 check "a program that prints something else fails" printed "FAIL misprints.go: wrong output"

@@ -17,7 +17,36 @@ public struct GoDefers
     private Deferred? top;
     private GoPanic? pending;
 
-    public void Push(Action call) => top = new Deferred(call, GoRecovers.Unknown, top);
+    // The first call needs no allocation if it takes nothing, or one pointer. Go's tests count on that.
+    private Action? first;
+    private Action<GoPtr>? firstOnPointer;
+    private GoPtr pointer;
+
+    private readonly bool IsEmpty => top is null && first is null && firstOnPointer is null;
+
+    public void Push(Action call)
+    {
+        if (IsEmpty && call is not null)
+        {
+            first = call;
+        }
+        else
+        {
+            top = new Deferred(call!, GoRecovers.Unknown, top);
+        }
+    }
+
+    public void Push<T>(Action<GoPtr<T>> call, GoPtr<T> argument)
+    {
+        if (IsEmpty && call is not null)
+        {
+            (firstOnPointer, pointer) = (Unsafe.As<Action<GoPtr>>(call), argument);
+        }
+        else
+        {
+            Push(Go.Bind(call!, argument));
+        }
+    }
 
     /// <summary>For a function that is known to call recover itself, which spares a look at the stack.</summary>
     public void PushRecovering(Action call) => top = new Deferred(call, GoRecovers.Yes, top);
@@ -30,6 +59,10 @@ public struct GoDefers
             top = deferred.Next;
             deferred.Call();
         }
+        (Action? plain, Action<GoPtr>? onPointer) = (first, firstOnPointer);
+        (first, firstOnPointer) = (null, null);
+        plain?.Invoke();
+        onPointer?.Invoke(pointer);
     }
 
     /// <summary>The same, for a return statement.</summary>
@@ -52,7 +85,7 @@ public struct GoDefers
         }
         Goroutine self = Goroutine.Current;
         GoPanic? goexit = null;
-        while (top is { } deferred)
+        while ((top ?? TakeFirst()) is { } deferred)
         {
             top = deferred.Next;
             goexit = pending is { IsGoexit: true } ? pending : goexit;
@@ -95,6 +128,13 @@ public struct GoDefers
             pending = raised;
         }
         self.Unwinding = outer;
+    }
+
+    private Deferred? TakeFirst()
+    {
+        Action? call = firstOnPointer is null ? first : Go.Bind(firstOnPointer, pointer);
+        (first, firstOnPointer) = (null, null);
+        return call is null ? null : new Deferred(call, GoRecovers.Unknown, null);
     }
 
     internal sealed record Deferred(Action Call, GoRecovers Recovers, Deferred? Next);

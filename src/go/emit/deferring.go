@@ -192,5 +192,10 @@ func (f *function) writePostponed(pos token.Pos, e *ast.CallExpr, start string) 
 		names := []string{"self", "a", "b", "c"}[:len(arguments)]
 		callee.text = fmt.Sprintf("%s => self.%s", tuple(names), call(callee.text, names[1:]...))
 	}
-	f.write(pos, "%s(Go.Bind(%s));", start, joined(append([]*expression{primary(nil, "%s", callee.text)}, arguments...)))
+	operands := joined(append([]*expression{primary(nil, "%s", callee.text)}, arguments...))
+	if start == f.defers+".Push" && len(arguments) == 1 && isPointer(arguments[0].t) && signature.Results().Len() == 0 {
+		f.write(pos, "%s(%s);", start, operands)
+	} else {
+		f.write(pos, "%s(Go.Bind(%s));", start, operands)
+	}
 }
