@@ -12,8 +12,8 @@ import (
 // A struct's methods, and its fields behind a pointer, are C# extensions. They have a class of their own,
 // since Go lets a method have the name of a type, a variable or a function.
 
-// pointerMembers are those of GoPtr<T>, which hide any extension of the same name.
-var pointerMembers = wordSet(`V Untyped Cast NotNil Inner At AddressAt AsSlice ` + objectMembers)
+// pointerMembers are the names that GoPtr<T> has itself, and that no extension of it can.
+var pointerMembers = wordSet(`GoPtr V Untyped Cast NotNil Inner At AddressAt AsSlice ` + objectMembers)
 
 const objectMembers = `Equals GetHashCode GetType MemberwiseClone ReferenceEquals ToString`
 
