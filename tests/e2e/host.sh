@@ -25,7 +25,7 @@ for package in "${packages[@]}"; do
 done
 
 check "logs have Go's text, lines and order of defers and cleanups" same_logs outcomes '^Test(?!BadAttr)'
-check "a log through helpers names the test's line" logged outcomes TestHelper "outcomes_test.go:90: through two helpers"
+check "a log through helpers names the test's line" logged outcomes TestHelper "outcomes_test.go:91: through two helpers"
 check "fuzz seeds have Go's values" same_logs kinds '^FuzzValues/'
 check "benchmark results are written as Go writes them" same_logs benchmarks '^TestBenchmark'
 check "a wrong example shows both outputs" logged kinds Example_wrongOrder $'got:\ntwo\none\nwant:\none\ntwo'
@@ -39,7 +39,7 @@ check "os.Exit(0) in a test panics" logged exitzero TestExits "unexpected call t
 check "a panic's stack has the Go line and the C# line" logged panics TestOuter/inner "panics_test.go:6 (C# panics_test.cs:16)"
 check "cleanups run after a panic" logged panics TestOuter/inner "inner cleanup"
 check "so do the parent's" logged panics TestOuter "outer cleanup"
-check "Goexit runs defers" logged goexit TestGoexit "deferred"
+check "Goexit runs defers" logged goexit TestGoexit "deferred [plain] <nil>"
 check "FailNow on the wrong goroutine ends only that one" logged wronggoroutine TestFailNow "the test goes on"
 check "a test goes on after AllocsPerRun" logged allocates TestAllocates "the test goes on"
 check "AllocsPerRun makes up no zero" not logged allocates TestAllocates "made-up"
