@@ -41,9 +41,9 @@ static char *name_of(const struct order *order, const char *path)
 	return buffer_take(&name);
 }
 
-/* Outside the module, only a file that is still there: the rest is scratch, or the kernel's. */
+/* Outside the module, only a file that the run left alone: the rest is scratch, or the kernel's. */
 static bool is_input(const struct workshop *shop, const struct order *order, const char *path,
-                     bool opened)
+                     bool opened, const struct timespec *began)
 {
 	char *cache = place_in_cache("");
 	struct stat status = {0};
@@ -56,14 +56,15 @@ static bool is_input(const struct workshop *shop, const struct order *order, con
 	if (*order->planned->module_dir && path_within(path, order->planned->module_dir))
 		return !exists || S_ISREG(status.st_mode) || S_ISDIR(status.st_mode);
 	return opened && S_ISREG(status.st_mode) && status.st_size > 0 &&
-	       !path_within(path, "/sys");
+	       !path_within(path, "/sys") && !file_changed_since(path, began);
 }
 
 static void add_inputs(const struct workshop *shop, const struct order *order,
-                       const struct strlist *paths, bool opened, struct strlist *names)
+                       const struct strlist *paths, bool opened, const struct timespec *began,
+                       struct strlist *names)
 {
 	for (size_t i = 0; i < paths->count; i++)
-		if (is_input(shop, order, paths->items[i], opened))
+		if (is_input(shop, order, paths->items[i], opened, began))
 			strlist_add_owned(names, name_of(order, paths->items[i]));
 }
 
@@ -110,8 +111,8 @@ void reads_record(const struct workshop *shop, const struct order *order,
 
 	if (!of_all)
 		add_names(state, &names);
-	add_inputs(shop, order, &log->opened, true, &names);
-	add_inputs(shop, order, &log->examined, false, &names);
+	add_inputs(shop, order, &log->opened, true, began, &names);
+	add_inputs(shop, order, &log->examined, false, began, &names);
 	take_digests(shop->digests, order->package, SIDE_GO, began, &names);
 }
 
