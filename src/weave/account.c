@@ -78,7 +78,7 @@ static void append_headline(struct buffer *out, const struct examination *examin
 		buffer_printf(out, "weave: %s: %s\n", outcome_name(outcome), examination->message);
 }
 
-char *account_of(const struct examination *examination)
+char *account_of(const struct examination *examination, const char *test)
 {
 	const struct replay *replay = &examination->replay;
 	struct trace *trace = replay->trace ? trace_from_json(replay->trace, NULL) : NULL;
@@ -92,7 +92,7 @@ char *account_of(const struct examination *examination)
 	for (size_t i = 0; i < examination->notes.count; i++)
 		buffer_printf(&out, "  note: %s\n", examination->notes.items[i]);
 	if (trace && examination->outcome != OUTCOME_DIVERGED)
-		append_reproduction(&out, examination->crew.main->model.test, replay->seed);
+		append_reproduction(&out, test, replay->seed);
 	trace_free(trace);
 	return buffer_take(&out);
 }

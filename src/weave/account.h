@@ -4,7 +4,7 @@
 
 #include "weave/examine.h"
 
-/* The caller frees it. */
-char *account_of(const struct examination *examination);
+/* The command runs that test. The caller frees the text. */
+char *account_of(const struct examination *examination, const char *test);
 
 #endif

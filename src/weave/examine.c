@@ -4,6 +4,7 @@
 #include "weave/survey.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 void examination_fail(struct examination *examination, enum outcome outcome, char *message)
 {
@@ -75,6 +76,23 @@ void examine_model(struct examination *examination)
 	if (tried == seeds.count)
 		survey(examination, &(struct words){0}, 0);
 	strlist_free(&seeds);
+}
+
+void examine_party(struct examination *examination)
+{
+	const struct words *members = &examination->crew.main->party_sites;
+	struct rules *rules = &examination->options.rules;
+
+	strlist_addf(&examination->notes, "this is for the %zu parallel tests together",
+	             members->count);
+	if (members->count > MOST_MEMBERS) {
+		examination_fail(examination, OUTCOME_ERROR,
+		                 xasprintf("there are more than %d", MOST_MEMBERS));
+		return;
+	}
+	memcpy(rules->sites, members->items, members->count * sizeof(*rules->sites));
+	rules->site_count = rules->member_count = (uint32_t)members->count;
+	survey(examination, &(struct words){0}, 0);
 }
 
 void examination_free(struct examination *examination)

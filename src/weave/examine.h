@@ -28,13 +28,15 @@ struct examination {
 
 /* Tries the package's seeds, and then searches. */
 void examine_model(struct examination *examination);
+/* Searches the schedules of the main host's party. */
+void examine_party(struct examination *examination);
 void examine_seed(struct examination *examination, const struct seed *seed);
 /* question is "branch STEP GOROUTINE CHOICE", "search STEP" or "nearest". */
 void examine_question(struct examination *examination, const struct seed *seed,
                       const char *question);
 void examination_free(struct examination *examination);
 
-/* For those three. It takes the message. */
+/* For those. It takes the message. */
 void examination_fail(struct examination *examination, enum outcome outcome, char *message);
 
 #endif

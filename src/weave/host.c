@@ -139,6 +139,12 @@ bool host_await_model(struct host *host)
 	host->model.ordinal = frame_word(&host->frame);
 	host->flags = frame_word(&host->frame);
 	host->seconds_left = frame_word(&host->frame);
+	strlist_free(&host->party);
+	host->party_sites.count = 0;
+	for (uint32_t left = frame_word(&host->frame); left > 0; left--) {
+		strlist_add(&host->party, frame_text(&host->frame));
+		words_add(&host->party_sites, frame_word(&host->frame));
+	}
 	host->is_stuck = host->flags & HELLO_IS_STUCK;
 	return true;
 }
@@ -207,6 +213,8 @@ int host_wait(struct host *host)
 	free(host->model.test);
 	free(host->subject);
 	free(host->obstacle);
+	strlist_free(&host->party);
+	words_free(&host->party_sites);
 	*host = (struct host){0};
 	return status;
 }

@@ -17,7 +17,8 @@ enum host_verdict {
 	HOST_PASS,
 	HOST_FAIL,
 	HOST_SKIP,
-	HOST_LEAVE /* the rest of the test is not wanted */
+	HOST_LEAVE, /* the rest of the test is not wanted */
+	HOST_UNEXPLORED
 };
 
 enum hello_flag {
@@ -44,7 +45,9 @@ struct host {
 	uint32_t flags;
 	uint32_t seconds_left; /* until the process times out, or 0 */
 	char *obstacle;        /* why the model cannot be explored, or "" */
-	bool is_stuck;         /* it can run no more schedules */
+	struct strlist party;  /* parallel tests to model together, from the model's own on */
+	struct words party_sites;
+	bool is_stuck; /* it can run no more schedules */
 	bool has_ended;
 };
 

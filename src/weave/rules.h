@@ -16,16 +16,21 @@ enum rule {
 	RULE_FILES = 1 << 13,
 	RULE_POOLS = 1 << 14,
 	RULE_LOCKS = 1 << 15,
-	RULE_FRESH = 1 << 16, /* each schedule has a new process */
-	RULE_END = 1 << 17
+	RULE_FRESH = 1 << 16,    /* each schedule has a new process */
+	RULE_TABLES = 1 << 17,   /* so it has here, and the standard library's globals take steps */
+	RULE_ARRIVALS = 1 << 18, /* starting to wait for a WaitGroup is a step */
+	RULE_END = 1 << 19
 };
 
-#define MOST_SITES 32
+#define MOST_LEARNT_SITES 32
+#define MOST_MEMBERS 1000
+#define MOST_SITES (MOST_LEARNT_SITES + MOST_MEMBERS)
 
 struct rules {
 	uint32_t flags;
 	uint32_t site_count;
-	/* Functions whose locks are steps after all, or whose goroutines have to finish. */
+	uint32_t member_count; /* so many sites, at the start, are parallel tests to run together */
+	/* The rest are functions whose locks are steps, or whose goroutines have to finish. */
 	uint32_t sites[MOST_SITES];
 };
 
@@ -39,7 +44,8 @@ static inline bool rules_have_site(const struct rules *rules, uint32_t site)
 
 static inline bool rules_can_learn(const struct rules *rules, uint32_t site)
 {
-	return site && rules->site_count < MOST_SITES && !rules_have_site(rules, site);
+	return site && rules->site_count - rules->member_count < MOST_LEARNT_SITES &&
+	       !rules_have_site(rules, site);
 }
 
 #endif

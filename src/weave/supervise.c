@@ -50,7 +50,8 @@ static void tell_progress(void *context, uint64_t schedules, const char *strateg
 	struct supervisor *supervisor = context;
 	double now = seconds_now();
 
-	if (!supervisor->events || now < supervisor->last_event + SECONDS_BETWEEN_EVENTS)
+	if (!supervisor->events || supervisor->host.party.count ||
+	    now < supervisor->last_event + SECONDS_BETWEEN_EVENTS)
 		return;
 	supervisor->last_event = now;
 	cJSON *event = new_event(supervisor->host.model.test, schedules);
@@ -68,15 +69,25 @@ static const char *test_at_issue(const struct examination *examination)
 
 	if (examination->options.replay)
 		return host->subject;
-	return outcome_is_finding(examination->outcome) && below && *below == '/'
+	return outcome_is_finding(examination->outcome) &&
+	                       (host->party.count ? *blamed : below && *below == '/')
 	               ? blamed
 	               : host->model.test;
 }
 
-static void tell_outcome(struct supervisor *supervisor, const struct examination *examination)
+/* The test that a seed is run with. A party's seed names its members itself. */
+static const char *test_of_seed(const struct examination *examination)
+{
+	const struct host *host = examination->crew.main;
+
+	return host->party.count ? test_at_issue(examination) : host->model.test;
+}
+
+static void tell_outcome(struct supervisor *supervisor, const struct examination *examination,
+                         const char *test)
 {
 	const struct replay *replay = &examination->replay;
-	cJSON *event = new_event(test_at_issue(examination), examination->schedules);
+	cJSON *event = new_event(test, examination->schedules);
 
 	cJSON_AddStringToObject(event, "outcome", outcome_name(examination->outcome));
 	cJSON_AddBoolToObject(event, "sampled", examination->is_sampled);
@@ -96,15 +107,17 @@ static enum host_verdict verdict_of(const struct examination *examination)
 {
 	if (examination->outcome == OUTCOME_SKIP)
 		return HOST_SKIP;
+	if (examination->outcome == OUTCOME_UNEXPLORED)
+		return HOST_UNEXPLORED;
 	return examination->outcome == OUTCOME_PASS || examination->outcome == OUTCOME_EXHAUSTED ||
-	                       examination->outcome == OUTCOME_UNEXPLORED || examination->is_sampled
+	                       examination->is_sampled
 	               ? HOST_PASS
 	               : HOST_FAIL;
 }
 
 static void remember(struct examination *examination)
 {
-	const char *test = examination->crew.main->model.test, *seed = examination->replay.seed;
+	const char *test = test_of_seed(examination), *seed = examination->replay.seed;
 	struct error err = {0};
 
 	recorded_seeds_add(".", test, NULL, seed);
@@ -122,8 +135,19 @@ static void leave_unexplored(struct examination *examination)
 	    (outcome != OUTCOME_INCOMPLETE || examination->is_sampled))
 		return;
 	examination->outcome = OUTCOME_UNEXPLORED;
-	examination->reason = xstrndup(examination->message, strcspn(examination->message, "\n"));
+	examination->reason = xasprintf(
+		"%s%.*s",
+		examination->crew.main->party.count ? "beside the other parallel tests, " : "",
+		(int)strcspn(examination->message, "\n"), examination->message);
 	replay_free(&examination->replay);
+}
+
+static void count_outcome(struct supervisor *supervisor, const struct examination *examination,
+                          const char *test)
+{
+	if (supervisor->events && !supervisor->host.has_ended)
+		tell_outcome(supervisor, examination, test);
+	census_add(&supervisor->census, test, examination);
 }
 
 static void give_verdict(struct supervisor *supervisor, struct examination *examination)
@@ -135,12 +159,14 @@ static void give_verdict(struct supervisor *supervisor, struct examination *exam
 		remember(examination);
 	if (keeps_record && examination->outcome == OUTCOME_EXHAUSTED)
 		recorded_seeds_forget(".", host->model.test);
-	char *report = account_of(examination);
-	if (supervisor->events && !host->has_ended)
-		tell_outcome(supervisor, examination);
+	char *report = account_of(examination, test_of_seed(examination));
+	if (!host->party.count || outcome_is_finding(examination->outcome))
+		count_outcome(supervisor, examination, test_at_issue(examination));
+	else
+		for (size_t i = 0; i < host->party.count; i++)
+			count_outcome(supervisor, examination, host->party.items[i]);
 	if (host->has_ended)
 		fprintf(stderr, "weave: the process ended in a schedule of %s\n", host->model.test);
-	census_add(&supervisor->census, test_at_issue(examination), examination);
 	host_send_verdict(host, verdict_of(examination), report, test_at_issue(examination));
 	free(report);
 }
@@ -187,6 +213,8 @@ static void serve_model(struct supervisor *supervisor, char *const *argv)
 		examine_question(&examination, &supervisor->seed, question);
 	else if (is_seeded)
 		examine_seed(&examination, &supervisor->seed);
+	else if (host->party.count)
+		examine_party(&examination);
 	else
 		examine_model(&examination);
 	if (is_ordinary && !is_seeded)

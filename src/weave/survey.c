@@ -21,11 +21,14 @@ static const struct variation {
 	{RULE_FILES, "the order of operations on files and the environment"},
 	{RULE_POOLS, "what a sync.Pool gives back"},
 	{RULE_MAP_ORDER, "the order of a map"},
-	{RULE_FRESH, "who first sets up a dependency's state"},
+	{RULE_ARRIVALS, "who is waiting when a WaitGroup is used again"},
+	{RULE_FRESH, "a library's lasting state, which takes a new process for each schedule"},
+	{RULE_TABLES, "the order of changes to the standard library's tables"},
 };
 
 #define ALL_VARIATIONS                                                                             \
-	(RULE_STALLS | RULE_LOCKS | RULE_FILES | RULE_POOLS | RULE_MAP_ORDER | RULE_FRESH)
+	(RULE_STALLS | RULE_LOCKS | RULE_FILES | RULE_POOLS | RULE_MAP_ORDER | RULE_FRESH |        \
+	 RULE_TABLES | RULE_ARRIVALS)
 
 /* What makes a pass a sample, however the search ended. */
 static const struct gap {
@@ -191,7 +194,8 @@ static bool vary(struct examination *examination, const struct search_request *r
 
 	options->rules.flags |= variation.rule;
 	examination->crew.is_isolated |= examination->crew.main->is_stuck;
-	bool isolates = variation.rule & RULE_FRESH && !examination->crew.is_isolated;
+	bool isolates =
+		variation.rule & (RULE_FRESH | RULE_TABLES) && !examination->crew.is_isolated;
 	examination->crew.is_isolated |= isolates;
 	if (variation.rule == RULE_MAP_ORDER)
 		options->work /= ORDER_SHARE;
@@ -310,8 +314,16 @@ void survey(struct examination *examination, const struct words *deviations, uin
 
 	search_exactly(examination, &request, &result);
 	take_first_result(examination, &request, &result);
-	if (has_passed(examination) && !fixed)
+	if (examination->crew.is_isolated)
+		result.notes &= ~(uint32_t)RULE_FRESH;
+	/* Each member of a party has had its variations alone. */
+	if (has_passed(examination) && examination->options.rules.member_count) {
+		if (examination->is_sampled || result.notes & ALL_VARIATIONS)
+			leave_out(examination, "schedules were left out in running ",
+			          "the parallel tests together");
+	} else if (has_passed(examination) && !fixed) {
 		vary_all(examination, &request, result.work, &result.notes);
+	}
 	for (size_t i = 0; i < COUNT_OF(gaps); i++)
 		if (has_passed(examination) && result.notes & gaps[i].note)
 			leave_out(examination, gaps[i].reason, "");

@@ -38,8 +38,12 @@ check "a library value's own lock is taken in either order" equal \
 check "what could not be varied in full makes a pass a sample" equal \
 	"$(package_field "$MODULE/order" '[.tests[] | select(.go.weave.sampled).name] | join(" ")')" \
 	"TestFixedManyKeys TestFixedCountsGoroutines"
+check "what needed a new process or more steps is exhausted all the same" equal "$(jq -c '[.packages[]
+	| select(.package | test("/(lasting|reuse)$")).tests[] | select(.name | startswith("TestFixed")).go.weave | .sampled // .outcome]' "$RESULTS")" \
+	'["exhausted","exhausted","exhausted"]'
+says "a late waiter meets the reuse of its WaitGroup" reuse TestBuggyLateWaiter "WaitGroup is reused before previous Wait has returned"
 cp "$RESULTS" "$WORK/races.json"
-for each in locks/TestBuggyStaleBase timeouts/TestBuggyLateAnswer \
+for each in locks/TestBuggyStaleBase timeouts/TestBuggyLateAnswer lasting/TestBuggyTable reuse/TestBuggyLateWaiter \
 	order/TestBuggyIterator library/TestBuggyFileRace dependency/TestBuggyBehindACache; do
 	package=${each%/*} test=${each#*/}
 	seed=$(RESULTS=$WORK/races.json weave_field "$package" "$test" go seed)
@@ -86,11 +90,18 @@ check "the run ends with its counts" grep -qE '^weave: [0-9]+ exhausted, [0-9]+ 
 check "a lost update behind net/http shows its accesses" equal \
 	"$(log_of "$MODULE/server" TestBuggy go | grep -cE ' (load |store) server_test.go:17')" 4
 says "and folds the library's steps" server TestBuggy "steps in the standard library"
+check "parallel tests that are right together are exhausted" equal "$(outcome guests TestFixedFirst) $(outcome guests TestFixedSecond)" \
+	"exhausted exhausted"
+check "a race between parallel tests fails one of the two" contains " TestAnn TestZoe,TestZoe/greeting " \
+	" $(package_field "$MODULE/party" '[.tests[] | select(.go.verdict == "fail").name] | join(",")') "
+party=$(package_field "$MODULE/party" '.tests[] | select(.go.weave.outcome == "race") | "\(.name) \(.go.weave.seed)"')
 
 name=$(package_field "$MODULE/subtests" '.tests[] | select(.go.weave.seed).name')
 seed=$(weave_field subtests "$name" go seed)
 batch --replay "$seed" --run "$name" --side go ./subtests
 check "a parallel subtest's seed replays with its sibling" equal "$(outcome subtests "$name")" assertion
+batch --replay "${party#* }" --run "${party% *}" --side go ./party
+check "a party's seed brings the other tests along" equal "$(outcome party "${party% *}")" race
 heddle go test -weave-all -c -o "$WORK/subtests.test" ./subtests
 WEAVE_REPLAY=$seed capture "$WORK/subtests.test" -test.run "$name"
 check "and on a program that is run directly" equal "$STATUS $(grep -c 'assertion: .* given twice' "$OUTPUT")" "1 1"

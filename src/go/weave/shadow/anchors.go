@@ -40,6 +40,10 @@ var edits = []edit{
 	{libraryReporters, `\brace\.(ReadPC|WritePC|ReadObjectPC|ReadRange|WriteRange)\(`, `race.Weave$1(`},
 	{[]string{"internal/runtime/maps/table.go"}, `it\.entryOffset = rand\(\)`, `$0 + weaveOffset(m)`},
 
+	// Every allocation takes the path that has the detector's hook.
+	{[]string{"runtime/malloc.go"}, `const sizeSpecializedMallocEnabled = `, `${0}false && `},
+	{[]string{"runtime/malloc.go"}, `if raceenabled \{\s+racemalloc\(x,`, `weaveNoteAllocation(x, size); $0`},
+
 	{[]string{"net/fd_posix.go"}, `(?m)^\s*pfd poll\.FD`, `$0; weave *weaveEnd`},
 	{[]string{"net/http/httptest/server.go"}, `range (s\.conns)`, `range net.WeaveInOrder($1, func(c net.Conn) net.Conn { return c })`},
 	{[]string{"net/http/server.go"}, `range (s\.activeConn)`, `range net.WeaveInOrder($1, func(c *conn) net.Conn { return c.rwc })`},
@@ -55,6 +59,7 @@ var edits = []edit{
 	// Exploring them.
 	{[]string{"testing/testing.go"}, `(?m)^\s*isSynctest\s+bool`, `$0; weave weaveState`},
 	{[]string{"testing/testing.go"}, `(?m)^\tfn\(t\)$`, `fn = t.weaveBegin(fn); $0`},
+	{[]string{"testing/testing.go"}, `func runTests\(.*\{`, `$0 weaveNoteTests(tests);`},
 	{[]string{"testing/testing.go"}, `\tt\.report\(\)`, `t.weaveReport()`},
 	{[]string{"testing/testing.go"}, `if !ok \|\| shouldFailFast\(\)`, `$0 || !weaveWants(testName)`},
 	{[]string{"testing/testing.go"}, `func \(c \*common\) Fail\(\) \{`, `$0 if c.weaveTakesFailure() { return };`},

@@ -27,9 +27,22 @@ type WeaveStack [16]uintptr
 var WeaveWatch struct {
 	IsModelRunning bool // and not the scheduler
 	Count          int
+	Allocated      int // how many of WeaveAllocations are the schedule's
 	Accesses       [weaveBatch]WeaveAccess
 	Stacks         *[weaveBatch]WeaveStack // if they are wanted
 	Drain          func()                  // empties Accesses, on the system stack
+}
+
+type WeaveAllocation struct{ Start, End uintptr }
+
+// WeaveAllocations tells a schedule's own memory from older. What it has no room for is taken to be older.
+var WeaveAllocations [1 << 20]WeaveAllocation
+
+func weaveNoteAllocation(p unsafe.Pointer, size uintptr) {
+	if watch := &WeaveWatch; getg().inModel && watch.Allocated < len(WeaveAllocations) {
+		WeaveAllocations[watch.Allocated] = WeaveAllocation{uintptr(p), uintptr(p) + size}
+		watch.Allocated++
+	}
 }
 
 func init() {

@@ -20,7 +20,13 @@ type WeaveQuery struct {
 	Subject   string // the test that a replay was asked of, which is Test or lies below it
 	HasFailed bool
 	Obstacle  string
+	Party     []string // parallel tests to explore together, of which Test is the first
 	T         *T
+}
+
+type WeaveAnswer struct {
+	Blamed, Report      string
+	Fails, IsUnexplored bool
 }
 
 // Weave is filled in by the scheduler, which imports this package.
@@ -30,7 +36,8 @@ var Weave struct {
 	ModelsItself bool   // this process runs the model, and no test as usual
 	Target       string // its test, unless -run says which
 
-	Explore      func(WeaveQuery) (blamed, report string, fails bool)
+	Explore      func(WeaveQuery) WeaveAnswer
+	IsMember     func(test string) bool
 	Model        func(t *T, name string, early []func(), body func())
 	Enter, Blame func(test string)
 	Panic        func(value any)
@@ -44,6 +51,7 @@ type weaveState struct {
 	family       *weaveFamily
 	children     []*T
 	counting     weaveCounting
+	party        weaveParty // of the tests below the root
 }
 
 // A weaveFamily is a top-level test and all below it.
@@ -61,7 +69,7 @@ func WeaveNoteModel(t *T) { t.weave.obstacle = "it has a model of its own" }
 // weaveWants narrows a process to the target, the tests above it and those below.
 func weaveWants(name string) bool {
 	target := Weave.Target
-	return target == "" || strings.HasPrefix(target+"/", name+"/") || strings.HasPrefix(name, target+"/")
+	return target == "" || weave.InModel() && weaveIsParty || strings.HasPrefix(target+"/", name+"/") || strings.HasPrefix(name, target+"/")
 }
 
 // weaveBegin returns the function to run as t.
@@ -103,7 +111,7 @@ func (t *T) weaveModel(fn func(*T)) {
 		weave.Outside(func() { matches, err = matchReally(pattern, text) })
 		return matches, err
 	}
-	Weave.Model(t, name, weaveEarly, func() { RunTests(matchOutside, []InternalTest{{t.name, fn}}) })
+	Weave.Model(t, name, weaveEarly, func() { RunTests(matchOutside, weaveTestsOfSchedule(InternalTest{t.name, fn})) })
 }
 
 func weaveTakesLog(text string) bool {
@@ -155,7 +163,9 @@ func (t *T) weaveReport() {
 	t.weave.isConcurrent = t.weave.isConcurrent || len(t.sub) > 1
 	family.waiting = append(family.waiting, t)
 	if t.level == 1 {
-		family.explore(t)
+		if family.explore(t); t.isParallel && Weave.ReplayDepth == 0 {
+			t.weaveAwaitParty()
+		}
 	} else if !t.Failed() && (len(family.waiting) > 1 || Weave.ReplayDepth > 0 || t.weave.obstacle != "" || t.weaveIsWithinConcurrent()) {
 		return
 	}
@@ -191,12 +201,20 @@ func (f *weaveFamily) explore(t *T) (hasFinding bool) {
 	for len(subject.weave.children) == 1 && subject.level <= strings.Count(*match, "/") {
 		subject = subject.weave.children[0]
 	}
-	blamed, report, fails := Weave.Explore(WeaveQuery{t.name, t.level - 1, subject.name, t.Failed(), t.weave.obstacle, t})
-	if i := slices.IndexFunc(f.members, func(each *T) bool { return each.name == blamed }); i >= 0 {
-		t = f.members[i]
+	return t.weaveAsk(WeaveQuery{t.name, t.level - 1, subject.name, t.Failed(), t.weave.obstacle, nil, t}, f.members)
+}
+
+// weaveAsk gives the answer to whichever of the suspects it blames, or else to t.
+func (t *T) weaveAsk(query WeaveQuery, suspects []*T) (hasFinding bool) {
+	answer := Weave.Explore(query)
+	if answer.IsUnexplored {
+		t.weave.obstacle = answer.Report
 	}
-	t.weaveAmend(report, fails)
-	return fails
+	if i := slices.IndexFunc(suspects, func(each *T) bool { return each.name == answer.Blamed }); i >= 0 {
+		t = suspects[i]
+	}
+	t.weaveAmend(answer.Report, answer.Fails)
+	return answer.Fails
 }
 
 // weaveAmend adds to a test that has ended, or if it has been reported, to the nearest above it.

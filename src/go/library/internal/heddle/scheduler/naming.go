@@ -48,7 +48,7 @@ var methodsOf = map[weave.Op][]string{
 	weave.Load: {"Load", "Range"}, weave.Store: {"Store", "LoadOrStore"}, weave.Swap: {"Swap"}, weave.Delete: {"Delete"},
 	weave.CompareAndSwap: {"CompareAndSwap"}, weave.Add: {"Add", "Done", "Go"}, weave.And: {"And"}, weave.Or: {"Or"},
 	weave.Lock: {"Lock"}, weave.TryLock: {"TryLock"}, weave.Unlock: {"Unlock"}, weave.RLock: {"RLock"},
-	weave.TryRLock: {"TryRLock"}, weave.RUnlock: {"RUnlock"}, weave.Wait: {"Wait"}, weave.Signal: {"Signal"},
+	weave.TryRLock: {"TryRLock"}, weave.RUnlock: {"RUnlock"}, weave.Wait: {"Wait"}, opArrive: {"Wait"}, weave.Signal: {"Signal"},
 	weave.Broadcast: {"Broadcast"}, weave.Get: {"Get"}, weave.Put: {"Put"}, opOnce: {"Do"}, opStop: {"Stop"}, opReset: {"Reset"},
 }
 

@@ -155,7 +155,7 @@ func (r *run) stepAt(p unsafe.Pointer, size uintptr, next operation, kind string
 		if owner == user {
 			duty |= weave.MustUndo
 		}
-	} else if owner == library {
+	} else if owner != user {
 		r.reread(g)
 	} else {
 		r.watch(g)
@@ -206,7 +206,10 @@ func (r *run) Map(p unsafe.Pointer, op weave.Op, expression string) weave.Duty {
 
 func (r *run) Atomic(p unsafe.Pointer, size uintptr, op weave.Op, changes func() bool) weave.Duty {
 	by := r.usageOf(p)
-	if by.owner == quiet {
+	if op != weave.Load && (by.owner != quiet || changes == nil || changes()) {
+		r.noteAtomicWrite(p, by)
+	}
+	if by.owner == quiet && !r.schedulesTableOf(by) {
 		r.synchroniseQuietly(p, by, op != weave.Load)
 		return 0
 	}
@@ -219,7 +222,10 @@ func (r *run) Atomic(p unsafe.Pointer, size uintptr, op weave.Op, changes func()
 
 func (r *run) SyncMap(p unsafe.Pointer, op weave.Op) weave.Duty {
 	by := r.usageOf(p)
-	if by.owner == quiet {
+	if op != weave.Load {
+		r.noteAtomicWrite(p, by)
+	}
+	if by.owner == quiet && !r.schedulesTableOf(by) {
 		r.synchroniseQuietly(p, by, op != weave.Load)
 		return 0
 	}

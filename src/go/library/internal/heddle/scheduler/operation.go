@@ -27,6 +27,7 @@ const (
 	opFire
 	opTick
 	opOrder
+	opArrive
 	opCount
 )
 
@@ -39,7 +40,7 @@ var opNames = [opCount]string{
 	opGo: "go", opYield: "yield", opSpin: "spin", opRandom: "random", opJoin: "join", opSettle: "settle",
 	opSend: "send", opReceive: "receive", opSelect: "select", opClose: "close", opLen: "len",
 	opOnce: "once", opOnceDone: "oncedone", opSleep: "sleep", opNow: "now", opTimer: "timer",
-	opStop: "stop", opReset: "reset", opFire: "fire", opTick: "tick", opOrder: "order",
+	opStop: "stop", opReset: "reset", opFire: "fire", opTick: "tick", opOrder: "order", opArrive: "arrive",
 }
 
 type operation struct {

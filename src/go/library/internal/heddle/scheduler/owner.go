@@ -104,6 +104,8 @@ func siteOf(function string) uint32 {
 	return uint32(sum)&^1 | 2
 }
 
+func siteOfMember(test string) uint32 { return siteOf("parallel " + test) }
+
 func usageOf(frame runtime.Frame) *usage {
 	path := packageOf(frame.Function)
 	u := &usage{owner: ownerOfFrame(frame), isStandard: isStandardCode(frame), isHarness: path == "testing",

@@ -35,14 +35,15 @@ func ignoreStarts() {}
 // Converted code is not instrumented by a compiler, so it has no asides.
 type asides struct{}
 
-func (r *run) hooks() weave.Scheduler                { return r }
-func (r *run) call(f func())                         { f() }
-func (r *run) hide() bool                            { return false }
-func (r *run) reveal(bool)                           {}
-func (r *run) noticeSetUp()                          {}
-func (r *run) resetAsides()                          {}
-func (r *run) noteStepAccess(access)                 {}
-func (r *run) synchroniseAside(unsafe.Pointer, bool) {}
-func (r *run) countAsides() int                      { return 0 }
-func (r *run) dropAsidesFrom(int, bool) bool         { return true }
-func (r *run) sharedAsides() ([]uint32, []string)    { return nil, nil }
+func (r *run) hooks() weave.Scheduler                 { return r }
+func (r *run) call(f func())                          { f() }
+func (r *run) hide() bool                             { return false }
+func (r *run) reveal(bool)                            {}
+func (r *run) noticeLeftovers()                       {}
+func (r *run) noteAtomicWrite(unsafe.Pointer, *usage) {}
+func (r *run) resetAsides()                           {}
+func (r *run) noteStepAccess(access)                  {}
+func (r *run) synchroniseAside(unsafe.Pointer, bool)  {}
+func (r *run) countAsides() int                       { return 0 }
+func (r *run) dropAsidesFrom(int, bool) bool          { return true }
+func (r *run) sharedAsides() ([]uint32, []string)     { return nil, nil }

@@ -29,13 +29,21 @@ type sharing struct {
 
 // The library's caches are global, or in these packages. Any other lock is that of a value which
 // the model uses, such as a gob.Encoder, and who takes it first can show.
-func (h *header) guardsValue() bool {
-	path := h.usage.path
-	return !h.usage.isHarness && path != "unique" && !strings.Contains(path, "internal/") && isOnHeap(h.pointer)
+func (h *header) guardsValue() bool { return h.usage.isOffered() && isOnHeap(h.pointer) }
+
+func (u *usage) isOffered() bool {
+	return !u.isHarness && u.path != "unique" && !strings.Contains(u.path, "internal/")
+}
+
+// A table, such as mime's, is global too, but callers change it. The environment varies with the files.
+func (u *usage) mayKeepTable() bool { return u.isOffered() && u.path != "syscall" }
+
+func (r *run) schedulesTableOf(by *usage) bool {
+	return r.script.flags&ruleTables != 0 && by.mayKeepTable() && len(r.current.holds) == 0
 }
 
 func (r *run) schedulesAfterAll(h *header) bool {
-	return slices.Contains(r.script.sites, h.usage.site) || r.script.flags&ruleLocks != 0 && h.guardsValue()
+	return r.schedulesTableOf(h.usage) || slices.Contains(r.script.sites, h.usage.site) || r.script.flags&ruleLocks != 0 && h.guardsValue()
 }
 
 func (r *run) noticeSharing(l *lock, isWriter bool) {

@@ -149,7 +149,7 @@ func (r *run) execute(body func(), script *script) {
 		r.outcome = asserted
 	}
 	r.excuse()
-	r.noticeSetUp()
+	r.noticeLeftovers()
 	r.recordBlocked()
 	if r.sites = r.survivors(); r.kind == Ordinary && r.outcome == passed && r.script.flags&wantLog != 0 {
 		r.message = r.describeBackground()

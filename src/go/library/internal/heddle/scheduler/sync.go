@@ -15,11 +15,21 @@ type group struct {
 	count    int
 	waiters  int
 	released int // waiters that the count has let go, but that have not yet returned
+
+	hasEmptied bool
+	reuser     *goroutine // that last raised the count from zero again
+	bystanders int        // how many goroutines there were by then
+	arrivals   bool       // are steps, which its second cell orders with the Adds and Dones
 }
 
 func (wg *group) footprint(g *goroutine, out []access) []access {
-	if g.next.op == weave.Wait {
+	switch {
+	case g.next.op == weave.Wait:
 		return append(out, access{address: wg.cell, mode: counts | blocks})
+	case g.next.op == opArrive:
+		return append(out, access{address: wg.cell + 1, mode: writes})
+	case wg.arrivals:
+		out = append(out, access{address: wg.cell + 1})
 	}
 	add := access{address: wg.cell, size: uint32(g.next.amount), mode: counts}
 	if wg.count+int(g.next.amount) < 0 {
@@ -47,12 +57,30 @@ func (r *run) WaitGroup(p unsafe.Pointer, real weave.WaitGroup, op weave.Op, del
 	wg := r.groupAt(p, real)
 	switch {
 	case op == weave.Wait:
+		r.arrive(wg)
 		wg.waiters++
 		r.stepOn(wg, op, 0)
 		wg.waiters, wg.released = wg.waiters-1, max(0, wg.released-1)
 	case delta != 0:
 		r.progress(r.stepOn(wg, op, int64(delta)))
 		r.add(wg, delta)
+	}
+}
+
+// A reuse panics only if a waiter arrived before the count fell to zero. That is no step of its own, until a
+// schedule has a reuse that another goroutine could have been waiting through.
+func (r *run) arrive(wg *group) {
+	if wg.reuser != nil && wg.reuser != r.current && r.current.id < wg.bystanders {
+		r.varies(ruleArrivals)
+	}
+	if wg.arrivals {
+		r.stepOn(wg, opArrive, 0)
+	}
+}
+
+func (r *run) noteReuse(wg *group) {
+	if wg.reuser, wg.bystanders = r.current, len(r.goroutines); wg.waiters > 0 {
+		r.varies(ruleArrivals)
 	}
 }
 
@@ -63,7 +91,7 @@ func (r *run) groupAt(p unsafe.Pointer, real weave.WaitGroup) *group {
 	wg := r.groups[p]
 	if wg == nil {
 		wg = &group{header: header{pointer: p, kind: "waitgroup", cell: r.newCell()}, real: real, initial: count}
-		r.groups[p] = wg
+		r.groups[p], wg.arrivals = wg, r.script.flags&ruleArrivals != 0
 		r.Undo(func() { real.Add(wg.initial - real.Count()) })
 	}
 	wg.count = count // it may have been copied or overwritten
@@ -77,8 +105,11 @@ func (r *run) add(wg *group, delta int) {
 	if wg.released > 0 {
 		r.abort(panicked, "panic: sync: WaitGroup is reused before previous Wait has returned")
 	}
+	if wg.count == 0 && wg.hasEmptied {
+		r.noteReuse(wg)
+	}
 	if wg.count += delta; wg.count == 0 {
-		wg.released = wg.waiters
+		wg.released, wg.hasEmptied = wg.waiters, true
 	}
 	weave.SetInModel(false)
 	wg.real.Add(wg.count - wg.real.Count())

@@ -26,6 +26,7 @@ const (
 	verdictFail
 	verdictSkip
 	verdictLeave
+	verdictUnexplored
 )
 
 // The flags and strategies of a script, as in src/weave/script.h.
@@ -50,6 +51,8 @@ const (
 	rulePools
 	ruleLocks
 	ruleFresh
+	ruleTables
+	ruleArrivals
 )
 
 // The flags of a hello, as in src/weave/host.h.
@@ -63,6 +66,7 @@ const (
 type hello struct {
 	test, subject, obstacle     string
 	ordinal, flags, secondsLeft uint32
+	party                       []string // parallel tests to model together
 }
 
 const (
@@ -86,7 +90,7 @@ type script struct {
 	sleepers     []int
 	changePoints []int
 	guide        []segment
-	sites        []uint32 // functions whose locks are steps, or whose goroutines have to finish
+	sites        []uint32 // functions whose locks are steps or whose goroutines have to finish, and a party's tests
 }
 
 type deviation struct {
@@ -131,7 +135,11 @@ func (l *link) greet(h hello) uint32 {
 	l.putText(h.test)
 	l.putText(h.subject)
 	l.putText(h.obstacle)
-	l.put(h.ordinal, h.flags, h.secondsLeft)
+	l.put(h.ordinal, h.flags, h.secondsLeft, uint32(len(h.party)))
+	for _, name := range h.party {
+		l.putText(name)
+		l.put(siteOfMember(name))
+	}
 	return l.exchange()
 }
 

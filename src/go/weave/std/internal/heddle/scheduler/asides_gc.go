@@ -31,6 +31,7 @@ type asides struct {
 	slots     []int32 // a hash table of indexes into lines, plus one
 	released  map[unsafe.Pointer]bool
 	sent      []uint32
+	changes   []atomicWrite
 
 	step, seenInStep int
 }
@@ -42,6 +43,7 @@ type aside struct {
 	line    int32
 	stretch int32
 	mode    mode
+	rule    uint32 // that a write asks for, if the memory is from before the schedule
 }
 
 // A stretch is what one goroutine does with no step and no synchronisation in between.
@@ -66,9 +68,11 @@ func (r *run) resetAsides() {
 	}
 	clear(a.slots)
 	a.entries, a.stacks, a.stretches, a.edgeStore, a.lines = a.entries[:0], a.stacks[:0], a.stretches[:0], a.edgeStore[:0], a.lines[:0]
-	a.seenInStep = 0
+	clear(a.changes)
+	a.changes, a.seenInStep = a.changes[:0], 0
 	empty(&a.released)
 	watch := &runtime.WeaveWatch
+	watch.Allocated = 0
 	if watch.Stacks = nil; r.script.flags&wantTrace != 0 {
 		watch.Stacks = new([len(watch.Accesses)]runtime.WeaveStack)
 	}
@@ -147,7 +151,7 @@ func (r *run) drain() {
 		r.notes, race.WeaveIsOn = r.notes|noteUnwatched, false
 		return
 	}
-	turn := r.currentStretch()
+	turn, rule := r.currentStretch(), r.ruleForWrites()
 	for i := range count {
 		seen, mode := &watch.Accesses[i], plain
 		if seen.Writes {
@@ -156,7 +160,7 @@ func (r *run) drain() {
 		for done := uintptr(0); done < seen.Size; {
 			index, news, taken := a.touch(uintptr(seen.Pointer)+done, seen.Size-done, seen.Writes, r.current.id, turn)
 			if done += taken; news != 0 {
-				a.add(aside{seen.Pointer, seen.PC, news, index, int32(turn), mode}, i)
+				a.add(aside{seen.Pointer, seen.PC, news, index, int32(turn), mode, rule}, i)
 			}
 		}
 	}

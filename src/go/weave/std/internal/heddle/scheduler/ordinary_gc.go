@@ -32,6 +32,9 @@ func init() {
 	}
 	hooks.Explore, hooks.Model = exploreElsewhere, modelOrdinary
 	hooks.Enter = func(test string) { theRun.current.test, theRun.current.runsTest = test, true }
+	hooks.IsMember = func(test string) bool {
+		return len(theRun.script.sites) > 0 && slices.Contains(theRun.script.sites, siteOfMember(test))
+	}
 	hooks.Blame = func(test string) { theRun.blame(test) }
 	hooks.Panic = func(value any) { weave.Outside(func() { theRun.panicWith(value) }) }
 	noteModel = testing.WeaveNoteModel
@@ -40,10 +43,10 @@ func init() {
 // What a model does is no reason to explore the test around it.
 func ignoreStarts() { runtime.WeaveNoticeInto(nil) }
 
-func exploreElsewhere(query testing.WeaveQuery) (blamed, report string, fails bool) {
+func exploreElsewhere(query testing.WeaveQuery) testing.WeaveAnswer {
 	oneTest.Lock()
 	defer oneTest.Unlock()
-	greeting := hello{test: query.Test, subject: query.Subject, obstacle: query.Obstacle, ordinal: uint32(query.Depth), flags: helloHasRun}
+	greeting := hello{test: query.Test, subject: query.Subject, obstacle: query.Obstacle, ordinal: uint32(query.Depth), flags: helloHasRun, party: query.Party}
 	if query.HasFailed {
 		greeting.flags |= helloHasFailed
 	}
@@ -52,7 +55,7 @@ func exploreElsewhere(query testing.WeaveQuery) (blamed, report string, fails bo
 	}
 	search.greet(greeting)
 	verdict, report, blamed := search.word(), search.text(), search.text()
-	return blamed, report, verdict == verdictFail
+	return testing.WeaveAnswer{Blamed: blamed, Report: report, Fails: verdict == verdictFail, IsUnexplored: verdict == verdictUnexplored}
 }
 
 func modelOrdinary(t *testing.T, name string, early []func(), body func()) {
