@@ -97,6 +97,8 @@ static const struct option options[] = {
 	{"goos", "OS", VALUE_TEXT, SETTING(goos), OPTIONS_BUILD, false, "the target system"},
 	{"goarch", "ARCH", VALUE_TEXT, SETTING(goarch), OPTIONS_BUILD, false,
          "the target architecture"},
+	{"instantiate", "LIST", VALUE_TEXT, SETTING(instantiate), OPTIONS_BUILD, false,
+         "let C# call these generics, as in example.com/p.Max[int]"},
 	{"j", "N", VALUE_POSITIVE, SETTING(jobs), OPTIONS_BUILD, false,
          "run N jobs at once (the number of processors)"},
 	{"p", "N", VALUE_POSITIVE, SETTING(jobs), OPTIONS_BUILD, false, "the same"},

@@ -38,6 +38,7 @@ struct exclusion {
 	char *reason;
 	struct strlist tests;
 	bool expected;
+	bool tests_other_form; /* of the package than is converted, so it can be expected */
 };
 
 enum waiver_use {

@@ -61,6 +61,7 @@ struct settings {
 	const char *tags;
 	const char *goos;
 	const char *goarch;
+	const char *instantiate;
 	int jobs;
 	const char *out;
 	const char *go2cs;

@@ -147,15 +147,16 @@ static bool tests_are_excluded(struct package *package)
 	for (size_t i = 0; was_asked(package, SIDE_CS) && i < package->exclusion_count; i++) {
 		const struct exclusion *exclusion = &package->exclusions[i];
 
+		if (exclusion->expected)
+			continue;
 		if (!text_equal(exclusion->state, "platform-excluded"))
 			return decide(package,
 			              text_equal(exclusion->state, "failed-to-convert")
 			                      ? STATUS_CONVERSION_BLOCKED
 			                      : STATUS_INFRASTRUCTURE_BLOCKED,
 			              "%s is %s", exclusion->file, exclusion->state);
-		if (!exclusion->expected)
-			return decide(package, STATUS_INFRASTRUCTURE_BLOCKED,
-			              "unexpected exclusion of %s", exclusion->file);
+		return decide(package, STATUS_INFRASTRUCTURE_BLOCKED, "unexpected exclusion of %s",
+		              exclusion->file);
 	}
 	return false;
 }

@@ -167,7 +167,9 @@ static bool check_entry(struct parser *parser, size_t index)
 static void add_entry(struct package *package, const char *path, const struct entry *entry)
 {
 	for (size_t i = 0; i < package->exclusion_count; i++)
-		if (strlist_contains(&entry->values[KEY_EXCLUDE], package->exclusions[i].file))
+		if ((package->exclusions[i].tests_other_form ||
+		     text_equal(package->exclusions[i].state, "platform-excluded")) &&
+		    strlist_contains(&entry->values[KEY_EXCLUDE], package->exclusions[i].file))
 			package->exclusions[i].expected = true;
 	if (entry->values[KEY_TEST].count == 0)
 		return;

@@ -50,7 +50,8 @@ static void note_exclusions(struct package *package, const struct planned_packag
 		*copy = (struct exclusion){.file = xstrdup(found->file),
 		                           .state = xstrdup(found->state),
 		                           .reason = xstrdup(found->reason),
-		                           .expected = found->expected};
+		                           .expected = found->expected,
+		                           .tests_other_form = true};
 		strlist_extend(&copy->tests, &found->tests);
 	}
 }

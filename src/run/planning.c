@@ -44,6 +44,8 @@ cJSON *plan_request(const struct settings *settings, struct backend *backend)
 	add_path(request, "data_dir", place_of_data(""));
 	cJSON_AddStringToObject(request, "goos", settings->goos ? settings->goos : "");
 	cJSON_AddStringToObject(request, "goarch", settings->goarch ? settings->goarch : "");
+	cJSON_AddStringToObject(request, "instantiate",
+	                        settings->instantiate ? settings->instantiate : "");
 	cJSON_AddBoolToObject(request, "tests", !settings->no_tests);
 	cJSON_AddBoolToObject(request, "convertible", convertible);
 	cJSON_AddBoolToObject(request, "older_go", !backend->ops->plans_units);

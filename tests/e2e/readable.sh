@@ -78,3 +78,63 @@ batch ./checksum
 check "a companion with an untyped signature is named, with the one to use" \
 	printed "sum.go:6: the companion of sum has the untyped signature of an earlier heddle; write public static partial uint sum(GoSlice<byte> data)"
 check "and blocks its package" equal "$STATUS $(status_of example.test/demo/checksum)" "1 conversion-blocked"
+
+mkdir "$WORK/generic" && cd "$WORK/generic" && printf 'module example.test/generic\n\ngo 1.26\n' >go.mod
+cat >generic.go <<'END'
+package generic
+
+import "time"
+
+type Set[T comparable] map[T]bool
+
+func (s Set[T]) Has(member T) bool { return s[member] }
+
+// Twice doubles.
+func Twice[T ~int | ~int64 | ~string](value T) T { return value + value }
+
+var Pause time.Duration
+END
+instantiate() { heddle convert --no-tests --out "$WORK/out" --instantiate "$1" .; }
+generic=example.test/generic
+instantiate "$generic.Twice[int], $generic.Twice[time.Duration], $generic.Twice[string], $generic.Twice[ string ], $generic.Set[string],"
+check "each instance gets a name that C# can tell apart" equal \
+	"$STATUS $(grep -oP '^    public static \w+ \K\w+(?=\(.*=> GoShared)' "$WORK/out/$generic/package_info.cs" | xargs)" \
+	"0 Twice_of_int Twice_of_time_Duration Twice Has Has"
+while IFS='|' read -r list message; do
+	instantiate "$list"
+	check "--instantiate $list is refused" equal "$((STATUS > 0)) $(grep -cF -- "$message" "$OUTPUT")" "1 1"
+done <<END
+Twice[int]|wants an import path
+example.test/other.Twice[int]|none of these packages
+$generic.Twice[bool]|bool does not satisfy
+$generic.Set[int],$generic.Set[int64]|the same C# type as Set[int]
+END
+
+mkdir "$WORK/tables" && cd "$WORK/tables" && printf 'module example.test/tables\n\ngo 1.26\n' >go.mod
+cat >tables_test.go <<END
+package tables
+
+import "testing"
+
+var (
+	plain  = []byte{$(seq 0 19999 | awk '{ printf "%d, ", $1 % 251 }')}
+	signed = [...]int32{$(seq -s , -10000 9999)}
+	padded = [30000]uint16{$(seq -s , 0 19999)}
+)
+
+const text = "$(seq 0 19999 | awk '{ printf "\\x%02x", $1 % 251 }')"
+
+func TestTables(t *testing.T) {
+	if len(plain) != 20000 || cap(plain) != 20000 || len(signed) != 20000 || text != string(plain) || padded[20000] != 0 {
+		t.Fatal("a table has the wrong length")
+	}
+	for i := range plain {
+		if plain[i] != byte(i%251) || signed[i] != int32(i-10000) || padded[i] != uint16(i) {
+			t.Fatal("wrong at", i)
+		}
+	}
+}
+END
+batch --out "$WORK/out" .
+check "long tables are packed, and hold what Go's do" equal \
+	"$(status_of example.test/tables) $(grep -c Go.Unpacked "$WORK/out/example.test/tables/tables_test.cs")" "validated 4"

@@ -1,4 +1,6 @@
 using System;
+using System.Buffers.Text;
+using System.Collections.Concurrent;
 using System.Runtime.CompilerServices;
 using System.Runtime.InteropServices;
 
@@ -57,6 +59,20 @@ public static partial class Go
         return GoSlice.Of(rows);
     }
 
+    /// <summary>A long table, which is decoded once and never moves. The text must lie in an assembly's data.</summary>
+    public static unsafe ReadOnlySpan<T> Unpacked<T>(ReadOnlySpan<byte> base64)
+        where T : struct
+    {
+        nint address = (nint)Unsafe.AsPointer(ref MemoryMarshal.GetReference(base64));
+        if (!LongTables.ByAddress.TryGetValue(address, out ReadOnlyMemory<byte> table))
+        {
+            byte[] bytes = GC.AllocateUninitializedArray<byte>(Base64.GetMaxDecodedFromUtf8Length(base64.Length), pinned: true);
+            Base64.DecodeFromUtf8(base64, bytes, out _, out int length);
+            table = LongTables.ByAddress.GetOrAdd(address, bytes.AsMemory(0, length));
+        }
+        return MemoryMarshal.Cast<byte, T>(table.Span);
+    }
+
     public static GoSlice<T> Make<T>(long length) => GoMemory.MakeSlice<T>(length, length);
 
     public static GoSlice<T> Make<T>(long length, long capacity) => GoMemory.MakeSlice<T>(length, capacity);
@@ -79,5 +95,10 @@ public static partial class Go
             return length == 0 ? default : throw GoErrors.Runtime("unsafe.Slice: ptr is nil and len is not zero");
         }
         return data.Slice(length);
+    }
+
+    private static class LongTables
+    {
+        public static readonly ConcurrentDictionary<nint, ReadOnlyMemory<byte>> ByAddress = new();
     }
 }

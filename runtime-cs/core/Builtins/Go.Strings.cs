@@ -14,7 +14,7 @@ public static partial class Go
     private static readonly Literal?[] RecentLiterals = new Literal?[RecentLiteralCount];
     private static readonly Dictionary<long, Literal> Literals = [];
 
-    /// <summary>A string constant. The bytes must lie in an assembly's data, since their address names the one copy made.</summary>
+    /// <summary>A string constant. The bytes must never move, since their address names the one copy made.</summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static unsafe GoString Str(ReadOnlySpan<byte> constant)
     {

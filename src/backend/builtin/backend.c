@@ -47,8 +47,6 @@ static const char *missing(struct backend *backend)
 
 static void add_waivers(struct package *package)
 {
-	if (!package->standard)
-		return;
 	char *name = xasprintf("runtime-cs/waivers/%s", package->path),
 	     *folder = place_of_data(name);
 

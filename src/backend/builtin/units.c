@@ -81,6 +81,13 @@ static void add_options(struct unit *unit)
 	add_input(unit, "option", "--goarch", shop->plan->goarch);
 	add_input(unit, "option", "--tags", shop->tags);
 	add_linker_flags(unit);
+
+	const char *instances = shop->settings->instantiate;
+	char *prefix = xasprintf("%s.", unit->path);
+	if (instances && strstr(instances, prefix))
+		add_input(unit, "option", "--instantiate",
+		          digest_bytes(instances, strlen(instances)).hex);
+	free(prefix);
 }
 
 static void add_imports(struct unit *unit, const struct strlist *paths)

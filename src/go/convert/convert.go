@@ -11,6 +11,7 @@ import (
 
 	"heddle/catalog"
 	"heddle/emit"
+	"heddle/instances"
 	"heddle/ldflags"
 	"heddle/load"
 	"heddle/project"
@@ -40,6 +41,7 @@ type Converter struct {
 	Loader      *load.Loader
 	Native      *catalog.Catalog
 	LinkerFlags []ldflags.Flag
+	Instances   instances.ByPackage
 }
 
 // A conversion is one job's work in progress.
@@ -113,7 +115,7 @@ func (c *conversion) production(checked *load.Checked, emitter func(*source.Pack
 		return nil, err
 	}
 	pkg := *checked.Package
-	pkg.Companions = texts
+	pkg.Companions, pkg.Instances = texts, c.Instances[c.unit.Path]
 	c.manifest.ProductionSources = append(c.take(emitter(&pkg)), names...)
 	c.suggestTags()
 	c.files[reach.FileName] = reach.Graph(&pkg, c.unit.Standard, c.portableDiagnostics())

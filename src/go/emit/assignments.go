@@ -193,6 +193,7 @@ func (f *function) assignOne(pos token.Pos, to target, value *expression) {
 	switch {
 	case to.variable != nil:
 		f.declare(pos, to.variable, value)
+	case to.place != nil && to.place.inLocal && to.place.text == value.text && token.IsIdentifier(value.text):
 	case to.place != nil:
 		f.write(pos, "%s;", f.assignment(to.place, f.assignable(value, to.place.t)))
 	default:

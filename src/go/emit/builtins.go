@@ -94,7 +94,7 @@ func (f *function) make(t types.Type, sizes []ast.Expr) *expression {
 	case isSlice(t):
 		return called(t, "Go.Make<"+f.elementName(t)+">", arguments...)
 	case mapOf(t) != nil:
-		return called(t, f.maker(t), append([]string{f.descriptor(t.Underlying())}, arguments...)...)
+		return called(t, f.maker(t), append([]string{f.descriptor(t)}, arguments...)...)
 	}
 	return called(t, f.maker(t), append(arguments, "0")[0])
 }

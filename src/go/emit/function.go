@@ -186,7 +186,10 @@ func (f *function) parameters(pos token.Pos, variables []*types.Var, params bool
 	for i, variable := range variables {
 		name, arrive := "", func() {}
 		if isUnnamed(variable) {
-			name = f.helperName(fmt.Sprint("arg", i))
+			if name = fmt.Sprint("arg", i); variable.Kind() == types.RecvVar {
+				name = "self"
+			}
+			name = f.helperName(name)
 			f.locals[variable] = inLocal(f.substitute(variable.Type()), name)
 		} else {
 			name, arrive = f.receive(pos, variable, f.isBoxed(variable))

@@ -35,7 +35,7 @@ func (c *conversion) writePackageInfo(pkg *source.Package) {
 		} else if hasOwnStruct(named) {
 			accessors = append(accessors, c.accessors(named)...)
 			for _, method := range c.promotedMethods(named) {
-				accessors = append(accessors, c.promotion(pkg, named, method))
+				accessors = append(accessors, c.extensionFor(pkg, types.NewPointer(named), method))
 			}
 		}
 	}
@@ -50,6 +50,8 @@ func (c *conversion) writePackageInfo(pkg *source.Package) {
 	if c.extendsLibrary(pkg) {
 		attribute = ""
 	}
+	functions, methods := c.writeInstances(pkg)
+	f.lines, members = append(f.lines, functions...), members+methods
 	own := vocabulary{own: className(pkg.Types)}
 	c.infoText.WriteString(own.spell(classText(attribute, own.own, append(f.lines, c.initialization(pkg))), nil) + members)
 }

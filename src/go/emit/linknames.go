@@ -17,6 +17,9 @@ func (c *conversion) linknameTarget(file *source.File, fn *types.Func) *types.Fu
 	if linked, ok := linknames(file)[fn.Name()]; ok {
 		symbol = linked
 	}
+	if method := c.ownMethodNamed(symbol, fn); method != nil {
+		return method
+	}
 	var candidates []*types.Func
 	for pkg, files := range c.sources {
 		add := func(name string) {
@@ -46,6 +49,22 @@ func (c *conversion) linknameTarget(file *source.File, fn *types.Func) *types.Fu
 	})
 }
 
+// ownMethodNamed finds the method of fn's package that has this symbol, and takes its receiver as fn's first parameter.
+func (c *conversion) ownMethodNamed(symbol string, fn *types.Func) *types.Func {
+	parameters := typesOf(fn.Signature().Params())
+	if len(parameters) == 0 {
+		return nil
+	}
+	found, _, _ := types.LookupFieldOrMethod(parameters[0], false, fn.Pkg(), symbol[strings.LastIndexByte(symbol, '.')+1:])
+	method, ok := found.(*types.Func)
+	if !ok || method.Pkg() != fn.Pkg() || types.IsInterface(receiverType(method)) || c.packagePath(fn.Pkg())+"."+c.goFunctionName(method) != symbol ||
+		!slices.Equal(c.typeNames(parameters[1:]), c.tupleTypeNames(method.Signature().Params())) ||
+		c.resultName(fn.Signature().Results()) != c.resultName(method.Signature().Results()) {
+		return nil
+	}
+	return method
+}
+
 func (c *conversion) erasedSignature(function *types.Func) string {
 	return fmt.Sprint(mapped(typesOf(function.Signature().Params()), c.erasedName), mapped(typesOf(function.Signature().Results()), c.erasedName))
 }
@@ -53,6 +72,9 @@ func (c *conversion) erasedSignature(function *types.Func) string {
 // linked gives a function the body that calls its target, by its address if C# could not otherwise.
 func (c *conversion) linked(header string, function, target *types.Func, arguments []string) string {
 	signature := function.Signature()
+	if target.Signature().Recv() != nil {
+		return fmt.Sprintf("%s => %s;", header, c.forward(named(signature.Params().At(0).Type(), arguments[0]), target, nil, arguments[1:]))
+	}
 	if c.canName(target) && c.delegateName(target.Signature()) == c.delegateName(signature) {
 		return fmt.Sprintf("%s => %s;", header, call(c.functionName(target, nil), arguments...))
 	}

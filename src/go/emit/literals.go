@@ -152,11 +152,14 @@ func (f *function) mapLiteral(e *ast.CompositeLit, t types.Type) *expression {
 	entries, end := f.elements(e, func(_ int, key, value ast.Expr) *expression {
 		return primary(nil, "%s", tupleOf([]*expression{f.valueAs(key, mapOf(t).Key()), f.valueAs(value, elementOf(t))}))
 	})
-	return called(t, f.maker(t), f.descriptor(t.Underlying()), bracketed(entries, end))
+	return called(t, f.maker(t), f.descriptor(t), bracketed(entries, end))
 }
 
 // rowLiteral is an array or a slice.
 func (f *function) rowLiteral(e *ast.CompositeLit, t types.Type) *expression {
+	if long := f.packedRow(e, t); long != nil {
+		return long
+	}
 	element, size := elementOf(t), sizeOf(elementOf(t))
 	var keys []*expression
 	var offsets []int64

@@ -129,9 +129,10 @@ func (c *conversion) promotedMethods(t types.Type) (methods []*types.Func) {
 	return methods
 }
 
-func (c *conversion) promotion(pkg *source.Package, t types.Type, method *types.Func) string {
+// extensionFor lets C# call any method of the receiver's on it.
+func (c *conversion) extensionFor(pkg *source.Package, receiver types.Type, method *types.Func) string {
 	f, signature := c.newFunction(pkg, ""), method.Signature()
-	self := named(types.NewPointer(t), f.claim("self"))
+	self := named(receiver, f.claim("self"))
 	parameters, arguments := f.passedOn(slices.Collect(signature.Params().Variables()), signature)
 	return fmt.Sprintf("public static %s %s(%s) => %s;", c.namedResults(signature.Results()), methodName(method),
 		strings.TrimSuffix("this "+c.typeName(self.t)+" self, "+parameters, ", "), c.forward(self, method, nil, arguments))

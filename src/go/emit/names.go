@@ -34,7 +34,7 @@ var reserved = wordSet(`Action Delegate Exception Func Math MethodImpl MethodImp
 	nil System NoInlining AggressiveInlining AggressiveOptimization GoLines GoTestLines GoNil GoPackage GoRange
 	GoEmptySlice GoLineDirective GoUnsafe GoWords GoWideAction GoWideFunc GoUntyped GoHost IGoInterface`)
 
-var generatedName = regexp.MustCompile(`^init_|_(package|members|type|lazy|traced|linked)$`)
+var generatedName = regexp.MustCompile(`^init_|_(package|members|instances|type|lazy|traced|linked)$`)
 
 // runtimeName matches what could be one of the runtime's types.
 var runtimeName = regexp.MustCompile(`^(I?Go|Test)[A-Z]`)
@@ -173,15 +173,19 @@ func (c *conversion) functionName(function *types.Func, ownArguments []types.Typ
 		arguments = slices.Collect(receiver.TypeArgs().Types())
 	}
 	arguments = append(arguments, ownArguments...)
-	var hint string
-	for _, argument := range arguments {
-		hint += " " + typeWords(argument, c.own[0].Types)
-	}
-	name, fresh := c.shared.member(fmt.Sprint(origin.FullName(), " ", c.identityList(arguments), c.typeNames(arguments)), copyPrefix(origin)+hintFrom(hint))
+	name, fresh := c.shared.member(fmt.Sprint(origin.FullName(), " ", c.identityList(arguments), c.typeNames(arguments)), c.copyName(origin, arguments))
 	if fresh != "" {
 		c.later(func() { c.writeCopy(fresh, origin, arguments) })
 	}
 	return name
+}
+
+func (c *conversion) copyName(function *types.Func, arguments []types.Type) string {
+	var hint string
+	for _, argument := range arguments {
+		hint += " " + typeWords(argument, c.own[0].Types)
+	}
+	return copyPrefix(function) + hintFrom(hint)
 }
 
 // copyPrefix starts the names of a generic function's copies.

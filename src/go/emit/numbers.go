@@ -8,16 +8,21 @@ import (
 	"strconv"
 	"strings"
 	"unicode/utf8"
+
+	"heddle/syntax"
 )
 
 // The literals of C#.
 
 func decimal(n int64) string { return strconv.FormatInt(n, 10) }
 
-// bytesConstant is a ReadOnlySpan over the assembly's data.
+// bytesConstant is a ReadOnlySpan over data that never moves.
 func bytesConstant(text string) string {
 	if utf8.ValidString(text) {
 		return quote(text) + "u8"
+	}
+	if len(text) >= syntax.LongTable {
+		return packed("byte", []byte(text))
 	}
 	bytes := make([]string, len(text))
 	for i := range bytes {

@@ -17,7 +17,7 @@ var levels = map[token.Token]precedence{
 
 func isShift(op token.Token) bool { return op == token.SHL || op == token.SHR }
 
-// infix has more parentheses than C# needs around the operands of bits' operators, whose precedence few remember.
+// infix has more parentheses than C# needs where few remember the precedence: with bits' operators, and && within ||.
 func infix(t types.Type, x *expression, op token.Token, lead string, y *expression) *expression {
 	level := levels[op]
 	left, right := x.within(level), y.within(level+1)
@@ -25,10 +25,14 @@ func infix(t types.Type, x *expression, op token.Token, lead string, y *expressi
 		if right = y.within(unaryLevel); x.level != level {
 			left = x.within(unaryLevel)
 		}
-	} else if level == equalityLevel {
-		left, right = x.within(shiftLevel), y.within(shiftLevel)
+	} else if level == equalityLevel || level == relationLevel {
+		left, right = x.within(sumLevel), y.within(sumLevel)
 	} else if level == andLevel {
 		right = y.within(level)
+	} else if level == orLevel {
+		if right = y.within(bitOrLevel); x.level != level {
+			left = x.within(bitOrLevel)
+		}
 	}
 	if lead == "" {
 		lead = " "

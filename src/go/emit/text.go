@@ -16,6 +16,8 @@ func quote(text string) string {
 		switch {
 		case r == '"' || r == '\\':
 			out.WriteString(`\` + string(r))
+		case r == 0:
+			out.WriteString(`\0`)
 		case r == '\n':
 			out.WriteString(`\n`)
 		case r == '\r':

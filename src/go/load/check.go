@@ -56,7 +56,10 @@ func (l *Loader) Package(path string) *Checked {
 }
 
 func (l *Loader) check(v *variant) *Checked {
-	pkg := &source.Package{Fset: l.fset, Files: v.files, Unsupported: map[*ast.FuncDecl]source.Diagnostic{}, LostInitialisers: map[string]bool{}}
+	pkg := &source.Package{Fset: l.fset, Files: v.files, LongTables: &l.longTables, Unsupported: map[*ast.FuncDecl]source.Diagnostic{}, LostInitialisers: map[string]bool{}}
+	for _, file := range v.files {
+		l.longTables.Shorten(file.Syntax)
+	}
 	checked := &Checked{Package: pkg}
 	needs := v.unit.Needs
 	if v.base != nil {

@@ -15,6 +15,7 @@ import (
 	"heddle/ldflags"
 	"heddle/overlay"
 	"heddle/source"
+	"heddle/syntax"
 )
 
 // HostImports are the packages that every test host imports.
@@ -34,6 +35,7 @@ type Loader struct {
 	units          map[string]*Unit
 	needsBodies    func(path string) bool
 	pristine       func() *Loader
+	longTables     syntax.LongTables
 }
 
 // New returns a loader that keeps function bodies in the packages that needsBodies accepts.

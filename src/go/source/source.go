@@ -5,6 +5,8 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+
+	"heddle/syntax"
 )
 
 // A Package is one variant of a Go package, with library overlays applied.
@@ -23,6 +25,11 @@ type Package struct {
 	LocalTypes []token.Pos
 	// AssemblyData gives, for each variable that assembly fills, that file's name.
 	AssemblyData map[string]string
+
+	// LongTables has the elements that the loader took out of literals.
+	LongTables *syntax.LongTables
+	// Instances are the generic functions and types to make for C#, with their type arguments, as in Max[int].
+	Instances []string
 
 	// Companions holds the text of each *_impl.cs that is compiled with the package.
 	Companions []string

@@ -8,6 +8,7 @@ import (
 
 	"heddle/catalog"
 	"heddle/convert"
+	"heddle/instances"
 	"heddle/ldflags"
 	"heddle/load"
 	"heddle/toolchain"
@@ -42,6 +43,9 @@ func runConvert(r *request, g *toolchain.Go) error {
 	}
 	loader.LinkerValues = ldflags.Merged(flags)
 	converter := &convert.Converter{Loader: loader, Native: native, LinkerFlags: flags}
+	if converter.Instances, err = instances.Parse(r.Instantiate); err != nil {
+		return err
+	}
 	workers := newWorkers()
 	for _, job := range r.Jobs {
 		workers.Go(func() error { return reply(converter.Package(job)) })

@@ -25,6 +25,7 @@ type request struct {
 	DataDir     string        `json:"data_dir"`
 	Patterns    []string      `json:"patterns"`
 	Ldflags     []string      `json:"ldflags"`
+	Instantiate string        `json:"instantiate"`
 	Tests       bool          `json:"tests"`
 	Convertible bool          `json:"convertible"`
 	Jobs        []convert.Job `json:"jobs"`

@@ -9,6 +9,7 @@ import (
 
 	"heddle/catalog"
 	"heddle/discover"
+	"heddle/instances"
 	"heddle/load"
 	"heddle/project"
 	"heddle/source"
@@ -87,8 +88,21 @@ func runPlan(r *request, g *toolchain.Go) error {
 		if err := p.addUnits(g, loader, native.Roots); err != nil {
 			return err
 		}
+		if err := requireInstantiated(r.Instantiate, loader); err != nil {
+			return err
+		}
 	}
 	return reply(p)
+}
+
+func requireInstantiated(list string, loader *load.Loader) error {
+	wanted, err := instances.Parse(list)
+	for path := range wanted {
+		if loader.Unit(path) == nil {
+			return fmt.Errorf("--instantiate names %s, which is none of these packages or their imports", path)
+		}
+	}
+	return err
 }
 
 func listForPlan(r *request, g *toolchain.Go) (portable, native *catalog.Catalog, err error) {
