@@ -102,3 +102,11 @@ sweep: all
 	$(srcdir)/tests/library/sweep ./heddle build/library >build-library.md
 	$(srcdir)/tests/language/regressions library $(srcdir)/doc/standard-library.md build-library.md
 	mv build-library.md $(srcdir)/doc/standard-library.md
+
+# The same for the published modules of tests/modules/packages.txt, build/modules and doc/modules.md.
+EXTRA_DIST += tests/modules
+.PHONY: sweep-modules
+sweep-modules: all
+	$(srcdir)/tests/modules/sweep ./heddle build/modules >build-modules.md
+	$(srcdir)/tests/language/regressions library $(srcdir)/doc/modules.md build-modules.md
+	mv build-modules.md $(srcdir)/doc/modules.md

@@ -1,24 +1,19 @@
 # Writes doc/standard-library.md from the rows. $packages has a line for each package: its path and step.
-
-def validated: .status == "validated";
+include "cells";
 
 # Such a package says nothing about the converter: all its tests skip, or the code tested is heddle's own.
 def counts: validated and .passed > 0 and .overlay != "replaced";
 
-def count(condition): map(select(condition)) | length;
-
 def tally($title):
   "| \($title) | \(length) | \(count(counts)) | \(count(counts and .waived == [])) | \(count(counts and .waived != [])) "
   + "| \(count(validated and (counts | not))) | \(count(.status == "not run")) |";
-
-def waivers: .waived // [] | group_by(.) | map("\(length) \(.[0])") | join(", ");
 
 def notes: [.overlay, (select(.short) | "`--short`"), (select(.limit) | "stopped at \(.limit)"), (select(validated and .passed == 0) | "all skip")]
   | map(select(. and . != "")) | join(", ");
 
 def row:
   "| `\(.package)` | \(if .step > 0 then .step else "" end) | \(.status) | \(if .tests then "\(.matched)/\(.tests)" else "" end) "
-  + "| \(waivers) | \(notes) | \(.blocker // "" | gsub("(?<c>[|*_<`\\[])"; "\\\(.c)")) |";
+  + "| \(waivers) | \(notes) | \(blocker) |";
 
 INDEX(.package) as $rows
 | [$packages | split("\n")[] | select(. != "") | split(" ") | {package: .[0], step: (.[1] | tonumber), status: "not run"} + $rows[.[0]]]
