@@ -286,8 +286,7 @@ bool test_is_failing(const struct test *test)
 
 bool test_is_compared(const struct test *test)
 {
-	return test->kind == KIND_TEST ||
-	       (test->kind != KIND_BENCHMARK && test->results[SIDE_CS].verdict != VERDICT_EXCLUDED);
+	return test->kind != KIND_BENCHMARK && test->results[SIDE_CS].verdict != VERDICT_EXCLUDED;
 }
 
 bool test_differs(const struct test *test)

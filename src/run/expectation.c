@@ -102,6 +102,9 @@ static void mark_excluded(struct package *package)
 		     j++) {
 			const struct exclusion *exclusion = &package->exclusions[j];
 
+			/* Such a file was expected to be out of Go's build too. */
+			if (text_equal(exclusion->state, "platform-excluded"))
+				continue;
 			if (test->parent
 			            ? test->parent->results[SIDE_CS].verdict != VERDICT_EXCLUDED
 			            : !test->detail ||

@@ -72,6 +72,9 @@ if [[ $(go env CGO_ENABLED) == 1 ]]; then
 	batch ./tagged
 	check "a test that only Go can build is excluded, and blocks" \
 		equal "$(verdict $module/tagged TestWithC cs) $(status_of $module/tagged)" "excluded infrastructure-blocked"
+	printf 'exclude: cgo_test.go\nreason: A fixture.\n' >>tagged/heddle.waivers
+	batch ./tagged
+	check "unless its file is expected to be" is tagged "0 validated"
 fi
 
 listed_as() { grep -qE "^ +$1 +$2 .*$3" "$OUTPUT"; }

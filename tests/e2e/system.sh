@@ -9,9 +9,13 @@ module=example.test/system
 batch ./platform
 check "processes, signals, sockets, mappings and timers behave as in Go" equal "$(status_of $module/platform)" validated
 
-batch ./children -- -test.fullpath
+batch ./children --skip TestExpectsFailureThroughShell
 check "what a child with an emptied environment lacks blocks the package" equal "$(status_of $module/children)" infrastructure-blocked
 check "a child's --json is its own" equal "$(verdict $module/children TestOwnJSONFlag cs)" pass
+check "a shell can start the program" equal "$(verdict $module/children TestThroughShell cs)" pass
+batch ./children --run TestExpectsFailureThroughShell
+check "and what that child lacks blocks the package too" equal "$(status_of $module/children)" infrastructure-blocked
+batch ./children --run TestOwnJSONFlag -- -test.fullpath
 check "-test.fullpath gives the folder in a log" contains "$(log_of $module/children TestOwnJSONFlag cs)" "/children/children_test.go:41: "
 
 batch --side cs --parallel 2 ./overflow ./goroutines ./memory

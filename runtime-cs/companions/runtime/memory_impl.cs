@@ -45,6 +45,13 @@ public static partial class runtime_package
 
     public static partial void onCollection(Action age) => Collections.Watch(age);
 
+    public static partial Func<GoPtr> weakly(GoAny target)
+    {
+        GoPtr pointer = target.Value<GoPtr>();
+        (WeakReference owner, nint offset) = (new(pointer.Owner), pointer.Offset);
+        return () => owner.Target is { } alive ? new GoPtr(alive, offset) : default;
+    }
+
     public static partial void KeepAlive(GoAny x) => System.GC.KeepAlive(x.Data);
 
     public static partial void SetFinalizer(GoAny obj, GoAny finalizer)

@@ -8,11 +8,16 @@ namespace go;
 
 public static unsafe partial class runtime_package
 {
-    /// <summary>What stands for the program's executable file: its assembly, which syscall knows how to start.</summary>
-    public static string ProgramPath => System.Reflection.Assembly.GetEntryAssembly()?.Location ?? Environment.ProcessPath!;
+    public static string AssemblyPath => System.Reflection.Assembly.GetEntryAssembly()?.Location ?? Environment.ProcessPath!;
+
+    /// <summary>The program's executable file: its launcher, or failing that its assembly, which only syscall knows how to start.</summary>
+    public static string ProgramPath => Environment.GetEnvironmentVariable(PathVariable) ?? TestHost.Launcher ?? AssemblyPath;
 
     /// <summary>Carries argv[0] to a copy of this program, past the dotnet command.</summary>
     public const string NameVariable = "HEDDLE_ARGV0";
+
+    /// <summary>Carries <see cref="ProgramPath"/> likewise.</summary>
+    public const string PathVariable = "HEDDLE_EXECUTABLE";
 
     private const string AuxiliaryVectorFile = "/proc/self/auxv";
 
@@ -27,13 +32,13 @@ public static unsafe partial class runtime_package
     private static GoString[] OwnEnvironment()
     {
         var entries = new List<GoString>();
-        (GoString name, GoString ancestor, GoString seed) = (NameVariable + "=", TestHost.AncestorVariable + "=", GoMapOrder.SeedVariable + "=");
+        string[] hidden = [NameVariable, PathVariable, TestHost.AncestorVariable, GoMapOrder.SeedVariable];
         for (byte** next = *(byte***)NativeLibrary.GetExport(NativeLibrary.GetMainProgramHandle(), "environ"); *next != null; next++)
         {
-            ReadOnlySpan<byte> entry = MemoryMarshal.CreateReadOnlySpanFromNullTerminated(*next);
-            if (!entry.StartsWith(name.Span) && !entry.StartsWith(ancestor.Span) && !entry.StartsWith(seed.Span))
+            GoString entry = GoString.Copy(MemoryMarshal.CreateReadOnlySpanFromNullTerminated(*next));
+            if (Array.IndexOf(hidden, entry.ToString().Split('=')[0]) < 0)
             {
-                entries.Add(GoString.Copy(entry));
+                entries.Add(entry);
             }
         }
         return [.. entries];

@@ -8,16 +8,18 @@ public static unsafe partial class syscall_package
 {
     public static partial (GoString, GoString) launcherOf(GoPtr<byte> path, GoPtr<byte> dir)
     {
-        string assembly = runtime_package.ProgramPath;
+        string program = runtime_package.ProgramPath;
         string named = Path.Combine(dir == GoNil.nil ? "" : textAt(dir).ToString(), textAt(path).ToString());
         // .NET's own path is in the shared framework: <root>/shared/Microsoft.NETCore.App/<version>/.
         string launcher = Path.GetFullPath(RuntimeEnvironment.GetRuntimeDirectory() + "../../../dotnet");
-        bool isOurs = named is "/proc/self/exe" || named == assembly || IsCopy(named, assembly);
-        return (isOurs ? launcher : "", assembly);
+        bool isOurs = named is "/proc/self/exe" || named == program || IsCopy(named, program);
+        return (isOurs ? launcher : "", runtime_package.AssemblyPath);
     }
 
-    public static partial (GoString, GoString) hiddenVariables(GoString argv0) =>
-        ((GoString)$"{runtime_package.NameVariable}=" + argv0, $"{TestHost.AncestorVariable}={TestHost.ChannelForChildren}");
+    public static partial (GoString, GoString, GoString) hiddenVariables(GoString argv0) => (
+        (GoString)$"{runtime_package.NameVariable}=" + argv0,
+        $"{runtime_package.PathVariable}={runtime_package.ProgramPath}",
+        $"{TestHost.AncestorVariable}={TestHost.ChannelForChildren}");
 
     public static partial (long, ulong) spawn(ulong path, ulong argv, ulong envv, ulong dir, GoSlice<ulong> files, bool newSession, long group)
     {

@@ -1,5 +1,6 @@
 using System;
 using System.Globalization;
+using System.IO;
 using System.Runtime.InteropServices;
 using System.Text;
 
@@ -13,19 +14,23 @@ public static class TestHost
 
     private const string DescriptorVariable = "HEDDLE_EVENTS_FD";
     private const int DuplicateClosedOnExec = 1030;
+    private const int LowestPrivateDescriptor = 200;
     private const long MainGoroutine = 1;
 
     // A character may be split between two writes.
     private static readonly Decoder Printed = Encoding.UTF8.GetDecoder();
-
-    internal static readonly string? Ancestor = Environment.GetEnvironmentVariable(AncestorVariable);
 
     private static PosixSignalRegistration? quitting;
 
     public static bool IsAttached { get; private set; }
 
     /// <summary>The path at which a copy of this program finds the first host's channel; empty if there is none.</summary>
-    public static string ChannelForChildren { get; private set; } = Ancestor ?? "";
+    public static string ChannelForChildren { get; private set; } = "";
+
+    /// <summary>The native program that started this process, unless that is the dotnet command.</summary>
+    public static string? Launcher => Path.GetFileNameWithoutExtension(Environment.ProcessPath) is "dotnet" ? null : Environment.ProcessPath;
+
+    internal static string? Ancestor { get; private set; }
 
     public static bool HasJsonFlag { get; private set; }
 
@@ -36,6 +41,7 @@ public static class TestHost
         (IsAttached, ImportPath) = (true, importPath);
         GoProgram.DefaultGodebug = defaultGodebug;
         GoProgram.OnUnsupported = Abandon;
+        quitting ??= PosixSignalRegistration.Create(PosixSignal.SIGQUIT, Quit);
         if (Environment.GetEnvironmentVariable(DescriptorVariable) is { Length: > 0 } number)
         {
             int given = int.Parse(number, CultureInfo.InvariantCulture);
@@ -45,7 +51,12 @@ public static class TestHost
             _ = UnsetVariable(CString(DescriptorVariable));
             ChannelForChildren = $"/proc/{Environment.ProcessId}/fd/{channel}";
         }
-        else if (Ancestor is null && Array.IndexOf(Environment.GetCommandLineArgs(), "--json") > 0)
+        else if ((Environment.GetEnvironmentVariable(AncestorVariable) ?? ChannelBehindOtherPrograms()) is { } inherited)
+        {
+            Ancestor = ChannelForChildren = inherited;
+            return;
+        }
+        else if (Array.IndexOf(Environment.GetCommandLineArgs(), "--json") > 0)
         {
             HasJsonFlag = true;
             TestEvents.Open(PrivateCopy(1), importPath);
@@ -58,7 +69,6 @@ public static class TestHost
         GoProgram.OutputSink = Capture;
         GoProgram.OnCrash = BlameCurrentTest;
         GoProgram.OnCompanionCall = NoteCall;
-        quitting ??= PosixSignalRegistration.Create(PosixSignal.SIGQUIT, Quit);
         TestEvents.Send("start", null, "runtime", Environment.Version.ToString());
     }
 
@@ -73,8 +83,34 @@ public static class TestHost
 
     internal static byte[] CString(string text) => Encoding.UTF8.GetBytes(text + "\0");
 
+    // A copy that a test starts by way of another program, such as a shell, was given no variable.
+    private static string? ChannelBehindOtherPrograms()
+    {
+        for (string process = ParentOf("self"); Launcher is not null && process != "0"; process = ParentOf(process))
+        {
+            string channel = $"/proc/{process}/fd/{LowestPrivateDescriptor}";
+            if (File.Exists(channel) && new FileInfo($"/proc/{process}/exe").LinkTarget == Launcher)
+            {
+                return channel;
+            }
+        }
+        return null;
+    }
+
+    private static string ParentOf(string process)
+    {
+        try
+        {
+            return File.ReadAllText($"/proc/{process}/stat").Split(')')[^1].Split(' ')[2];
+        }
+        catch (Exception gone) when (gone is IOException or UnauthorizedAccessException)
+        {
+            return "0";
+        }
+    }
+
     // Far above the descriptors that tests expect to be free, and out of reach of child processes.
-    private static int PrivateCopy(int descriptor) => Control(descriptor, DuplicateClosedOnExec, 200) is >= 0 and var copy
+    private static int PrivateCopy(int descriptor) => Control(descriptor, DuplicateClosedOnExec, LowestPrivateDescriptor) is >= 0 and var copy
         ? copy
         : throw GoProgram.Fatal($"descriptor {descriptor}, for the test events, is not open");
 

@@ -61,6 +61,9 @@ func uniqueAwaitCleanups(timeout int64) bool { return awaitCleanups(timeout) }
 // onCollection has age called, with the lock held, at each full collection.
 func onCollection(age func())
 
+// weakly gives a function that finds target, an unsafe.Pointer, until it has been collected.
+func weakly(target any) func() unsafe.Pointer
+
 var gcPercent int32 = 100
 
 func setGCPercent(percent int32) int32 {

@@ -1,6 +1,6 @@
 //go:build heddle
 
-//heddle:remove Pool.pinSlow indexLocal poolRaceHash runtime_LoadAcquintptr runtime_StoreReluintptr allPoolsMu dequeueNil
+//heddle:remove Pool.pinSlow indexLocal poolRaceHash runtime_LoadAcquintptr runtime_StoreReluintptr allPoolsMu oldPools dequeueNil
 
 package sync
 
@@ -15,9 +15,26 @@ func (p *Pool) pin() (*poolLocal, int) {
 	runtime_procPin()
 	if p.local == nil {
 		p.local = unsafe.Pointer(new(poolLocal))
-		allPools = append(allPools, p)
+		if p.victim == nil {
+			allPools = append(allPools, weakly(unsafe.Pointer(p)))
+		}
 	}
 	return (*poolLocal)(p.local), 0
+}
+
+// allPools has those with a cache. Full collections are rarer than Go's, so it must not keep a dead pool's values alive.
+var allPools []func() unsafe.Pointer
+
+func poolCleanup() {
+	var kept []func() unsafe.Pointer
+	for _, find := range allPools {
+		if p := (*Pool)(find()); p != nil {
+			if p.victim, p.local = p.local, nil; p.victim != nil {
+				kept = append(kept, find)
+			}
+		}
+	}
+	allPools = kept
 }
 
 func (p *Pool) getSlow(int) (x any) {
@@ -42,6 +59,9 @@ func runtime_procUnpin()
 
 //go:linkname runtime_registerPoolCleanup runtime.onCollection
 func runtime_registerPoolCleanup(cleanup func())
+
+//go:linkname weakly runtime.weakly
+func weakly(target any) func() unsafe.Pointer
 
 // Only the race detector asks for these.
 func runtime_randn(uint32) uint32     { panic("sync: no race detector") }

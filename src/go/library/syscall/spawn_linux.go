@@ -9,7 +9,7 @@ import "unsafe"
 
 // No managed code can run between fork and exec, so a child gets only what posix_spawn can give it.
 func forkAndExecInChild(argv0 *byte, argv, envv []*byte, chroot, dir *byte, attr *ProcAttr, sys *SysProcAttr, _ int) (pid int, err Errno) {
-	if chroot != nil || sys.Credential != nil || sys.Ptrace || sys.Setctty || sys.Noctty || sys.Foreground || sys.Pdeathsig != 0 ||
+	if chroot != nil || changesUser(sys.Credential) || sys.Ptrace || sys.Setctty || sys.Noctty || sys.Foreground || sys.Pdeathsig != 0 ||
 		sys.Cloneflags|sys.Unshareflags != 0 || sys.UidMappings != nil || sys.GidMappings != nil || sys.AmbientCaps != nil || sys.UseCgroupFD {
 		releaseForkLock()
 		unsupported("a child process with a SysProcAttr other than Setsid, Setpgid, Pgid and PidFD")
@@ -29,6 +29,14 @@ func forkAndExecInChild(argv0 *byte, argv, envv []*byte, chroot, dir *byte, attr
 		*sys.PidFD = int(fd)
 	}
 	return pid, err
+}
+
+func changesUser(to *Credential) bool {
+	if to == nil {
+		return false
+	}
+	uid, gid := int(to.Uid), int(to.Gid)
+	return !to.NoSetGroups || uid != Getuid() || uid != Geteuid() || gid != Getgid() || gid != Getegid()
 }
 
 func Exec(argv0 string, argv []string, envv []string) error {
@@ -51,20 +59,20 @@ func Exec(argv0 string, argv []string, envv []string) error {
 	return errno
 }
 
-// throughDotnet rewrites a command that names this program's assembly, or a copy of it, which the kernel cannot run.
+// throughDotnet rewrites a command that names this program or a copy of it, which could not find its assemblies.
 func throughDotnet(path *byte, argv, envv []*byte, dir *byte) (*byte, []*byte, []*byte) {
 	launcher, assembly := launcherOf(path, dir)
 	if launcher == "" || argv[0] == nil {
 		return path, argv, envv
 	}
 	path = StringBytePtr(launcher)
-	name, ancestor := hiddenVariables(textAt(argv[0]))
-	envv = append([]*byte{StringBytePtr(name), StringBytePtr(ancestor)}, envv...)
+	name, executable, ancestor := hiddenVariables(textAt(argv[0]))
+	envv = append([]*byte{StringBytePtr(name), StringBytePtr(executable), StringBytePtr(ancestor)}, envv...)
 	return path, append([]*byte{path, StringBytePtr(assembly)}, argv[1:]...), envv
 }
 
 // hiddenVariables are for the copy's runtime, which keeps them from its Go code.
-func hiddenVariables(argv0 string) (name, ancestor string)
+func hiddenVariables(argv0 string) (name, executable, ancestor string)
 
 func launcherOf(path, dir *byte) (launcher, assembly string)
 func textAt(start *byte) string
