@@ -97,6 +97,24 @@ END
 batch ./linked
 check "a variable that links to nothing converted is no made-up zero" \
 	equal "$(package_field $tested/linked '"\(.go.verdict) \(.status) \(.diagnostics[0].declaration)"')" "pass conversion-blocked overflow"
+
+mkdir lower upper
+cat >lower/lower.go <<-END
+	package lower
+
+	import _ "unsafe"
+
+	//go:linkname level $tested/upper.Level
+	var level int
+
+	func Level() int { return level }
+END
+printf 'package lower\nimport "testing"\nfunc TestAlone(t *testing.T) { if Level() != 0 { t.Fail() } }\n' >lower/lower_test.go
+printf 'package upper\nimport "%s/lower"\nvar Level = 3\nfunc Seen() int { return lower.Level() }\n' $tested >upper/upper.go
+printf 'package upper\nimport "testing"\nfunc TestShared(t *testing.T) { if Level++; Seen() != 4 { t.Fail() } }\n' >upper/upper_test.go
+batch ./lower ./upper
+check "a variable links to that of a package which imports its own" equal "$(status_of $tested/upper)" validated
+check "and stands alone in a program without that package" equal "$(status_of $tested/lower)" validated
 unset GOWORK
 
 mkdir "$WORK/newer" && cd "$WORK/newer" || exit

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"heddle/discover"
+	"heddle/emit"
 	"heddle/load"
 	"heddle/project"
 	"heddle/source"
@@ -87,7 +88,7 @@ func (c *conversion) assemblies(paths []string) []string {
 	names := []string{}
 	for _, u := range c.Loader.Closure(paths) {
 		if u != c.unit {
-			names = append(names, project.Assembly(u.Path))
+			names = append(names, emit.Assembly(u.Path))
 		}
 	}
 	slices.Sort(names)

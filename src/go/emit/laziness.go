@@ -102,7 +102,9 @@ func (w *fileWriter) writeVariable(variable *types.Var) {
 	pos, name, t, note := variable.Pos(), memberName(variable), w.typeName(variable.Type()), w.typeNote(variable.Type())
 	lazy, access := w.lazy[variable], w.accessOf(variable)
 	if lazy == nil {
-		if box, lack := w.variableBox(w.file, variable); lack != "" {
+		if late := w.lateBox(w.file, variable); late != "" {
+			w.write(pos, "%s static GoBox<%s> %s => field ??= %s;", access, t, name, late)
+		} else if box, lack := w.variableBox(w.file, variable); lack != "" {
 			w.write(pos, "%s static GoBox<%s> %s => throw GoProgram.Abandon(%s);", access, t, name, lack)
 		} else {
 			w.write(pos, "%s static readonly GoBox<%s> %s = %s;%s", access, t, name, box, note)

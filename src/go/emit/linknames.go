@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"go/types"
+	"maps"
+	"net/url"
 	"slices"
 	"strings"
 
@@ -84,14 +86,32 @@ func (c *conversion) linked(header string, function, target *types.Func, argumen
 		header, call("(("+pointer+")"+code+")", arguments...), code, className(target.Pkg()), quote(strings.TrimPrefix(name, "@")))
 }
 
+// lateBox finds, at its first use, the variable that a //go:linkname names in a module's package that is not imported.
+// As with Go's linker, the name is a variable of its own in a program that lacks that package.
+func (c *conversion) lateBox(file *source.File, variable *types.Var) string {
+	symbol := linknames(file)[variable.Name()]
+	host, _, _ := strings.Cut(symbol, "/")
+	dot := strings.LastIndexByte(symbol, '.')
+	if host == symbol || !strings.Contains(host, ".") || dot < strings.LastIndexByte(symbol, '/') || c.isFilled(variable) {
+		return ""
+	}
+	path, err := url.PathUnescape(symbol[:dot])
+	if err != nil || slices.ContainsFunc(slices.Collect(maps.Keys(c.sources)), func(pkg *types.Package) bool { return c.packagePath(pkg) == path }) {
+		return ""
+	}
+	class := "go." + className(types.NewPackage(path, "")) + ", " + Assembly(path)
+	return call("Go.LinkedVariable<"+c.typeName(variable.Type())+">", quote(class), quote(strings.TrimPrefix(escapeLocal(symbol[dot+1:]), "@")))
+}
+
+func (c *conversion) isFilled(variable *types.Var) bool {
+	own := c.sources[variable.Pkg()]
+	return assigns(own.Companions, memberName(variable)) ||
+		slices.ContainsFunc(own.Info.InitOrder, func(initializer *types.Initializer) bool { return slices.Contains(initializer.Lhs, variable) })
+}
+
 // variableBox makes a package's variable, or finds the imported one that a //go:linkname says it is.
 // If its value is out of reach, it gives the reason instead.
 func (c *conversion) variableBox(file *source.File, variable *types.Var) (box, lack string) {
-	own := c.sources[variable.Pkg()]
-	isFilled := func() bool {
-		return assigns(own.Companions, memberName(variable)) ||
-			slices.ContainsFunc(own.Info.InitOrder, func(initializer *types.Initializer) bool { return slices.Contains(initializer.Lhs, variable) })
-	}
 	if symbol, linked := linknames(file)[variable.Name()]; linked && symbol != c.packagePath(variable.Pkg())+"."+variable.Name() {
 		for pkg := range c.sources {
 			name, inPackage := strings.CutPrefix(symbol, c.packagePath(pkg)+".")
@@ -102,12 +122,12 @@ func (c *conversion) variableBox(file *source.File, variable *types.Var) (box, l
 		}
 		lack = c.diagnose(source.UnsupportedLanguage, variable.Pos(), variable.Name(),
 			"//go:linkname names "+symbol+", which is no variable of an imported package")
-	} else if assembly := own.AssemblyData[variable.Name()]; assembly != "" && !isFilled() {
+	} else if assembly := c.sources[variable.Pkg()].AssemblyData[variable.Name()]; assembly != "" && !c.isFilled(variable) {
 		lack = c.diagnose(source.UnsupportedLanguage, variable.Pos(), variable.Name(),
 			"the value of "+variable.Name()+" is in "+assembly+", and no *_impl.cs assigns it")
 	}
 	switch {
-	case lack != "" && !isFilled():
+	case lack != "" && !c.isFilled(variable):
 		return "", lack
 	case sharesAddress(variable.Type()):
 		return fmt.Sprintf("Go.EmptyBox<%s>(default)", c.typeName(variable.Type())), ""

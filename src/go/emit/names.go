@@ -91,6 +91,11 @@ func uniqueName(taken map[string]bool, hint string) string {
 	return name
 }
 
+// Assembly names a package's production assembly, and its test executable too.
+func Assembly(importPath string) string {
+	return strings.ReplaceAll(importPath, "/", ".")
+}
+
 func className(pkg *types.Package) string {
 	name := sanitize(strings.ReplaceAll(pkg.Path(), "_", "__")) + "_package"
 	if unicode.IsDigit(rune(name[0])) {

@@ -78,7 +78,7 @@ const (
 func NewManifest(importPath string) *Manifest {
 	none := []string{}
 	return &Manifest{
-		Format: 1, Package: importPath, Assembly: Assembly(importPath), Project: Assembly(importPath) + ".csproj",
+		Format: 1, Package: importPath, Assembly: emit.Assembly(importPath), Project: emit.Assembly(importPath) + ".csproj",
 		Tags: none, ProductionFiles: none, EmbeddedFiles: none, Fixtures: none, Capabilities: none,
 		Imports: none, TestImports: none, ProductionSources: none, TestSources: none, References: none, TestReferences: none,
 		TestFiles: []TestFile{}, Companions: []Companion{}, Declarations: []discover.Declaration{},

@@ -6,13 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 )
-
-// Assembly names a package's production assembly, and its test executable too.
-func Assembly(importPath string) string {
-	return strings.ReplaceAll(importPath, "/", ".")
-}
 
 // Files are the contents of files, by base name.
 type Files map[string][]byte

@@ -9,9 +9,9 @@ import (
 
 	"heddle/catalog"
 	"heddle/discover"
+	"heddle/emit"
 	"heddle/instances"
 	"heddle/load"
-	"heddle/project"
 	"heddle/source"
 	"heddle/toolchain"
 )
@@ -208,7 +208,7 @@ func (p *plan) addUnits(g *toolchain.Go, loader *load.Loader, roots []string) er
 	p.Units = []plannedUnit{}
 	owners := map[string]string{}
 	for _, u := range loader.Closure(needed) {
-		assembly := project.Assembly(u.Path)
+		assembly := emit.Assembly(u.Path)
 		if other, taken := owners[strings.ToLower(assembly)]; taken {
 			return fmt.Errorf("%s and %s would both become the assembly %s: rename one, or use --side go", other, u.Path, assembly)
 		}

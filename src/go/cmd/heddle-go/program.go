@@ -5,8 +5,8 @@ import (
 
 	"heddle/catalog"
 	"heddle/convert"
+	"heddle/emit"
 	"heddle/load"
-	"heddle/project"
 	"heddle/toolchain"
 )
 
@@ -34,7 +34,7 @@ func runProgram(r *request, g *toolchain.Go) error {
 	converter := &convert.Converter{Loader: loader, Native: native}
 	var steps []func() convert.Result
 	for _, u := range loader.Closure(needs) {
-		job := convert.Job{Path: u.Path, Dir: filepath.Join(r.LibraryDir, project.Assembly(u.Path))}
+		job := convert.Job{Path: u.Path, Dir: filepath.Join(r.LibraryDir, emit.Assembly(u.Path))}
 		if r.LibraryDir != "" {
 			steps = append(steps, func() convert.Result { return converter.Package(job) })
 		}

@@ -16,12 +16,12 @@ const (
 )
 
 func mapMemory(address, length, protection, flags, fd, offset uintptr) (uintptr, Errno) {
-	var pages uintptr
-	if flags&mapPlaced == 0 && length > 0 {
-		pages = reservePages(length)
-	}
-	if pages == 0 {
+	if flags&mapPlaced != 0 || length == 0 {
 		return kernel(SYS_MMAP, address, length, protection, flags, fd, offset)
+	}
+	pages := reservePages(length)
+	if pages == 0 {
+		return ^uintptr(0), ENOMEM // as where the address space is small, which programs have a way round
 	}
 	result, err := kernel(SYS_MMAP, pages, length, protection, flags|MAP_FIXED, fd, offset)
 	if err != 0 {
