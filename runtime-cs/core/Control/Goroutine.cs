@@ -11,7 +11,8 @@ public sealed class Goroutine
     /// <summary>A thread takes four memory mappings, and Linux allows a process 65,530.</summary>
     public const int MaxAlive = 14_000;
 
-    private const int StackBytes = 256 << 20;
+    private const int StackBytes = 1 << 30;
+    private const int LeastStackBytes = 16 << 20;
     private const int MaxIdleThreads = 1024;
 
     private static readonly Stack<Worker> Idle = new();
@@ -266,19 +267,23 @@ public sealed class Goroutine
 
         public Worker(Goroutine first)
         {
-            var thread = new Thread(Serve, StackBytes) { IsBackground = true };
-            try
+            // A small machine, or a limit on addresses, may refuse the whole of Go's largest stack.
+            for (int bytes = StackBytes; bytes >= LeastStackBytes; bytes /= 8)
             {
-                thread.UnsafeStart();
-            }
-            catch (Exception refused) when (refused is OutOfMemoryException or ThreadStartException)
-            {
-                lock (Alive)
+                try
                 {
-                    Alive.Remove(first);
+                    new Thread(Serve, bytes) { IsBackground = true }.UnsafeStart();
+                    return;
                 }
-                throw GoProgram.Fatal($"too many goroutines: each needs a thread, and the system refused one more with {Count} alive");
+                catch (Exception refused) when (refused is OutOfMemoryException or ThreadStartException)
+                {
+                }
             }
+            lock (Alive)
+            {
+                Alive.Remove(first);
+            }
+            throw GoProgram.Fatal($"too many goroutines: each needs a thread, and the system refused one more with {Count} alive");
         }
 
         public void Take(Goroutine next, Action nextBody)
