@@ -98,6 +98,25 @@ batch ./linked
 check "a variable that links to nothing converted is no made-up zero" \
 	equal "$(package_field $tested/linked '"\(.go.verdict) \(.status) \(.diagnostics[0].declaration)"')" "pass conversion-blocked overflow"
 
+cat >linked/linked_test.go <<-END
+	package linked
+
+	import ("testing"; _ "unsafe")
+
+	type counter struct{ n int }
+
+	func (c *counter) add(by int) int { c.n += by; return c.n }
+
+	//go:linkname add $tested/linked.(*counter).add
+	func add(c *counter, by int) int
+
+	func TestLinked(t *testing.T) {
+		if add(&counter{2}, 3) != 5 { t.Fail() }
+	}
+END
+batch ./linked
+check "a function links to a method of its own package" equal "$(status_of $tested/linked)" validated
+
 mkdir lower upper
 cat >lower/lower.go <<-END
 	package lower
