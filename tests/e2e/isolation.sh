@@ -37,6 +37,9 @@ for isolate in false true; do
 	cd "$WORK/link" && batch --side go --isolate=$isolate ./realpath
 	[[ $(jq -r .environment.isolation "$RESULTS") != *copy ]] || continue
 	check "--isolate=$isolate: a checkout that is reached by a link has go's PWD" exited 0
+	$isolate || continue
+	batch ./realpath
+	check "and so do C#'s callers" equal "$(status_of $module/realpath)" validated
 done
 cd "$WORK/isolation" || exit
 

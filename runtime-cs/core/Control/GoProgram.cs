@@ -38,7 +38,7 @@ public static unsafe class GoProgram
     public static void Run(string[] arguments, Action main)
     {
         Arguments = arguments;
-        StartingFolder = System.IO.Directory.Exists(".") ? Environment.CurrentDirectory : "";
+        StartingFolder = System.IO.Directory.Exists(".") ? WorkingFolder() : "";
         AppContext.SetData("GCHeapHardLimitPercent", 90UL); // takes effect only in OutOfMemory
         GoType.CheckLayoutAssumptions();
         Goroutine.Start(() =>
@@ -131,6 +131,15 @@ public static unsafe class GoProgram
             Exit(FailureStatus);
         }
     }
+
+    // As the go command has it: by way of any link that PWD goes through.
+    private static string WorkingFolder() =>
+        Environment.GetEnvironmentVariable("PWD") is ['/', ..] named && RealPath(TestHost.CString(named), 0) == Environment.CurrentDirectory
+            ? named
+            : Environment.CurrentDirectory;
+
+    [DllImport("libc", EntryPoint = "realpath", CharSet = CharSet.Ansi)]
+    private static extern string? RealPath(byte[] path, nint buffer);
 
     [DllImport("libc", EntryPoint = "_exit")]
     private static extern void ExitAtOnce(int status);
