@@ -22,6 +22,7 @@ def first_blocker:
 | {
     package, status, $overlay,
     short: ($run.short == "true"),
+    skip: first(($run.options // "" | capture("--skip\n(?<tests>.*)").tests), null),
     limit: (if .go.verdict == "timeout" or .cs.verdict == "timeout" then $run.options | capture("--timeout\n(?<d>.*)").d else null end),
     tests: (.tests | length),
     matched: (.tests | map(select(matched and (.waived | not))) | length),

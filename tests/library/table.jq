@@ -8,7 +8,7 @@ def tally($title):
   "| \($title) | \(length) | \(count(counts)) | \(count(counts and .waived == [])) | \(count(counts and .waived != [])) "
   + "| \(count(validated and (counts | not))) | \(count(.status == "not run")) |";
 
-def notes: [.overlay, (select(.short) | "`--short`"), (select(.limit) | "stopped at \(.limit)"), (select(validated and .passed == 0) | "all skip")]
+def notes: [.overlay, (select(.short) | "`--short`"), (select(.skip) | "`--skip \(.skip)`"), (select(.limit) | "stopped at \(.limit)"), (select(validated and .passed == 0) | "all skip")]
   | map(select(. and . != "")) | join(", ");
 
 def row:
