@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "base/places.h"
+#include "base/text.h"
 #include "process/go_env.h"
 #include "run/sandbox_call.h"
 #include "run/weaving.h"
@@ -92,6 +93,19 @@ static void level_environment(struct model *model, struct strlist *environment)
 	model_set_environment(model, "culture", "invariant");
 }
 
+/* A check of what Go does not promise must not keep the rest of its test from being compared. */
+static void name_tests_that_go_on(const struct side_run *side, struct strlist *environment)
+{
+	const struct package *package = side->order.package;
+	struct buffer names = {0};
+
+	for (size_t i = 0; side->order.side == SIDE_CS && i < package->waiver_count; i++)
+		if (text_equal(package->waivers[i].class_name, "unspecified"))
+			buffer_printf(&names, "%s ", package->waivers[i].test);
+	environment_set(environment, "HEDDLE_GO_ON", names.data);
+	buffer_free(&names);
+}
+
 /* Tests see the user's environment, as under `go test`. */
 void test_command_environment(const struct side_run *side, struct strlist *environment)
 {
@@ -105,6 +119,7 @@ void test_command_environment(const struct side_run *side, struct strlist *envir
 	environment_set(environment, "HEDDLE_EVENTS_FD", NULL);
 	environment_set(environment, "HEDDLE_MAP_SEED",
 	                side->order.side == SIDE_CS ? side->run->map_seed : NULL);
+	name_tests_that_go_on(side, environment);
 	environment_set(environment, "PATH", path);
 	environment_overlay(environment, &side->order.program.environment);
 	free(path);

@@ -42,6 +42,12 @@ waive TestOther missing-feature anything
 batch ./waived
 check "a wrong waiver file is named, with its line" printed 'heddle.waivers:12: unknown class "missing-feature"'
 printf 'test: TestCounts\nclass: allocation-count\nsignature: allocation\nreason: A fixture.\n' >$waivers
+waive TestFailsOnRequest unspecified "another order"
+FAIL_IN=fatal batch ./waived
+check "a test goes on after Fatal for what Go does not promise" is waived "0 validated"
+FAIL_IN=fatal SECOND_FAULT=yes batch ./waived --run TestFailsOnRequest
+check "so that a later failure shows" printed "a wrong result after it"
+check "and is not waived" is waived "1 failing"
 waive Example unspecified testing.
 PRINT_IN_CS="testing.one,testing.two,the end" batch ./waived
 check "an example may differ in what Go does not promise" is waived "0 validated"

@@ -11,7 +11,7 @@ def first_blocker:
   first(
     (.diagnostics[] | select(.category | IN("waiver", "library-lack") | not) | [.declaration // empty, .message] | join(": ")),
     ([.tests[] | select((matched or .waived) | not)]
-     | sort_by(.cs.verdict | IN("not-run", "interrupted", null))[]
+     | sort_by(.cs.verdict | IN("not-run", "interrupted", "excluded", null))[]
      | "\(.name): Go \(.go.verdict // "absent"), C# \(.cs.verdict // "absent")" + (if .cs.reason then ": \(.cs.reason)" else "" end)),
     .reason // ""
   ) | tidy;

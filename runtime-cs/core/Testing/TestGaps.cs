@@ -57,7 +57,7 @@ public static class TestGaps
         {
             return true;
         }
-        if (method == "FailNow" && test.Owner == Goroutine.Current && test.TakeExcuse())
+        if (method == "FailNow" && test.Owner == Goroutine.Current && (test.TakeExcuse() || (MayGoOn(test) && test.IsFirst("went on"))))
         {
             return false;
         }
@@ -67,6 +67,11 @@ public static class TestGaps
     }
 
     internal static void NoteStop(TestRecord? test, string cause) => TestEvents.Send("stopped", test, "reason", cause);
+
+    // heddle names the tests whose waivers are for what Go does not promise.
+    private static bool MayGoOn(TestRecord test) => Array.Exists(
+        Environment.GetEnvironmentVariable("HEDDLE_GO_ON")?.Split(' ', StringSplitOptions.RemoveEmptyEntries) ?? [],
+        waived => $"{test.Name}/".StartsWith(waived + "/", StringComparison.Ordinal));
 
     private static bool IsOfTestedPackage(GoFrame frame) =>
         frame.Function.Package == TestHost.ImportPath || frame.File.EndsWith("_test.go", StringComparison.Ordinal);
