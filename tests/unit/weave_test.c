@@ -58,7 +58,7 @@ TEST(a_long_schedule_has_a_short_seed_that_finds_its_misfit)
 		execution.sums[i + 1] = (uint32_t)scramble(i);
 	}
 	seed_of_execution(&made, &execution, 2,
-	                  &(struct rules){RULE_EAGER_TIMERS | RULE_STALLS, 2, {6, 0xfffffffe}});
+	                  &(struct rules){RULE_EAGER_TIMERS | RULE_STALLS, 2, 0, {6, 0xfffffffe}});
 	char *text = seed_format(&made);
 	assert_in_range(strlen(text), 1, 100);
 	assert_true(seed_parse(&read, text, NULL));
