@@ -284,9 +284,24 @@ bool test_is_failing(const struct test *test)
 	       (verdict_is_bad(cs->verdict) && !cs->held_back && !test->waived);
 }
 
+static bool is_in_expected_exclusion(const struct test *test)
+{
+	const struct package *package = test->package;
+
+	while (test->parent)
+		test = test->parent;
+	for (size_t i = 0; test->detail && i < package->exclusion_count; i++)
+		if (package->exclusions[i].expected &&
+		    text_equal(test->detail->file, package->exclusions[i].file))
+			return true;
+	return false;
+}
+
 bool test_is_compared(const struct test *test)
 {
-	return test->kind != KIND_BENCHMARK && test->results[SIDE_CS].verdict != VERDICT_EXCLUDED;
+	if (test->results[SIDE_CS].verdict == VERDICT_EXCLUDED)
+		return test->kind == KIND_TEST && !is_in_expected_exclusion(test);
+	return test->kind != KIND_BENCHMARK;
 }
 
 bool test_differs(const struct test *test)

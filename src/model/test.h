@@ -139,7 +139,7 @@ bool test_is_within(const struct test *test, const struct test *ancestor);
 bool test_is_absent(const struct test *test);
 /* A side's verdict is bad, no waiver covers it, and it was not held back. */
 bool test_is_failing(const struct test *test);
-/* It counts in the gate: it is no benchmark, and C# does not leave it out. */
+/* It counts in the gate: it is no benchmark, nor something that C# is known to leave out. */
 bool test_is_compared(const struct test *test);
 /* Both sides have ended, with different verdicts, and it is neither waived nor held back. */
 bool test_differs(const struct test *test);

@@ -24,7 +24,7 @@ stops() {
 check "a kept pointer to a string's words stops" stops TestKeptHeader "an unsafe conversion to *[2]uintptr"
 check "the bytes of a struct with pointers stop" stops TestBytesOfStruct "an unsafe conversion to []byte"
 check "a variable that assembly fills stops" stops TestAssemblyData "the value of answer is in data.s"
-check "a variable linked to nothing stops" stops TestLinkedVariable "which is no variable of an imported package"
+check "a variable linked to an importer's has its value" equal "$(verdict $module/refused TestLinkedVariable cs)" pass
 check "a slice over a far mapping stops" stops TestSliceOverFarMapping "memory that Go did not allocate"
 
 order() {
