@@ -9,7 +9,8 @@ flags+=(-std=c11 -D_GNU_SOURCE -Isrc -I. -DPKGDATADIR='""' -DPKGLIBEXECDIR='""' 
 # The analyzer's default budget for each function would take most of the time that all checks have.
 flags+=(-Xclang -analyzer-config -Xclang max-nodes=20000)
 
-tidy() { clang-tidy --quiet "$@" -- "${flags[@]}" 2>&1 | grep -A 3 -E '(error|warning):'; }
+# A process for each file: the analyzer's va_list checker carries state from one to the next, and then misreports at random.
+tidy() { for file; do clang-tidy --quiet "$file" -- "${flags[@]}"; done 2>&1 | grep -A 3 -E '(error|warning):'; }
 
 for folder in ${TIDY_FOLDERS:-src/* ui tests}; do
 	mapfile -t files < <(find "$folder" -name '*.c')
