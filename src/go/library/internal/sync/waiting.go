@@ -13,8 +13,6 @@ func runtime_SemacquireMutex(s *uint32, lifo bool, skipframes int)
 func runtime_Semrelease(s *uint32, handoff bool, skipframes int)
 func runtime_canSpin(i int) bool
 func runtime_doSpin()
-
-//go:linkname runtime_nanotime runtime.nanotime
 func runtime_nanotime() int64
 
 //go:linkname throw runtime.fatal
