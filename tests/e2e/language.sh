@@ -34,7 +34,29 @@ done
 
 capture "$SOURCE/tests/language/run" "$WORK/built" nilcall.go
 check "a statement that starts by reading a new variable has its own line in a stack" \
-	grep -q "nilcall.go:8" "$WORK/built/converted/programs.nilcall/output"
+	grep -q "nilcall.go:8" "$WORK/built/output/programs.nilcall"
+
+mkdir "$WORK/greet" && cd "$WORK/greet" || exit
+printf 'module greet\n\ngo 1.20\n' >go.mod
+cat >main.go <<'GO'
+package main
+
+var version = "none"
+
+func main() {
+	defer func() { println(version, recover() == nil) }()
+	panic(nil)
+}
+GO
+heddle convert --out port -ldflags "-X main.version=1.2" .
+capture dotnet port/lib/greet.dll
+check "a converted command runs, with its -X values and the GODEBUG defaults of its go.mod" equal "$(cat "$OUTPUT")" "1.2 true"
+sed -i 's/version.V, /"edited", /' port/greet/main.cs
+capture dotnet run --project port/greet/greet.csproj --disable-build-servers
+check "and dotnet runs its project, as edited" printed "edited true"
+printf 'package main\n\nimport "testing"\n\nfunc TestVersion(t *testing.T) {\n\tif version != "none" {\n\t\tt.Fail()\n\t}\n}\n' >main_test.go
+batch -ldflags "-X main.version=1.2" .
+check "under test, as in Go, it is not the package main of -X" exited 0
 
 capture "$SOURCE/tests/language/differential" "$WORK/built" 1 2
 check "generated programs print what they print in Go" printed "2 programs of 150 cases: 0 differ"

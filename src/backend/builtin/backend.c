@@ -132,7 +132,7 @@ static bool deliver(struct unit *root, struct error *err)
 {
 	if (root->build->goal >= GOAL_CONVERT && !program_fill_lib(root, err))
 		return error_set(err, "%s; give --out a folder that you can write", err->message);
-	return !root->binary.path || program_assemble(root, err);
+	return !root->binary.path || unit_is_program(root) || program_assemble(root, err);
 }
 
 static bool find_conversion(void *context, const char *path, struct reach_source *source)
@@ -172,10 +172,7 @@ static void conclude_root(struct job *job)
 		report_failure(root);
 	else if (!work_is_cancelled(build->work) && !deliver(root, &err))
 		work_abort(build->work, &err);
-	bool has_dependencies =
-		root->compiled || (build->goal == GOAL_CONVERT && build->runtime.compiled);
-
-	if (has_dependencies && !root->culprit && !work_is_cancelled(build->work))
+	if (root->compiled && !root->culprit && !work_is_cancelled(build->work))
 		package_add_reached_lacks(root->order->package, find_conversion, root);
 	order_set_stage(root->order, STAGE_QUEUED);
 	job_finish(job);
@@ -228,7 +225,7 @@ static void prepare_root(struct build *build, struct unit *root)
 	struct job *placed = job_new(work_graph(build->work), JOB_LIGHT, place_conversion, root);
 
 	job_needs(placed, root->converted);
-	if (runs)
+	if (compiles)
 		need_compilation(root, placed);
 	root->order->built = job_new(work_graph(build->work), JOB_LIGHT, conclude_root, root);
 	job_needs(root->order->built, placed);

@@ -79,6 +79,8 @@ struct unit *build_add_root(struct build *build, struct order *order);
 void unit_visit_closure(struct unit *unit, void (*visit)(struct unit *, void *), void *context);
 /* One of its or its dependencies' inputs that is not as it was when the key was made, or NULL. */
 const char *unit_changed_input(struct unit *unit);
+/* Whether its conversion has an entry point of its own: a main package without tests. */
+bool unit_is_program(const struct unit *unit);
 PRINTF_LIKE(3) void unit_fail(struct unit *unit, enum category category, const char *format, ...);
 void unit_free(struct unit *unit);
 
@@ -103,7 +105,7 @@ void folder_check(struct unit *root);
 void libraries_publish(struct unit *library);
 
 /* program.c */
-/* Puts what the root's project files refer to in lib/. */
+/* Puts what the root's project files refer to in lib/, and the root too if it is a program. */
 bool program_fill_lib(struct unit *root, struct error *err);
 bool program_assemble(struct unit *root, struct error *err);
 

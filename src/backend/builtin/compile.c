@@ -108,7 +108,9 @@ static bool add_references(struct compilation *compilation)
 
 	if (unit->path)
 		add_reference(compilation, &unit->build->runtime);
-	json_strings(unit->manifest, unit->order ? "test_references" : "references", &names);
+	bool has_host = unit->order && !unit_is_program(unit);
+
+	json_strings(unit->manifest, has_host ? "test_references" : "references", &names);
 	for (size_t i = 0; !unit->culprit && i < names.count; i++) {
 		const struct unit *library = map_get(&unit->build->assemblies, names.items[i]);
 
@@ -214,6 +216,8 @@ static bool stage(struct compilation *compilation)
 
 static bool is_ready(struct unit *unit)
 {
+	if (unit->order && !goal_runs_tests(unit->build->goal) && !unit_is_program(unit))
+		return false;
 	if (unit->path && !unit->culprit)
 		unit->culprit = unit->build->runtime.culprit;
 	for (size_t i = 0; !unit->culprit && i < unit->import_count; i++)

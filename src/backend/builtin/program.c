@@ -47,6 +47,18 @@ static void copy_assembly(struct unit *unit, void *gathering)
 	copy_file_of(unit, ".pdb", gathering);
 }
 
+/* Not a link, since .NET looks for the other assemblies beside the real file. */
+static void copy_executable(struct unit *root, struct gathering *gathering)
+{
+	char *settings = place_of_data("runtime-cs/host.runtimeconfig.json");
+	char *copy = xasprintf("%s/%s.runtimeconfig.json", gathering->folder, root->assembly);
+
+	copy_assembly(root, gathering);
+	gathering->ok = gathering->ok && file_copy(settings, copy, gathering->err);
+	free(copy);
+	free(settings);
+}
+
 bool program_fill_lib(struct unit *root, struct error *err)
 {
 	char *folder = path_join(root->build->shop->output_root, "lib");
@@ -54,6 +66,8 @@ bool program_fill_lib(struct unit *root, struct error *err)
 
 	copy_assembly(&root->build->runtime, &gathering);
 	unit_visit_closure(root, copy_assembly, &gathering);
+	if (root->binary.path && unit_is_program(root))
+		copy_executable(root, &gathering);
 	free(folder);
 	return gathering.ok;
 }
@@ -119,24 +133,17 @@ static bool write_launcher(const struct unit *root, const char *path, struct err
 
 static void gather(struct unit *root, struct gathering *gathering)
 {
-	char *settings = place_of_data("runtime-cs/host.runtimeconfig.json");
-	char *copy = xasprintf("%s/%s.runtimeconfig.json", gathering->folder, root->assembly);
-
-	gathering->ok = file_copy(settings, copy, gathering->err);
-	/* Not a link, since .NET looks for the other assemblies beside the real file. */
-	copy_assembly(root, gathering);
+	copy_executable(root, gathering);
 	link_assembly(&root->build->runtime, gathering);
 	unit_visit_closure(root, link_assembly, gathering);
 	add_link(gathering, root->build->builtin->dotnet.root, ".dotnet");
-	free(copy);
-	free(settings);
 }
 
 bool program_assemble(struct unit *root, struct error *err)
 {
 	struct program *program = &root->order->program;
 	char *folder = store_stage(root->build->shop->store, err);
-	struct gathering gathering = {.root = root, .folder = folder, .err = err};
+	struct gathering gathering = {.root = root, .folder = folder, .err = err, .ok = true};
 
 	if (!folder)
 		return false;

@@ -248,6 +248,11 @@ const char *unit_changed_input(struct unit *unit)
 	return changed;
 }
 
+bool unit_is_program(const struct unit *unit)
+{
+	return json_bool(unit->manifest, "program");
+}
+
 void unit_fail(struct unit *unit, enum category category, const char *format, ...)
 {
 	cJSON *diagnostic = cJSON_CreateObject();

@@ -6,9 +6,9 @@ import (
 	"strings"
 )
 
-// DefaultGodebug returns the settings that go test would build into p's test binary.
+// DefaultGodebug returns the settings that the go command would build into program, which is p or its test binary.
 // go/packages does not pass them on.
-func (c *Catalog) DefaultGodebug(p *Package) (string, error) {
+func (c *Catalog) DefaultGodebug(p *Package, program string) (string, error) {
 	named := []string{p.Path}
 	if p.Path == "command-line-arguments" {
 		named = nil
@@ -16,7 +16,7 @@ func (c *Catalog) DefaultGodebug(p *Package) (string, error) {
 			named = append(named, variant.Files...)
 		}
 	}
-	format := fmt.Sprintf("{{if eq .ImportPath %q}}{{.DefaultGODEBUG}}{{end}}", p.Path+".test")
+	format := fmt.Sprintf("{{if eq .ImportPath %q}}{{.DefaultGODEBUG}}{{end}}", program)
 	settings, err := c.Go.Output(slices.Concat([]string{"list", "-e", "-test", "-f", format}, c.Go.BuildFlags(), []string{"--"}, named)...)
 	if err != nil {
 		return "", fmt.Errorf("asking go list for the GODEBUG defaults of %s: %w", p.Path, err)

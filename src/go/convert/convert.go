@@ -57,19 +57,15 @@ type conversion struct {
 // Package converts job's package.
 func (c *Converter) Package(job Job) Result {
 	return c.run(c.Loader.Unit(job.Path), job, func(work *conversion) error {
-		companions, err := work.production(c.Loader.Package(job.Path), emit.Library)
+		checked := c.Loader.Package(job.Path)
+		if isCommand(checked.Package) && (!job.Tests || len(work.unit.Tests()) == 0) {
+			return work.program(checked, job.Tests)
+		}
+		companions, err := work.production(checked, emit.Library)
 		if err != nil || !job.Tests {
 			return err
 		}
 		return work.tests(companions)
-	})
-}
-
-// Program converts a main package, with an entry point, into dir.
-func (c *Converter) Program(u *load.Unit, dir string) Result {
-	return c.run(u, Job{Path: u.Path, Dir: dir}, func(work *conversion) error {
-		_, err := work.production(c.Loader.Program(u), emit.Program)
-		return err
 	})
 }
 
@@ -135,7 +131,7 @@ func (c *conversion) tests(productionCompanions []string) error {
 	}
 	tests.SetCompanions(slices.Concat(productionCompanions, texts))
 	c.manifest.TestSources = append(c.take(emit.Tests(tests.Augmented, tests.External, tests.Host)), names...)
-	godebug, err := c.Native.DefaultGodebug(c.unit.Package)
+	godebug, err := c.Native.DefaultGodebug(c.unit.Package, c.unit.Path+".test")
 	if err != nil {
 		return err
 	}

@@ -42,6 +42,11 @@ func Tests(augmented, external, host *source.Package) Output {
 }
 
 // Program converts a main package as Library does, and adds an entry point.
-func Program(pkg *source.Package) Output {
-	return convert(program, []*source.Package{pkg}, func(c *conversion) { c.writeEntryPoint(pkg) })
+func Program(pkg *source.Package, defaultGodebug string) Output {
+	return convert(program, []*source.Package{pkg}, func(c *conversion) {
+		if defaultGodebug != "" {
+			c.startup = append([]string{"GoProgram.DefaultGodebug = " + quote(defaultGodebug)}, c.startup...)
+		}
+		c.writeEntryPoint(pkg)
+	})
 }

@@ -94,14 +94,14 @@ func Merged(flags []Flag) Values {
 	return all
 }
 
-// Apply makes the values the initialisers of their variables in files, which are of pkg.
+// Apply makes the values the initialisers of their variables in files, which are of pkg, linked as path.
 // If it reports a change, the package has to be checked again.
-func (v Values) Apply(pkg *source.Package, files []*source.File) (changed bool) {
+func (v Values) Apply(pkg *source.Package, path string, files []*source.File) (changed bool) {
 	for _, file := range files {
 		for _, decl := range file.Syntax.Decls {
 			if group, ok := decl.(*ast.GenDecl); ok && group.Tok == token.VAR {
 				for _, spec := range group.Specs {
-					changed = v.applyTo(pkg, spec.(*ast.ValueSpec)) || changed
+					changed = v.applyTo(pkg, path, spec.(*ast.ValueSpec)) || changed
 				}
 			}
 		}
@@ -109,12 +109,12 @@ func (v Values) Apply(pkg *source.Package, files []*source.File) (changed bool) 
 	return changed
 }
 
-func (v Values) applyTo(pkg *source.Package, spec *ast.ValueSpec) (changed bool) {
+func (v Values) applyTo(pkg *source.Package, path string, spec *ast.ValueSpec) (changed bool) {
 	literal := func(value string) ast.Expr {
 		return &ast.BasicLit{ValuePos: spec.Pos(), Kind: token.STRING, Value: strconv.Quote(value)}
 	}
 	for i, name := range spec.Names {
-		value, given := v[pkg.Types.Path()+"."+name.Name]
+		value, given := v[path+"."+name.Name]
 		if variable := pkg.Info.Defs[name]; !given || variable == nil || !types.Identical(variable.Type(), types.Typ[types.String]) {
 			continue
 		}

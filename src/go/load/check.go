@@ -109,7 +109,11 @@ func (l *Loader) check(v *variant) *Checked {
 func (l *Loader) rewrite(v *variant, pkg *source.Package) {
 	own := pkg.Files[len(pkg.Files)-len(v.files):]
 	marked := v.unit.Path != "runtime" && counts.MarkUses(pkg, own)
-	if linked := v.withBodies && l.LinkerValues.Apply(pkg, own); marked || linked {
+	path := pkg.Types.Path()
+	if v.base == nil && pkg.Types.Name() == "main" && len(v.unit.Tests()) == 0 {
+		path = "main"
+	}
+	if linked := v.withBodies && l.LinkerValues.Apply(pkg, path, own); marked || linked {
 		l.runChecker(v, pkg) // at worst, an import is no longer used
 	}
 }

@@ -69,7 +69,11 @@ func (l *Loader) newUnit(listed, production *catalog.Package) *Unit {
 	}
 	l.noteInstrumented(u)
 	u.Inputs = sorted(slices.Concat(u.Inputs, u.Sources, u.Companions, u.EmbedFiles, assemblyFiles(u)))
-	u.Needs = slices.DeleteFunc(sorted(slices.Collect(maps.Values(u.resolved))), func(path string) bool { return path == "unsafe" })
+	needs := slices.Collect(maps.Values(u.resolved))
+	if u.Name == "main" && !isTests {
+		needs = append(needs, "runtime") // as Go links it, for its kinds of error
+	}
+	u.Needs = slices.DeleteFunc(sorted(needs), func(path string) bool { return path == "unsafe" })
 	return u
 }
 

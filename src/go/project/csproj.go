@@ -74,8 +74,12 @@ type projectSettings struct {
 func (m *Manifest) Projects() (Files, error) {
 	lib := strings.Repeat("../", strings.Count(m.Package, "/")+1) + "lib"
 	runtime := []string{"Heddle.Runtime"}
+	outputType := "Library"
+	if m.Program {
+		outputType = "Exe"
+	}
 	projects := map[string]projectSettings{
-		m.Project: {"library", "Library", m.Assembly, lib, m.ProductionSources, slices.Concat(runtime, m.References)},
+		m.Project: {"library", outputType, m.Assembly, lib, m.ProductionSources, slices.Concat(runtime, m.References)},
 	}
 	if m.TestProject != "" {
 		projects[m.TestProject] = projectSettings{"tests", "Exe", m.Assembly, lib,

@@ -19,6 +19,7 @@ type Manifest struct {
 	Assembly    string `json:"assembly"`
 	Project     string `json:"project"`
 	TestProject string `json:"test_project,omitempty"`
+	Program     bool   `json:"program,omitempty"`
 
 	GoVersion   string   `json:"go_version"`
 	GOOS        string   `json:"goos"`

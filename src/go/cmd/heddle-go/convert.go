@@ -46,15 +46,10 @@ func runConvert(r *request, g *toolchain.Go) error {
 	if converter.Instances, err = instances.Parse(r.Instantiate); err != nil {
 		return err
 	}
-	workers := newWorkers()
+	var workers errgroup.Group
+	workers.SetLimit(runtime.GOMAXPROCS(0))
 	for _, job := range r.Jobs {
 		workers.Go(func() error { return reply(converter.Package(job)) })
 	}
 	return workers.Wait()
-}
-
-func newWorkers() *errgroup.Group {
-	var workers errgroup.Group
-	workers.SetLimit(runtime.GOMAXPROCS(0))
-	return &workers
 }

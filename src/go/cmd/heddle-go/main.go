@@ -29,10 +29,8 @@ type request struct {
 	Tests       bool          `json:"tests"`
 	Convertible bool          `json:"convertible"`
 	Jobs        []convert.Job `json:"jobs"`
-	Programs    []program     `json:"programs"`
 	WeaveHelper string        `json:"weave_helper"`
 	WeaveCache  string        `json:"weave_cache"`
-	LibraryDir  string        `json:"library_dir"`
 
 	Covered    []measure.File `json:"covered"`
 	GoRuns     measure.Runs   `json:"go_runs"`
@@ -42,7 +40,6 @@ type request struct {
 var commands = map[string]func(*request, *toolchain.Go) error{
 	"plan":    runPlan,
 	"convert": runConvert,
-	"program": runProgram,
 
 	"functions":  runFunctions,
 	"statistics": runStatistics,
@@ -63,7 +60,7 @@ func main() {
 
 func run(arguments []string) error {
 	if len(arguments) != 1 || commands[arguments[0]] == nil {
-		return errors.New("usage: heddle-go plan|convert|program|functions|statistics <REQUEST")
+		return errors.New("usage: heddle-go plan|convert|functions|statistics <REQUEST")
 	}
 	text, err := io.ReadAll(os.Stdin)
 	if err != nil {
