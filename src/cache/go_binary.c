@@ -51,10 +51,8 @@ static const char *digest_set(struct go_binaries *binaries, const struct input_s
 	if (*digest->hex)
 		return digest->hex;
 	hasher_start(&hasher);
-	for (size_t i = 0; i < set->files.count; i++) {
-		hasher_add(&hasher, set->files.items[i]);
-		hasher_add(&hasher, digest_sighted(binaries->digests, set->files.items[i]));
-	}
+	for (size_t i = 0; i < set->files.count; i++)
+		hasher_add_source(&hasher, binaries->digests, binaries->plan, set->files.items[i]);
 	*digest = hasher_finish(&hasher);
 	return digest->hex;
 }

@@ -5,6 +5,7 @@
 #include "base/json.h"
 #include "base/places.h"
 #include "base/text.h"
+#include "cache/sources.h"
 #include "process/go_env.h"
 #include "process/toolchain.h"
 
@@ -82,12 +83,12 @@ struct fingerprint {
 	bool raced;
 };
 
-static void add_paths(struct fingerprint *print, const struct strlist *paths)
+static void add_paths(struct fingerprint *print, const struct plan *plan,
+                      const struct strlist *paths)
 {
 	for (size_t i = 0; i < paths->count; i++) {
-		hasher_add(&print->hasher, digest_sighted(print->digests, paths->items[i]));
-		print->raced |= print->since &&
-		                digest_changed_since(print->digests, paths->items[i], print->since);
+		hasher_add_source(&print->hasher, print->digests, plan, paths->items[i]);
+		print->raced |= print->since && file_changed_since(paths->items[i], print->since);
 	}
 }
 
@@ -103,11 +104,11 @@ static struct digest take_fingerprint(struct fingerprint *print, const struct pl
 		const struct input_set *set =
 			i < plan->input_count ? &plan->inputs[i] : &plan->listing;
 
-		add_paths(print, &set->files);
-		add_paths(print, &set->folders);
+		add_paths(print, plan, &set->files);
+		add_paths(print, plan, &set->folders);
 	}
 	for (size_t i = 0; i < plan->package_count; i++)
-		add_paths(print, &plan->packages[i].test_inputs);
+		add_paths(print, plan, &plan->packages[i].test_inputs);
 	free(planner);
 	return hasher_finish(&print->hasher);
 }

@@ -46,3 +46,14 @@ bool folder_has_new_source(struct digests *digests, const char *folder, bool wit
 	strlist_free(&names);
 	return found;
 }
+
+void hasher_add_source(struct hasher *hasher, struct digests *digests, const struct plan *plan,
+                       const char *path)
+{
+	if (plan_is_fixed_source(plan, path)) {
+		hasher_add_identity(hasher, path);
+	} else {
+		hasher_add(hasher, path);
+		hasher_add(hasher, digest_sighted(digests, path));
+	}
+}

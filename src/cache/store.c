@@ -168,11 +168,14 @@ bool store_commit(struct store *store, const char *staged, const struct digest *
 {
 	char *path = entry_path(key), *parent = path_parent(path);
 	bool ok = write_index(staged, err) && folder_make(parent, err);
+	bool is_ours = ok && rename(staged, path) == 0;
 
-	/* If another heddle was first, its entry is as good. */
-	if (ok && rename(staged, path) != 0 && errno != ENOTEMPTY && errno != EEXIST)
+	/* If another heddle was first, its entry is as good, but has to be checked. */
+	if (ok && !is_ours && errno != ENOTEMPTY && errno != EEXIST)
 		ok = error_errno(err, "cannot write %s", path);
-	if (ok && !store_find(store, key, entry))
+	if (is_ours)
+		*entry = (struct store_entry){.path = xstrdup(path)};
+	if (ok && !(is_ours ? read_index(entry) : store_find(store, key, entry)))
 		ok = error_set(err, "%s was removed as it was written", path);
 	free(parent);
 	free(path);

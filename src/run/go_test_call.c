@@ -16,6 +16,13 @@
 	"list=$GOCOVERDIR/" GO_COVERED_PACKAGES "; "                                               \
 	"[ ! -f \"$list\" ] || /bin/cp \"$list\" \"$to." GO_COVERED_PACKAGES "\"; "                \
 	"{ /bin/ln -f \"$0\" \"$to\" 2>/dev/null || /bin/cp \"$0\" \"$to\"; } && echo " MARK "$$'"
+/*
+ * The go command and the linker keep nearly all that they allocate, so collecting often only costs
+ * time. The compiler and vet, whose garbage can be large, go back to Go's default.
+ */
+#define RARE_COLLECTIONS "400"
+#define RESTORE_COLLECTIONS                                                                        \
+	"-toolexec=/bin/sh -c 'case $0 in */link) ;; *) unset GOGC;; esac; exec \"$0\" \"$@\"'"
 
 struct call {
 	struct go_test_call_spec spec;
@@ -111,6 +118,14 @@ static void ended(void *context, const struct child_exit *exit)
 	free(call);
 }
 
+static bool has_toolexec(const struct strlist *flags)
+{
+	for (size_t i = 0; i < flags->count; i++)
+		if (text_starts_with(flags->items[i], "-toolexec="))
+			return true;
+	return false;
+}
+
 void go_test_call(struct children *children, const struct go_test_call_spec *spec)
 {
 	struct call *call = xmalloc(sizeof(*call));
@@ -120,9 +135,13 @@ void go_test_call(struct children *children, const struct go_test_call_spec *spe
 	                      .folder = xstrdup(spec->folder),
 	                      .lines = {.line = read_line, .context = call}};
 	strlist_add_all(&argv, spec->go, "test", "-json", "-count=1", TAKE_BINARY, NULL);
+	strlist_extend(&environment, spec->environment);
+	if (!getenv("GOGC") && !has_toolexec(spec->flags)) {
+		environment_set(&environment, "GOGC", RARE_COLLECTIONS);
+		strlist_add(&argv, RESTORE_COLLECTIONS);
+	}
 	strlist_extend(&argv, spec->flags);
 	strlist_extend(&argv, spec->packages);
-	strlist_extend(&environment, spec->environment);
 	environment_set(&environment, FOLDER_VARIABLE, spec->folder);
 	child_spawn(children,
 	            &(struct child_spec){.argv = argv.items,

@@ -51,7 +51,8 @@ func (c *Catalog) query(patterns []string, tests bool) ([]*listing, error) {
 	}
 	var complaint bytes.Buffer
 	command := exec.Command("go", slices.Concat(arguments, c.Go.BuildFlags(), []string{"--"}, patterns)...)
-	command.Env, command.Stderr = c.env, &complaint
+	// go list keeps nearly all that it allocates. The user's own GOGC comes later, and wins.
+	command.Env, command.Stderr = append([]string{"GOGC=400"}, c.env...), &complaint
 	reply, err := command.Output()
 	if err != nil {
 		return nil, errors.New(cmp.Or(complaint.String(), err.Error()))
