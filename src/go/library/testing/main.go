@@ -49,11 +49,15 @@ func (m *M) Run() (code int) {
 	return m.exitCode
 }
 
+// A File that is collected closes its descriptor, and the next file opened would be standard error.
+var replacedStderr []*os.File
+
 func (m *M) run() int {
 	if !flag.Parsed() {
 		flag.Parse()
 	}
 	if options.verbose == framed {
+		replacedStderr = append(replacedStderr, os.Stderr)
 		os.Stderr = os.Stdout // tests can see this under go test -json
 	}
 	err := settleOptions()
