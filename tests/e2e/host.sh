@@ -43,6 +43,9 @@ check "Goexit runs defers" logged goexit TestGoexit "deferred [plain] <nil>"
 check "FailNow on the wrong goroutine ends only that one" logged wronggoroutine TestFailNow "the test goes on"
 check "a test goes on after AllocsPerRun" logged allocates TestAllocates "the test goes on"
 check "AllocsPerRun makes up no zero" not logged allocates TestAllocates "made-up"
+check "a true count that is not Go's is given" logged allocates TestCountDiffers "1 on the heap"
+check "and a Fatal about it does not end the test" logged allocates TestCountDiffers "the test goes on"
+check "a test that waits in vain for the collector is ended, with the cause" logged collector TestNeverFreed "collector-liveness: the test has waited"
 check "a missing member is named, with its category and line" equal \
 	"$(package_field $H/unsupported '.diagnostics[0] | "\(.category) \(.line) \(.message | test("runtime.SetCgoTraceback"))"')" \
 	"unsupported-api 10 true"

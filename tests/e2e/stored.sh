@@ -15,6 +15,8 @@ mkdir -p "$folder" && cp -R converted/. "$folder"
 cd module || exit
 heddle run --out "$WORK/out" ./good
 check "a converted folder is known to be from another converter" printed "converter changed"
+# One slice more in C#, where Go has it on the stack, so that the waiver has work to do.
+sed -i 's/sink = make(\[\]byte, 1000)/sink = append(sink[:0:0], make([]byte, 0, 8)[:8]...)/' good/good_test.go
 batch --out "$WORK/out" --retry 1 --baseline ../results.json ./...
 check "its files are not taken for hand edits, and its waivers apply" equal "$(package_field $good '"\(.status) \(.waived)"')" "validated 1"
 check "results serve as a baseline" exited 0

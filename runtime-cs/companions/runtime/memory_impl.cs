@@ -41,7 +41,11 @@ public static partial class runtime_package
         };
     }
 
-    public static partial void GC() => Collections.Force();
+    public static partial void GC()
+    {
+        Collections.Force();
+        TestVigil.NoteCollection();
+    }
 
     public static partial void onCollection(Action age) => Collections.Watch(age);
 
@@ -120,7 +124,11 @@ public static partial class runtime_package
             }
         }
 
-        public static Mourner Of(GoPtr pointer) => ByObject.GetValue(pointer.Owner!, _ => new Mourner());
+        public static Mourner Of(GoPtr pointer)
+        {
+            TestVigil.NoteWatch();
+            return ByObject.GetValue(pointer.Owner!, _ => new Mourner());
+        }
 
         public static bool AwaitIdle(int milliseconds)
         {

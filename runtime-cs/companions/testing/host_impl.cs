@@ -48,6 +48,8 @@ public static partial class testing_package
 
     public static partial void markUnsupported(GoString reason) => TestGaps.MarkUnsupported(reason.ToString());
 
+    public static partial void markUnsupportedIfFailed(GoString reason) => TestGaps.MarkUnsupportedIfFailed(reason.ToString());
+
     public static partial void noteFailure(GoPtr r) => TestGaps.NoteFailure(RecordAt(r)!);
 
     public static partial bool stops(GoPtr r, GoString method) => TestGaps.Stops(RecordAt(r)!, method.ToString());
@@ -59,6 +61,8 @@ public static partial class testing_package
     public static partial void printAllStacks() => TestStacks.PrintAll();
 
     public static partial ulong allocatedBytes() => (ulong)GC.GetTotalAllocatedBytes(precise: true);
+
+    public static partial (long, long) allocationsDuring(Action work) => TestAllocations.During(work);
 
     private static TestRecord? RecordAt(GoPtr pointer) => (TestRecord?)pointer.Owner;
 }

@@ -43,7 +43,7 @@ public static partial class Go
     }
 
     /// <summary>Go gives the conversion of a constant no spare capacity.</summary>
-    public static GoSlice<byte> Bytes(ReadOnlySpan<byte> constant) => GoSlice.Of(constant.ToArray());
+    public static GoSlice<byte> Bytes(ReadOnlySpan<byte> constant) => GoSlice.Of(TestAllocations.Noted(constant.ToArray()));
 
     public static GoSlice<int> Runes(GoString text)
     {

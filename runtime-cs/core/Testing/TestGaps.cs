@@ -39,8 +39,15 @@ public static class TestGaps
         }
     }
 
+    /// <summary>For a true reading that may yet differ from Go's.</summary>
+    public static void MarkUnsupportedIfFailed(string reason) => TestRecord.Current?.NoteDoubt(reason);
+
     public static void NoteFailure(TestRecord test)
     {
+        if (TestEvents.IsOpen && TestRecord.Current?.TakeDoubt() is { } reason)
+        {
+            MarkUnsupported(reason);
+        }
         if (TestEvents.IsOpen && test.CallSite() is var site && test.IsFirst($"failed {site?.File}:{site?.Line}"))
         {
             TestEvents.SendAt("failed", test, "", site);

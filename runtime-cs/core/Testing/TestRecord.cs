@@ -14,6 +14,7 @@ public sealed class TestRecord
     private readonly HashSet<string> helpers = [];
     private readonly HashSet<string> reported = [];
     private readonly List<GoFrame>? origin;
+    private string? doubt;
     private bool hasExcuse;
     private int excusesTaken;
 
@@ -40,6 +41,8 @@ public sealed class TestRecord
 
     /// <summary>Where the cleanup that is running was registered.</summary>
     public List<GoFrame>? CleanupOrigin { get; set; }
+
+    internal TestVigil? Vigil { get; set; }
 
     public void Enter()
     {
@@ -81,6 +84,10 @@ public sealed class TestRecord
     internal bool IsFirst(string report) => AddTo(reported, report);
 
     internal void ExcuseNextStop() => Volatile.Write(ref hasExcuse, true);
+
+    internal void NoteDoubt(string reason) => Volatile.Write(ref doubt, reason);
+
+    internal string? TakeDoubt() => Interlocked.Exchange(ref doubt, null);
 
     internal bool TakeExcuse() => Interlocked.Exchange(ref hasExcuse, false) && excusesTaken++ < MostExcuses;
 

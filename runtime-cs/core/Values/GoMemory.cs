@@ -32,7 +32,7 @@ public static class GoMemory
         int size = Unsafe.SizeOf<T>();
         if ((ulong)length > (ulong)capacity || (ulong)capacity > (ulong)(MaxBytes / size))
         {
-            RefuseSlice(length, capacity, size);
+            CheckSlice(length, capacity, size);
         }
         return size <= MaxElementBytes
             ? new GoSlice<T>(NewArray<T>((int)capacity), RawObject.ArrayStart, (int)length, (int)capacity)
@@ -73,12 +73,20 @@ public static class GoMemory
     }
 
     // Apart from its caller, so that T[] is never loaded for a huge T.
-    private static object NewArray<T>(int capacity) => new T[capacity];
+    private static object NewArray<T>(int capacity)
+    {
+        var array = new T[capacity];
+        if (TestAllocations.Measuring != 0)
+        {
+            TestAllocations.Note(array, (long)capacity * Unsafe.SizeOf<T>());
+        }
+        return array;
+    }
 
     private static object NewHugeArray(Type element, long capacity) =>
         Activator.CreateInstance(typeof(GoBox<>).MakeGenericType(GoCarriers.Array(element, capacity)))!;
 
-    private static void RefuseSlice(long length, long capacity, int size)
+    internal static void CheckSlice(long length, long capacity, int size)
     {
         if (length < 0 || length > GoMaxBytes / size)
         {

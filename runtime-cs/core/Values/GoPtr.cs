@@ -9,6 +9,15 @@ public sealed class GoBox<T>
 {
     public T V = default!;
 
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public GoBox()
+    {
+        if (TestAllocations.Measuring != 0)
+        {
+            TestAllocations.Note(this, Unsafe.SizeOf<T>());
+        }
+    }
+
     public GoPtr<T> Pointer => new(this, 0);
 }
 

@@ -95,6 +95,19 @@ public readonly struct GoSlice<T> : IEnumerable<T>
         return longer;
     }
 
+    /// <summary>Go's append(s, make([]T, count)...), which allocates at most once.</summary>
+    public GoSlice<T> AppendZeros(long count)
+    {
+        if ((ulong)count <= (ulong)(capacity - length))
+        {
+            var longer = new GoSlice<T>(owner, offset, length + (int)count, capacity);
+            longer.Span[length..].Clear();
+            return longer;
+        }
+        GoMemory.CheckSlice(count, count, Unsafe.SizeOf<T>());
+        return Grown(length + count).Sub(0, length + count);
+    }
+
     public void Clear() => Span.Clear();
 
     /// <summary>The conversion to a pointer to an array.</summary>

@@ -49,7 +49,7 @@ public readonly struct GoString(object? owner, int offset, int length) : IEquata
     {
         0 => default,
         1 => new(EveryByte, RawObject.ArrayStart + bytes[0], 1),
-        _ => new(bytes.ToArray()),
+        _ => new(TestAllocations.Noted(bytes.ToArray())),
     };
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
@@ -79,7 +79,7 @@ public readonly struct GoString(object? owner, int offset, int length) : IEquata
         byte[] joined = GC.AllocateUninitializedArray<byte>(GoMemory.CheckedBytes(a.Len + b.Len));
         a.Span.CopyTo(joined);
         b.Span.CopyTo(joined.AsSpan(a.Length));
-        return new(joined);
+        return new(TestAllocations.Noted(joined));
     }
 
     public static bool operator ==(GoString a, GoString b) => a.Is(b.Span);

@@ -40,6 +40,11 @@ func (f *function) builtin(name string, e *ast.CallExpr) *expression {
 		return called(t, "Go.Recover", f.panic)
 	case "Sizeof", "Alignof", "Offsetof":
 		return f.measure(name, e)
+	case "append":
+		if count := f.zerosAppended(e); count != nil {
+			operands := f.values(e.Lparen, []ast.Expr{e.Args[0], count})
+			return called(t, f.opened(f.assignable(operands[0], t)).operand()+".AppendZeros", f.offset(operands[1]))
+		}
 	}
 	return f.builtinOf(name, e, f.values(e.Lparen, e.Args))
 }
@@ -161,6 +166,16 @@ func (f *function) append(e *ast.CallExpr, slice *expression, more []*expression
 		added = bracketed(more, "")
 	}
 	return called(t, slice.operand()+".AppendAll", added)
+}
+
+// zerosAppended gives the n of append(s, make([]T, n)...), or nil.
+func (f *function) zerosAppended(e *ast.CallExpr) ast.Expr {
+	made, ok := ast.Unparen(e.Args[len(e.Args)-1]).(*ast.CallExpr)
+	if !ok || !e.Ellipsis.IsValid() || f.builtinCalled(made) != "make" || len(made.Args) != 2 ||
+		f.evaluated[made] != nil || isEmptySlice(f.typeOf(e)) || !isInteger(f.typeOf(made.Args[1])) {
+		return nil
+	}
+	return made.Args[1]
 }
 
 func (f *function) copy(to, from *expression) *expression {

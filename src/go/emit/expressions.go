@@ -26,6 +26,9 @@ func (f *function) expression(e ast.Expr) *expression {
 	case *ast.Ident:
 		return f.identifier(e)
 	case *ast.SelectorExpr, *ast.IndexExpr, *ast.IndexListExpr, *ast.StarExpr:
+		if f.returnsNewZero(e) {
+			return f.zero(f.typeOf(e))
+		}
 		return f.place(e, func(operand *expression) *expression { return operand })
 	case *ast.SliceExpr:
 		return f.closed(f.slice(e))
@@ -43,6 +46,16 @@ func (f *function) expression(e ast.Expr) *expression {
 		return f.lambda(e)
 	}
 	panic(fmt.Sprintf("unknown expression %T", e))
+}
+
+// returnsNewZero recognises "return *new(T)", which is how generic code spells a zero.
+func (f *function) returnsNewZero(e ast.Expr) bool {
+	star, ok := e.(*ast.StarExpr)
+	if !ok || !is[*ast.ReturnStmt](f.userOf(e)) {
+		return false
+	}
+	call, ok := star.X.(*ast.CallExpr)
+	return ok && f.builtinCalled(call) == "new" && f.info.Types[call.Args[0]].IsType()
 }
 
 // container is a slice, map or channel to take elements from, or put them in.

@@ -60,6 +60,9 @@ func markUnsupported(reason string)
 // abandonGoroutine does the same, and ends the goroutine.
 func abandonGoroutine(reason string)
 
+// markUnsupportedIfFailed gives the cause of any later failure of the calling goroutine's test.
+func markUnsupportedIfFailed(reason string)
+
 // noteFailure reports the line that fails the test.
 func noteFailure(r record)
 
@@ -70,6 +73,7 @@ func stops(r record, method string) bool
 func panicText(value any) string
 func printAllStacks()
 func allocatedBytes() uint64
+func allocationsDuring(work func()) (least, most int)
 
 // --json is the host's own, so neither package flag nor a test sees it.
 func init() {

@@ -10,3 +10,8 @@ func IsInBubble() bool { return false }
 func associate(unsafe.Pointer) int     { return int(Unbubbled) }
 func disassociate(unsafe.Pointer)      {}
 func isAssociated(unsafe.Pointer) bool { return false }
+
+// Settle is set by testing/synctest, which makes the only bubbles that there are.
+var Settle = func() { panic("goroutine is not in a bubble") }
+
+func Wait() { Settle() }

@@ -6,6 +6,7 @@ package synctest
 
 import (
 	"internal/heddle/scheduler"
+	bubbles "internal/synctest"
 	"testing"
 )
 
@@ -17,3 +18,5 @@ func Test(t *testing.T, f func(*testing.T)) {
 }
 
 func Wait() { scheduler.Settle() }
+
+func init() { bubbles.Settle = Wait }
