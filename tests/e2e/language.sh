@@ -52,8 +52,8 @@ heddle convert --out port -ldflags "-X main.version=1.2" .
 capture dotnet port/lib/greet.dll
 check "a converted command runs, with its -X values and the GODEBUG defaults of its go.mod" equal "$(cat "$OUTPUT")" "1.2 true"
 sed -i 's/version.V, /"edited", /' port/greet/main.cs
-capture dotnet run --project port/greet/greet.csproj --disable-build-servers
-check "and dotnet runs its project, as edited" printed "edited true"
+capture dotnet run --project port/greet/greet.csproj -p:Optimize=false --disable-build-servers
+check "and dotnet runs its project, as edited and unoptimised for a debugger" printed "edited true"
 printf 'package main\n\nimport "testing"\n\nfunc TestVersion(t *testing.T) {\n\tif version != "none" {\n\t\tt.Fail()\n\t}\n}\n' >main_test.go
 batch -ldflags "-X main.version=1.2" .
 check "under test, as in Go, it is not the package main of -X" exited 0

@@ -23,7 +23,7 @@ compile() {
 	compilers=("$root"/sdk/10.*/Roslyn/bincore/csc.dll)
 	frameworks=("$root"/packs/Microsoft.NETCore.App.Ref/10.*/ref/net10.0)
 	dotnet "${compilers[-1]}" -shared -nologo -noconfig -nostdlib "-out:$1" "-target:$2" "${@:3}" \
-		"-r:$WORK/out/lib/Heddle.Runtime.dll" -r:"${frameworks[-1]}"/System.{Runtime,Console,Linq,Collections}.dll
+		"-r:$WORK/out/lib/Heddle.Runtime.dll" -r:"${frameworks[-1]}"/System.{Runtime,Console,Linq,Collections,Memory}.dll
 }
 cp -R "$WORK/out/lib" "$WORK/loading"
 cp "$SOURCE/runtime-cs/host.runtimeconfig.json" "$WORK/loading/load.runtimeconfig.json"

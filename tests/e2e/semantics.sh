@@ -10,6 +10,7 @@ validated() { equal "$(status_of "$module/$1")" validated; }
 check "calls and built-in functions run from left to right" validated lenorder
 check "arrays that overlap are copied whole" validated overlap
 check "zeros that are appended or returned need no variable" validated zeros
+check "a switch on strings compares their bytes" validated switches
 check "method expressions have Go's names" validated funcnames
 check "range-over-func loops defer and panic as in Go" validated rangedefer
 check "maps refuse keys, and change while ranged over, as in Go" validated floatkeys

@@ -10,9 +10,13 @@ namespace go;
 public static partial class Go
 {
     private const int RecentLiteralCount = 1 << 14;
+    private const int SwitchedLength = 64;
 
     private static readonly Literal?[] RecentLiterals = new Literal?[RecentLiteralCount];
     private static readonly Dictionary<long, Literal> Literals = [];
+
+    [ThreadStatic]
+    private static char[]? switched;
 
     /// <summary>A string constant. The bytes must never move, since their address names the one copy made.</summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
@@ -34,6 +38,18 @@ public static partial class Go
 
     /// <summary>The slice's own bytes, as a string that must not outlast them.</summary>
     public static GoString View(GoSlice<byte> bytes) => new(bytes.Untyped.Owner, bytes.Untyped.Offset, (int)bytes.Len);
+
+    /// <summary>The first 64 bytes as characters, for a switch on shorter ASCII constants. They last until this thread's next call.</summary>
+    public static ReadOnlySpan<char> Chars(GoString text)
+    {
+        ReadOnlySpan<byte> bytes = text.Span;
+        Span<char> chars = (switched ??= new char[SwitchedLength]).AsSpan(0, Math.Min(bytes.Length, SwitchedLength));
+        for (int i = 0; i < chars.Length; i++)
+        {
+            chars[i] = (char)bytes[i];
+        }
+        return chars;
+    }
 
     public static GoSlice<byte> Bytes(GoString text)
     {

@@ -7,6 +7,7 @@ import (
 	"go/types"
 	"slices"
 	"strings"
+	"unicode"
 )
 
 // A clause is a case of a switch or select.
@@ -15,6 +16,7 @@ type clause struct {
 	body     []ast.Stmt
 	test     func() *expression // nil for the default
 	labels   []string           // its case labels, if they are constants
+	isText   bool               // they are strings, which "goto case" cannot name
 	start    func()             // declares its variables
 }
 
@@ -54,7 +56,12 @@ func (f *function) writeSwitch(s *ast.SwitchStmt) {
 		f.orderAll(s.Tag.Pos(), s.Tag)
 		tag = f.expression(s.Tag)
 		if f.hasConstantCases(s) {
-			f.writeSections(s, tag.variable().text, clausesOf(s.Body, func(syntax *ast.CaseClause, c *clause) {
+			subject := tag.variable().text
+			if isString(tag.t) {
+				subject = call("Go.Chars", tag.text)
+			}
+			f.writeSections(s, subject, clausesOf(s.Body, func(syntax *ast.CaseClause, c *clause) {
+				c.isText = isString(tag.t)
 				for _, e := range syntax.List {
 					c.labels = append(c.labels, f.constant(e, tag.t).within(unaryLevel))
 				}
@@ -77,15 +84,26 @@ func (f *function) writeSwitch(s *ast.SwitchStmt) {
 // hasConstantCases reports whether C# can switch on the tag itself.
 func (f *function) hasConstantCases(s *ast.SwitchStmt) bool {
 	t := f.typeOf(s.Tag)
-	if !isInteger(t) || t != f.info.TypeOf(s.Tag) {
+	if !isInteger(t) && !isString(t) || t != f.info.TypeOf(s.Tag) {
 		return false
 	}
 	for _, clause := range s.Body.List {
-		if slices.ContainsFunc(clause.(*ast.CaseClause).List, func(e ast.Expr) bool { return !f.isConstant(e) }) {
+		if slices.ContainsFunc(clause.(*ast.CaseClause).List, func(e ast.Expr) bool { return !f.suitsLabel(e, t) }) {
 			return false
 		}
 	}
 	return true
+}
+
+// longestLabel is how many bytes of a string the runtime's Go.Chars tells apart.
+const longestLabel = 63
+
+func (f *function) suitsLabel(e ast.Expr, t types.Type) bool {
+	if !f.isConstant(e) || !isString(t) {
+		return f.isConstant(e)
+	}
+	text := stringValue(f.info.Types[e].Value)
+	return len(text) <= longestLabel && !strings.ContainsFunc(text, func(r rune) bool { return r > unicode.MaxASCII }) && f.constant(e, t).constant
 }
 
 func (f *function) writeTypeSwitch(s *ast.TypeSwitchStmt) {
@@ -187,7 +205,7 @@ func (f *function) writeCaseLabel(c *clause) {
 // fallInto gives the statement that enters a clause, and the label that this needs there, if any.
 func (f *function) fallInto(c *clause) (statement, label string) {
 	switch {
-	case len(c.labels) == 1:
+	case len(c.labels) == 1 && !c.isText:
 		return "goto case " + c.labels[0] + ";", ""
 	case c.labels == nil && c.test == nil:
 		return "goto default;", ""

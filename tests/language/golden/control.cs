@@ -56,6 +56,26 @@ public static unsafe partial class example_test_constructs_package
         }
     }
 
+    internal const string yes = "yes";
+
+    [GoFunc("answer")]
+    internal static (bool known, bool agrees) answer(GoString text)
+    {
+        bool known = false;
+        bool agrees = false;
+        switch (Go.Chars(text))
+        {
+            case yes or "y":
+                agrees = true;
+                goto fallthrough;
+            case "no":
+            fallthrough:
+                known = true;
+                break;
+        }
+        return (known, agrees);
+    }
+
     [GoFunc("describe"), MethodImpl(NoInlining)]
     internal static GoString describe(GoAny value)
     {
