@@ -9,6 +9,7 @@ namespace go;
 public static partial class runtime_package
 {
     private const ulong SmallestObject = 24;
+    private const int FinalizersHeadStart = 100; // milliseconds
 
     public static partial ulong CountIsUsed()
     {
@@ -43,7 +44,10 @@ public static partial class runtime_package
 
     public static partial void GC()
     {
+        bool wasIdle = Mourner.AwaitIdle(0);
         Collections.Force();
+        // Go's finalizers get going in microseconds, and code counts on it. These have a thread to start, and the JIT to wait for.
+        _ = wasIdle && Mourner.AwaitIdle(FinalizersHeadStart);
         TestVigil.NoteCollection();
     }
 

@@ -166,7 +166,7 @@ func (c *conversion) callOnlyComputes(info *types.Info, call *ast.CallExpr) bool
 
 var collectorFunctions = wordSet(`runtime.GC runtime.SetFinalizer runtime.AddCleanup weak.Make`)
 
-// forcesCollection reports whether a function, a literal in it or a test's helper that it calls
+// forcesCollection reports whether a function, a literal in it or a helper of a test or program that it calls
 // forces a collection or asks to be told of one.
 func (c *conversion) forcesCollection(info *types.Info, body *ast.BlockStmt, visited map[*types.Func]bool) bool {
 	if body == nil {
@@ -180,7 +180,8 @@ func (c *conversion) forcesCollection(info *types.Info, body *ast.BlockStmt, vis
 		callee := staticCallee(info, call)
 		visited[callee] = true
 		decl, inner := c.bodyOf(callee)
-		if collectorFunctions[callee.FullName()] || decl != nil && isInTestFile(c.sources[callee.Pkg()], decl.Pos()) && c.forcesCollection(inner, decl.Body, visited) {
+		isHelper := decl != nil && (callee.Pkg().Name() == "main" || isInTestFile(c.sources[callee.Pkg()], decl.Pos()))
+		if collectorFunctions[callee.FullName()] || isHelper && c.forcesCollection(inner, decl.Body, visited) {
 			return true
 		}
 	}
