@@ -4,7 +4,9 @@ import (
 	"fmt"
 	"go/ast"
 	"go/token"
+	"go/types"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -39,4 +41,22 @@ func directedName(file *token.File, name string) string {
 		}
 	}
 	return name
+}
+
+// holdAddresses keeps what the uintptr arguments of a //go:uintptrescapes function point at alive until it returns.
+func (f *function) holdAddresses(decl *ast.FuncDecl, declared *types.Signature) {
+	if decl.Doc == nil || !slices.ContainsFunc(decl.Doc.List, func(line *ast.Comment) bool { return line.Text == "//go:uintptrescapes" }) {
+		return
+	}
+	var addresses []string
+	for parameter := range declared.Params().Variables() {
+		t, spread := parameter.Type(), ""
+		if isSlice(t) {
+			t, spread = elementOf(t), ".. "
+		}
+		if basic := basicOf(t); basic != nil && basic.Kind() == types.Uintptr && parameter.Name() != "" && parameter.Name() != "_" {
+			addresses = append(addresses, spread+f.variable(parameter).text)
+		}
+	}
+	f.write(decl.Pos(), "using var %s = new GoHeld([%s]);", f.helperName("held"), strings.Join(addresses, ", "))
 }

@@ -142,6 +142,9 @@ func (f *function) writeFrame(pos token.Pos, syntax ast.Node, declared *types.Si
 	for _, arrive := range arrivals {
 		arrive()
 	}
+	if isDecl {
+		f.holdAddresses(decl, declared)
+	}
 	f.declareResults(pos, declared.Results())
 	if f.callsRecover(f.info, f.body) {
 		f.panic = f.helperName("panicking")

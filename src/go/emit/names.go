@@ -29,7 +29,7 @@ var keywords = wordSet(`abstract as base bool break byte case catch char checked
 // reserved holds the names that converted code uses for the runtime and for its own members.
 var reserved = wordSet(`Action Delegate Exception Func Math MethodImpl MethodImplOptions InitPackage InitStarted InitForTests
 	TraceCompanion Invoke Main Finalize Go GoAddress GoAny GoBox GoCalls GoCase GoChan GoChanDirection GoComplex64
-	GoComplex128 GoDefers GoErrors GoField GoFunc GoInitial GoJoin GoKind GoMap GoMapRange GoMethod GoProgram GoPtr
+	GoComplex128 GoDefers GoErrors GoField GoFunc GoHeld GoInitial GoJoin GoKind GoMap GoMapRange GoMethod GoProgram GoPtr
 	GoSelector GoShared GoSlice GoString GoStringRange GoStruct GoTestCalls GoTestShared GoTestTypes GoType GoTypes Goroutine
 	nil System NoInlining AggressiveInlining AggressiveOptimization GoLines GoTestLines GoNil GoPackage GoRange
 	GoEmptySlice GoLineDirective GoUnsafe GoWords GoWideAction GoWideFunc GoUntyped GoHost IGoInterface`)
