@@ -87,6 +87,15 @@ func TestOverlayPatches(t *testing.T) {
 	}
 }
 
+func TestOwnTestsDoNotNeedWhatTheOverlayDropped(t *testing.T) {
+	heap := loaderFor(t, "container/heap", true, map[string]string{library + "container/heap/o.go": `package heap
+		type Interface interface { Len() int; Less(i, j int) bool; Swap(i, j int); Push(any); Pop() any }`,
+	}).Unit("container/heap")
+	if needs := heap.Tests()[0].Needs; slices.Contains(needs, "sort") || !slices.Contains(needs, "testing") {
+		t.Error(needs)
+	}
+}
+
 func TestReplacedConstantKeepsItsNeighbours(t *testing.T) {
 	unicode := checked(t, "unicode", map[string]string{library + "unicode/o.go": "package unicode\nconst UpperCase = 0"})
 	wantDiagnostics(t, unicode.Diagnostics)

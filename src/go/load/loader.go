@@ -110,7 +110,27 @@ func (l *Loader) describe(path string) *Unit {
 	for _, tests := range listed.Variants()[1:] {
 		u.tests = append(u.tests, l.newUnit(tests, listed))
 	}
+	if u.Standard && u.patched != nil && len(u.tests) > 0 && u.tests[0].Path == path {
+		l.forgetDropped(u, u.tests[0])
+	}
 	return u
+}
+
+// The go command lists a package's imports among those of its own tests. One that the overlay drops may import the package.
+func (l *Loader) forgetDropped(u, tests *Unit) {
+	if tests.patched != nil {
+		return
+	}
+	needed := slices.Clone(u.Needs)
+	files, _ := l.parseAll(tests.Sources, nil) // a mistake shows when they are checked
+	for _, file := range files {
+		for _, spec := range file.Imports {
+			needed = append(needed, tests.resolved[syntax.ImportPath(spec)])
+		}
+	}
+	tests.Needs = slices.DeleteFunc(tests.Needs, func(path string) bool {
+		return !slices.Contains(needed, path) && slices.Contains(slices.Collect(maps.Values(u.Imports)), path)
+	})
 }
 
 // cutCycles marks the units whose overlays close an import cycle. The go command has cut all others.
