@@ -50,6 +50,8 @@ public static partial class testing_package
 
     public static partial void markUnsupportedIfFailed(GoString reason) => TestGaps.MarkUnsupportedIfFailed(reason.ToString());
 
+    public static partial void awaitExit(GoPtr r) => RecordAt(r)?.Owner?.AwaitExit();
+
     public static partial void noteFailure(GoPtr r) => TestGaps.NoteFailure(RecordAt(r)!);
 
     public static partial bool stops(GoPtr r, GoString method) => TestGaps.Stops(RecordAt(r)!, method.ToString());

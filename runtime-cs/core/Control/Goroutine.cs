@@ -26,6 +26,7 @@ public sealed class Goroutine
     private readonly GoWakeUp wakeUp = new();
     private TaskCompletionSource<List<GoFrame>>? stackRequest;
     private bool mayFail;
+    private bool exited;
 
     /// <summary>A thread that Go did not start, such as a .NET caller's, becomes a goroutine when it first needs to.</summary>
     public static Goroutine Current => current ?? Adopt();
@@ -167,6 +168,16 @@ public sealed class Goroutine
         }
         WaitReason = null;
         return roused;
+    }
+
+    /// <summary>For a goroutine with nothing left to do, whose thread may yet have to wait for a processor. Gives up after a while.</summary>
+    public void AwaitExit()
+    {
+        const long LongestWait = 100_000_000; // nanoseconds
+        for (long end = GoClock.Now + LongestWait; !InModel && !Volatile.Read(ref exited) && GoClock.Now < end;)
+        {
+            Thread.Yield();
+        }
     }
 
     public void Rouse() => wakeUp.Release();
@@ -316,6 +327,7 @@ public sealed class Goroutine
                     Idle.Push(this);
                 }
             }
+            Volatile.Write(ref served.exited, true);
             served.AfterExit?.Invoke();
             LetSleep();
             return wanted;

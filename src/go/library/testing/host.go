@@ -63,6 +63,9 @@ func abandonGoroutine(reason string)
 // markUnsupportedIfFailed gives the cause of any later failure of the calling goroutine's test.
 func markUnsupportedIfFailed(reason string)
 
+// awaitExit lets the goroutine of a test that has ended get out of the next one's runtime.NumGoroutine.
+func awaitExit(r record)
+
 // noteFailure reports the line that fails the test.
 func noteFailure(r record)
 

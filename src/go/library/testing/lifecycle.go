@@ -90,6 +90,9 @@ func (c *common) start(body func()) {
 	c.setRunning(true)
 	go c.live(body)
 	<-c.yielded
+	if c.now().ended {
+		awaitExit(c.record)
+	}
 }
 
 func (c *common) live(body func()) {
