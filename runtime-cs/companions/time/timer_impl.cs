@@ -100,6 +100,7 @@ public sealed class GoTimer : IGoChanFeeder
                 return (int)Math.Min(((first.when - now) / NanosPerMillisecond) + 1, int.MaxValue);
             }
             self.Test = first.test;
+            TestAllocations.NoteStirring();
             try
             {
                 first.FireIfDue();

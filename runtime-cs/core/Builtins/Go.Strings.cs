@@ -112,7 +112,7 @@ public static partial class Go
             : new GoString(data.Owner, data.NarrowOffset, GoMemory.CheckedBytes(length));
     }
 
-    private static Rune ValidRune(long code) => code == (int)code && Rune.TryCreate((int)code, out Rune rune) ? rune : Rune.ReplacementChar;
+    internal static Rune ValidRune(long code) => code == (int)code && Rune.TryCreate((int)code, out Rune rune) ? rune : Rune.ReplacementChar;
 
     private static Literal FindLiteral(ReadOnlySpan<byte> constant, long address)
     {

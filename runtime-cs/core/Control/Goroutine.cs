@@ -105,6 +105,7 @@ public sealed class Goroutine
             Idle.TryPop(out worker);
         }
         KeepAwake();
+        TestAllocations.NoteStirring();
         (worker ?? new Worker(started)).Take(started, body);
         return started;
     }
@@ -167,6 +168,7 @@ public sealed class Goroutine
             request.SetResult(GoStack.Current());
         }
         WaitReason = null;
+        TestAllocations.NoteStirring();
         return roused;
     }
 

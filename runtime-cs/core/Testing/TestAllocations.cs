@@ -15,16 +15,19 @@ public static class TestAllocations
 
     private static long objects;
     private static long bytes;
+    private static int stirrings;
 
     /// <summary>How many measurements are under way. A field, since unoptimised code would call a property.</summary>
     internal static int Measuring;
 
-    /// <summary>The least and the most objects that the process can have allocated during the call.</summary>
+    /// <summary>The least and the most objects that Go code can have allocated during the call.</summary>
     public static (long Least, long Most) During(Action work)
     {
-        long before = GC.GetTotalAllocatedBytes(precise: true);
-        (long counted, long explained) = (-Volatile.Read(ref objects), -Volatile.Read(ref bytes));
+        int stirred = Volatile.Read(ref stirrings);
         Interlocked.Increment(ref Measuring);
+        bool alone = Array.TrueForAll(Goroutine.All(), other => other.WaitReason is not null || other == Goroutine.Current);
+        (long inProcess, long inThread) = (-GC.GetTotalAllocatedBytes(precise: true), -GC.GetAllocatedBytesForCurrentThread());
+        (long counted, long explained) = (-Volatile.Read(ref objects), -Volatile.Read(ref bytes));
         try
         {
             work();
@@ -34,8 +37,21 @@ public static class TestAllocations
             Interlocked.Decrement(ref Measuring);
         }
         (explained, counted) = (explained + Volatile.Read(ref bytes), counted + Volatile.Read(ref objects));
-        long unexplained = GC.GetTotalAllocatedBytes(precise: true) - before - explained;
+        (inThread, inProcess) = (inThread + GC.GetAllocatedBytesForCurrentThread(), inProcess + GC.GetTotalAllocatedBytes(precise: true));
+
+        // The CLR's own threads allocate too, as when the JIT's enlarges a cache. With no other goroutine at work, they can be left out.
+        long unexplained = (alone && Volatile.Read(ref stirrings) == stirred ? inThread : inProcess) - explained;
         return (counted, counted + (Math.Max(unexplained, 0) / SmallestObject));
+    }
+
+    /// <summary>Says that a thread starts, or goes back, to run Go code.</summary>
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public static void NoteStirring()
+    {
+        if (Measuring != 0)
+        {
+            Interlocked.Increment(ref stirrings);
+        }
     }
 
     /// <summary>It takes the object so that the JIT cannot move to the stack what has been counted.</summary>

@@ -18,7 +18,7 @@ public readonly struct GoAny(GoType? type, object? data) : IGoInterface
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static GoAny Of<T>(GoType type, T value) =>
-        new(type, typeof(T) == typeof(long) || typeof(T) == typeof(ulong) ? Numbers<T>.Box(value) : new GoBox<T> { V = value });
+        new(type, typeof(T) == typeof(long) || typeof(T) == typeof(ulong) || Unsafe.SizeOf<T>() == 1 ? Numbers<T>.Box(value) : new GoBox<T> { V = value });
 
     /// <summary>For a struct that a package declares.</summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
@@ -90,12 +90,12 @@ public readonly struct GoAny(GoType? type, object? data) : IGoInterface
     /// <summary>For .NET callers: the result of Error or String if the value has one, as a panic would print it.</summary>
     public override string ToString() => Go.PanicText(this);
 
-    // As in Go, a small number, such as an errno, enters an interface with no allocation.
+    // As in Go, a small number, such as an errno, or a value of one byte or none enters an interface with no allocation.
     private static class Numbers<T>
     {
         private static readonly GoBox<T>?[] Small = new GoBox<T>?[256];
 
-        public static object Box(T value) => Unsafe.As<T, ulong>(ref value) is < 256 and var index
+        public static object Box(T value) => (Unsafe.SizeOf<T>() == 1 ? Unsafe.As<T, byte>(ref value) : Unsafe.As<T, ulong>(ref value)) is < 256 and var index
             ? Small[index] ??= new GoBox<T> { V = value }
             : new GoBox<T> { V = value };
     }

@@ -25,12 +25,12 @@ func (f *function) builtin(name string, e *ast.CallExpr) *expression {
 	t := f.typeOf(e)
 	switch name {
 	case "make":
-		return f.make(t, e.Args[1:])
+		return f.make(e, t, e.Args[1:])
 	case "new":
 		if f.info.Types[e.Args[0]].IsType() {
-			return f.newVariable(primary(elementOf(t), "default"))
+			return f.newVariable(e, primary(elementOf(t), "default"))
 		}
-		return f.newVariable(f.valueAs(e.Args[0], elementOf(t)))
+		return f.newVariable(e, f.valueAs(e.Args[0], elementOf(t)))
 	case "len", "cap":
 		return f.length(name, e.Args[0])
 	case "recover":
@@ -88,7 +88,7 @@ func (f *function) builtinOf(name string, e *ast.CallExpr, arguments []*expressi
 	return f.unsafeBuiltin(name, e, arguments)
 }
 
-func (f *function) make(t types.Type, sizes []ast.Expr) *expression {
+func (f *function) make(syntax ast.Expr, t types.Type, sizes []ast.Expr) *expression {
 	var arguments []string
 	for _, size := range sizes {
 		arguments = append(arguments, f.offset(f.integer(size)))
@@ -97,7 +97,7 @@ func (f *function) make(t types.Type, sizes []ast.Expr) *expression {
 	case isEmptySlice(t):
 		return called(t, "GoEmptySlice.Make<"+f.elementName(t)+">", arguments...)
 	case isSlice(t):
-		return called(t, "Go.Make<"+f.elementName(t)+">", arguments...)
+		return called(t, f.allocator(syntax, elementOf(t))+".Make<"+f.elementName(t)+">", arguments...)
 	case mapOf(t) != nil:
 		return called(t, f.maker(t), append([]string{f.descriptor(t)}, arguments...)...)
 	}
@@ -147,7 +147,7 @@ func (f *function) append(e *ast.CallExpr, slice *expression, more []*expression
 	}
 	if isEmptySlice(t) {
 		if !spreads {
-			more[0] = f.opened(f.gathered(t, more))
+			more[0] = f.opened(f.gathered(t, more, false))
 		}
 		return called(t, sliceOperand(slice)+".Append", more[0].text)
 	}

@@ -143,13 +143,13 @@ func (f *function) arguments(e *ast.CallExpr, signature *types.Signature, params
 		fixed--
 	}
 	for i := range fixed {
-		arguments[i] = f.assignable(arguments[i], parameters[i])
+		arguments[i] = f.argument(e.Args[min(i, len(e.Args)-1)], arguments[i], parameters[i])
 	}
 	if !gathers {
 		return arguments
 	}
-	if !params {
-		return append(slices.Clone(arguments[:fixed]), f.gathered(parameters[fixed], arguments[fixed:]))
+	if borrows := f.borrowsGathering(e, parameters[fixed]); borrows || !params {
+		return append(slices.Clone(arguments[:fixed]), f.gathered(parameters[fixed], arguments[fixed:], borrows))
 	}
 	for i := fixed; i < len(arguments); i++ {
 		value := f.assignable(arguments[i], elementOf(parameters[fixed]))
@@ -162,7 +162,7 @@ func (f *function) arguments(e *ast.CallExpr, signature *types.Signature, params
 }
 
 // gathered is the slice that a variadic function gets.
-func (f *function) gathered(t types.Type, elements []*expression) *expression {
+func (f *function) gathered(t types.Type, elements []*expression, borrowed bool) *expression {
 	if len(elements) == 0 {
 		return f.zero(t)
 	}
@@ -172,7 +172,12 @@ func (f *function) gathered(t types.Type, elements []*expression) *expression {
 	}
 	first := *elements[0]
 	first.lead, elements[0] = "", &first
-	e := f.closed(f.sliceOf(t, elements, ""))
+	var e *expression
+	if borrowed {
+		e = f.closed(f.borrowedSlice(t, elements, ""))
+	} else {
+		e = f.closed(f.sliceOf(t, elements, ""))
+	}
 	e.lead = lead
 	return e
 }

@@ -53,12 +53,12 @@ func (f *function) recast(value *expression, t types.Type) *expression {
 
 // converted is an explicit conversion.
 func (f *function) converted(e *ast.CallExpr) *expression {
-	to, operand := f.typeOf(e), e.Args[0]
+	to, operand, allocator := f.typeOf(e), e.Args[0], f.allocator(e, types.Typ[types.Byte])
 	if f.isConstant(operand) && basicOf(to) != nil && !isUnsafePointer(to) {
 		return f.constant(operand, to).variable() // in a generic function
 	}
 	if f.isConstant(operand) && isSlice(to) && sizeOf(elementOf(to)) == 1 && is[*ast.BasicLit](operand) {
-		return called(to, "Go.Bytes", bytesConstant(stringValue(f.info.Types[operand].Value)))
+		return called(to, allocator+".Bytes", bytesConstant(stringValue(f.info.Types[operand].Value)))
 	}
 	value := f.expression(operand)
 	switch from := value.t; {
@@ -67,7 +67,7 @@ func (f *function) converted(e *ast.CallExpr) *expression {
 	case isUnsafePointer(from) || isUnsafePointer(to):
 		return f.convertUnsafely(e, value, to)
 	case f.convertsText(e):
-		return f.convertText(value, to, f.isConstant(operand))
+		return f.convertText(allocator, value, to, f.isConstant(operand))
 	case isSlice(from) && !isSlice(to):
 		return f.sliceToArray(value, to)
 	case basicOf(to) == nil:
@@ -119,20 +119,20 @@ func (f *function) lookedAt(e ast.Expr, onlyLooks bool) *expression {
 	return f.expression(e)
 }
 
-func (f *function) convertText(value *expression, to types.Type, isConstant bool) *expression {
+func (f *function) convertText(allocator string, value *expression, to types.Type, isConstant bool) *expression {
 	switch from := value.t; {
 	case isInteger(from):
-		return called(to, "Go.FromRune", f.offset(value))
+		return called(to, allocator+".FromRune", f.offset(value))
 	case isSlice(from) && sizeOf(elementOf(from)) == 1:
-		return called(to, "Go.FromBytes", value.text)
+		return called(to, allocator+".FromBytes", value.text)
 	case isSlice(from):
 		return called(to, "Go.FromRunes", value.text)
 	case sizeOf(elementOf(to)) != 1:
 		return called(to, "Go.Runes", value.text)
 	case isConstant:
-		return called(to, "Go.Bytes", value.operand()+".Span")
+		return called(to, allocator+".Bytes", value.operand()+".Span")
 	}
-	return called(to, "Go.Bytes", value.exact())
+	return called(to, allocator+".Bytes", value.exact())
 }
 
 // zero is the zero value of a type.

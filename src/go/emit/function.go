@@ -31,6 +31,7 @@ type function struct {
 	lines        []string // of the block being written
 	statement    ast.Node // the one at hand
 	scope        *scope
+	lender       lender
 	conditional  int // how many conditions decide whether the expression at hand is evaluated
 	locals       map[types.Object]*expression
 	evaluated    map[ast.Expr]*expression
@@ -139,18 +140,20 @@ func (f *function) writeFrame(pos token.Pos, syntax ast.Node, declared *types.Si
 	if isDecl {
 		defer f.containFault(pos, f.frame, f.scope)
 	}
-	for _, arrive := range arrivals {
-		arrive()
-	}
-	if isDecl {
-		f.holdAddresses(decl, declared)
-	}
-	f.declareResults(pos, declared.Results())
-	if f.callsRecover(f.info, f.body) {
-		f.panic = f.helperName("panicking")
-		f.write(pos, "var %s = GoDefers.ClaimPanic();", f.panic)
-	}
-	f.writeBody()
+	f.withLender(f.body, func() {
+		for _, arrive := range arrivals {
+			arrive()
+		}
+		if isDecl {
+			f.holdAddresses(decl, declared)
+		}
+		f.declareResults(pos, declared.Results())
+		if f.callsRecover(f.info, f.body) {
+			f.panic = f.helperName("panicking")
+			f.write(pos, "var %s = GoDefers.ClaimPanic();", f.panic)
+		}
+		f.writeBody()
+	})
 	return parameters
 }
 

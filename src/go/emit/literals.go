@@ -30,7 +30,7 @@ func (f *function) literal(e *ast.CompositeLit) *expression {
 	}
 	value = f.closed(value)
 	value.fresh = true
-	pointer := f.newVariable(value)
+	pointer := f.newVariable(e, value)
 	if elided {
 		return f.closed(pointer.as(f.typeOf(e)))
 	}
@@ -147,7 +147,7 @@ func initializer(paths [][]string, values []*expression, end string) string {
 
 func (f *function) mapLiteral(e *ast.CompositeLit, t types.Type) *expression {
 	if len(e.Elts) == 0 {
-		return f.make(t, nil)
+		return f.make(e, t, nil)
 	}
 	entries, end := f.elements(e, func(_ int, key, value ast.Expr) *expression {
 		return primary(nil, "%s", tupleOf([]*expression{f.valueAs(key, mapOf(t).Key()), f.valueAs(value, elementOf(t))}))
@@ -175,6 +175,9 @@ func (f *function) rowLiteral(e *ast.CompositeLit, t types.Type) *expression {
 	})
 	if array := arrayOf(t); array != nil {
 		length = array.Len()
+	}
+	if isSlice(t) && !keyed && basicOf(element) != nil && length <= maxBorrowedElements && f.borrows(e, element) {
+		return f.borrowedSlice(t, values, end)
 	}
 	numbers := flatten(element, length*size, offsets, values)
 	result := f.row(t, length, keys, values, end, keyed, numbers)

@@ -30,8 +30,10 @@ func (f *function) writeLoop(b *breakable, write func()) {
 // writeLoopBody writes a body between the statements that start and end an iteration.
 func (f *function) writeLoopBody(b *breakable, body *ast.BlockStmt, start func(), tail []string) {
 	f.writeBraced(body.Rbrace, func() {
-		start()
-		f.writeBlock(body)
+		f.withLender(body, func() {
+			start()
+			f.writeBlock(body)
+		})
 		if b.continueLabel != "" {
 			f.lines = append(f.lines, b.continueLabel+": ;")
 		}

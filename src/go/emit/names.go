@@ -32,7 +32,7 @@ var reserved = wordSet(`Action Delegate Exception Func Math MethodImpl MethodImp
 	GoComplex128 GoDefers GoErrors GoField GoFunc GoHeld GoInitial GoJoin GoKind GoMap GoMapRange GoMethod GoProgram GoPtr
 	GoSelector GoShared GoSlice GoString GoStringRange GoStruct GoTestCalls GoTestShared GoTestTypes GoType GoTypes Goroutine
 	nil System NoInlining AggressiveInlining AggressiveOptimization GoLines GoTestLines GoNil GoPackage GoRange
-	GoEmptySlice GoLineDirective GoUnsafe GoWords GoWideAction GoWideFunc GoUntyped GoHost IGoInterface`)
+	GoEmptySlice GoLocals GoLineDirective GoUnsafe GoWords GoWideAction GoWideFunc GoUntyped GoHost IGoInterface`)
 
 var generatedName = regexp.MustCompile(`^init_|_(package|members|instances|type|lazy|traced|linked)$`)
 

@@ -250,16 +250,16 @@ func emptyParts(t types.Type) (count float64) {
 	return max(count, 1)
 }
 
-// newVariable is a pointer to a new variable with this value.
-func (c *conversion) newVariable(value *expression) *expression {
-	t, name := types.NewPointer(value.t), c.typeName(value.t)
+// newVariable is a pointer to a new variable with this value, for a declared one or the syntax that makes it.
+func (f *function) newVariable(storage any, value *expression) *expression {
+	t, name, allocator := types.NewPointer(value.t), f.typeName(value.t), f.allocator(storage, value.t)
 	switch {
 	case sharesAddress(value.t):
 		return primary(t, "Go.EmptyBox<%s>(%s).Pointer", name, value.text)
 	case value.text == "default" || value.fresh && value.loose == call("default", name):
-		return called(t, "Go.New<"+name+">")
+		return called(t, allocator+".New<"+name+">")
 	case sizeOf(value.t) > maxValueBytes:
 		return primary(t, "new GoBox<%s> { V = %s }.Pointer", name, value.text)
 	}
-	return called(t, "Go.New", value.exact())
+	return called(t, allocator+".New", value.exact())
 }

@@ -201,8 +201,10 @@ func (r *ranging) writeCall(iterator *types.Signature) {
 			parameters[i] = r.typeName(t) + " " + name
 		}
 		r.write(pos, "%s.Enter();", r.loop.state)
-		r.startIteration()
-		r.enclosed(r.loop, func() { r.writeBlock(r.Body) })
+		r.withLender(r.Body, func() {
+			r.startIteration()
+			r.enclosed(r.loop, func() { r.writeBlock(r.Body) })
+		})
 		r.write(r.Body.Rbrace, "return %s.Continue();", r.loop.state)
 	})
 	attributes := r.attributes(r.closureNames[r.RangeStmt], r.RangeStmt, r.Body)

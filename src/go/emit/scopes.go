@@ -135,7 +135,7 @@ func (f *function) declare(pos token.Pos, variable *types.Var, initial *expressi
 	}
 	switch {
 	case f.isBoxed(variable):
-		f.write(pos, "var %s = %s;", name, f.newVariable(initial).text)
+		f.write(pos, "var %s = %s;", name, f.newVariable(variable, initial).text)
 	case !isNew:
 		f.write(pos, "%s = %s;", name, initial.text)
 	case initial.loose != "" || initial.constant:

@@ -97,6 +97,9 @@ func (l *Loader) check(v *variant) *Checked {
 	if l.dataDir != "" && v.original != nil {
 		l.rewrite(v, pkg)
 	}
+	if v.unit.Standard && l.dataDir != "" && (v.withBodies || l.needsBodies(v.unit.Path)) {
+		pkg.Locals = l.escapes.Study(syntaxOf(pkg), pkg.Info, l.isOverlay)
+	}
 	if v.withBodies && l.dataDir != "" {
 		if problems := l.readEmbeds(v.unit, pkg); len(problems) > 0 {
 			return failed(problems)
@@ -176,14 +179,17 @@ func (l *Loader) runChecker(v *variant, pkg *source.Package) []types.Error {
 		Scopes:       map[ast.Node]*types.Scope{},
 		FileVersions: map[*ast.File]string{},
 	}
-	var files []*ast.File
-	for _, file := range pkg.Files {
-		files = append(files, file.Syntax)
-	}
-	_ = types.NewChecker(config, l.fset, pkg.Types, pkg.Info).Files(files) // config.Error has them all
+	_ = types.NewChecker(config, l.fset, pkg.Types, pkg.Info).Files(syntaxOf(pkg)) // config.Error has them all
 
 	// A line that starts with a tab only says more about the error before it.
 	return slices.DeleteFunc(problems, func(problem types.Error) bool { return strings.HasPrefix(problem.Msg, "\t") })
+}
+
+func syntaxOf(pkg *source.Package) (files []*ast.File) {
+	for _, file := range pkg.Files {
+		files = append(files, file.Syntax)
+	}
+	return files
 }
 
 // Language is the Go version whose rules u is compiled by.

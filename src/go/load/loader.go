@@ -12,6 +12,7 @@ import (
 	"sync"
 
 	"heddle/catalog"
+	"heddle/escape"
 	"heddle/ldflags"
 	"heddle/overlay"
 	"heddle/source"
@@ -36,6 +37,7 @@ type Loader struct {
 	needsBodies    func(path string) bool
 	pristine       func() *Loader
 	longTables     syntax.LongTables
+	escapes        escape.Library
 }
 
 // New returns a loader that keeps function bodies in the packages that needsBodies accepts.

@@ -6,6 +6,7 @@ import (
 	"go/token"
 	"go/types"
 
+	"heddle/escape"
 	"heddle/syntax"
 )
 
@@ -25,6 +26,9 @@ type Package struct {
 	LocalTypes []token.Pos
 	// AssemblyData gives, for each variable that assembly fills, that file's name.
 	AssemblyData map[string]string
+
+	// Locals is the storage that does not escape. Only the standard library has any.
+	Locals escape.Locals
 
 	// LongTables has the elements that the loader took out of literals.
 	LongTables *syntax.LongTables

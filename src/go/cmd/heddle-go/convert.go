@@ -30,12 +30,21 @@ func runConvert(r *request, g *toolchain.Go) error {
 	if err != nil {
 		return err
 	}
-	loader := load.New(portable, r.DataDir, func(path string) bool { return slices.Contains(paths, path) })
+	needsBodies := map[string]bool{}
+	loader := load.New(portable, r.DataDir, func(path string) bool { return needsBodies[path] })
 	if loader.Instrumented, err = instrumented(r, g); err != nil {
 		return err
 	}
 	if err := loader.Resolve(paths); err != nil {
 		return err
+	}
+	for _, path := range paths {
+		needsBodies[path] = true
+		if u := loader.Unit(path); u.Standard { // its C# depends on what its callees keep
+			for _, imported := range loader.Closure(slices.Concat(u.Needs, loader.TestNeeds(u))) {
+				needsBodies[imported.Path] = true
+			}
+		}
 	}
 	flags, err := ldflags.Parse(r.Ldflags)
 	if err != nil {

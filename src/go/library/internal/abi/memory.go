@@ -124,4 +124,6 @@ func growSlice(d Descriptor, slice AnySlice, needed int, goSize uintptr) AnySlic
 func swap(d Descriptor, slice AnySlice, i, j int)
 
 // Overlap reports whether two rows of variables, each given by its first and last, share one.
+//
+//go:noescape
 func Overlap(firstA, lastA, firstB, lastB unsafe.Pointer) bool

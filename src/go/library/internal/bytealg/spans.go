@@ -13,11 +13,26 @@ var MaxLen = 63
 
 func Cutover(scanned int) int { return scanned/8 + 2 }
 
+//go:noescape
 func Compare(a, b []byte) int
+
+//go:noescape
 func CompareString(a, b string) int
+
+//go:noescape
 func Count(b []byte, c byte) int
+
+//go:noescape
 func CountString(s string, c byte) int
+
+//go:noescape
 func Index(a, b []byte) int
+
+//go:noescape
 func IndexString(a, b string) int
+
+//go:noescape
 func IndexByte(b []byte, c byte) int
+
+//go:noescape
 func IndexByteString(s string, c byte) int
