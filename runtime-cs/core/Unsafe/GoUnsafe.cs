@@ -15,13 +15,13 @@ public static class GoUnsafe
     private const long Mark = 1L << 62;
 
     /// <summary>The conversion of a *T to unsafe.Pointer.</summary>
-    public static GoPtr Pointer<T>(GoPtr typed) => (typed.Owner is null or byte[]) ? typed : Pointer(typed, GoLayout.Of<T>());
+    public static GoPtr Pointer<T>(GoPtr typed) => IsWholeOrNil<T>(typed) || typed.Owner is byte[] ? typed : Pointer(typed, GoLayout.Of<T>());
 
     public static GoPtr Pointer(GoPtr typed, GoType target) => (typed.Owner is null or byte[]) ? typed : Pointer(typed, GoLayout.Of(target.Clr));
 
     /// <summary>The conversion of an unsafe.Pointer to *T.</summary>
     public static GoPtr View<T>(GoPtr pointer, string name) =>
-        TryView(pointer, GoLayout.Of<T>(), out GoPtr typed) ? typed : throw Mismatch("*" + name);
+        IsWholeOrNil<T>(pointer) ? pointer : TryView(pointer, GoLayout.Of<T>(), out GoPtr typed) ? typed : throw Mismatch("*" + name);
 
     /// <summary>The same for an array of T that is too long for the CLR to have its type.</summary>
     public static GoPtr ViewRow<T>(GoPtr pointer, long length, string name) =>
@@ -99,6 +99,9 @@ public static class GoUnsafe
         long end = pointer.Owner is Array array ? RawObject.ArrayStart + (array.LongLength * whole.Fields[0].Layout.Element!.GoSize) : whole.GoSize;
         return Coincides(whole, new GoPart(view, start, typed.Offset), end);
     }
+
+    // Most conversions, such as those around an atomic pointer, need no layout, which takes milliseconds to find.
+    private static bool IsWholeOrNil<T>(GoPtr pointer) => pointer.Owner is null || (pointer.Offset == 0 && pointer.Owner is GoBox<T>);
 
     private static GoPtr Pointer(GoPtr typed, GoLayout target)
     {
