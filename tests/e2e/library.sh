@@ -17,12 +17,12 @@ check "but not when two could match" equal "$(subtests TestAmbiguous)" "not-run/
 check "nor when a number that is no address differs" equal "$(subtests TestNumber)" "not-run/pass pass/not-run"
 
 # Go's tests of these open no sockets, so they can run where the system allows no namespaces.
-batch container/list errors hash/crc32 encoding/binary
-for package in container/list errors hash/crc32 encoding/binary; do
+batch container/list errors hash/crc32 encoding/binary unicode/utf16
+for package in container/list errors hash/crc32 encoding/binary unicode/utf16; do
 	check "$package is validated" equal "$(status_of $package)" validated
 done
 check "its allocation counts are waived, and nothing else" \
-	equal "$(package_field encoding/binary '[.waivers[] | select(.use == "applied").class] | unique | join(" ")')" allocation-count
+	equal "$(package_field unicode/utf16 '[.waivers[] | select(.use == "applied").class] | unique | join(" ")')" allocation-count
 
 if ! "$SOURCE/tests/library/offline" true 2>/dev/null; then
 	skip "the sweep" "this system allows no network namespace"
@@ -32,7 +32,7 @@ capture "$SOURCE/tests/library/offline" ip -oneline link
 check "the sweep's namespace has only loopback up" equal "$(awk '/[<,]UP[,>]/ { print $2 }' "$OUTPUT")" lo:
 
 capture "$SOURCE/tests/library/sweep" "$HEDDLE" sweep container/list
-capture "$SOURCE/tests/library/sweep" "$HEDDLE" sweep encoding/binary
+capture "$SOURCE/tests/library/sweep" "$HEDDLE" sweep unicode/utf16
 check "the table keeps an earlier run's row" grep -qE '^\| .container/list. \| 1 \| validated \| ([0-9]+)/\1 \|' "$OUTPUT"
 check "counts waived packages apart" printed "| Steps 1 to 5 | 57 | 2 | 1 | 1 | 0 | 55 |"
 check "and says what was not run" grep -qE '^\| .regexp. \| 3 \| not run \|' "$OUTPUT"
