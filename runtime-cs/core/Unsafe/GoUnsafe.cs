@@ -38,7 +38,7 @@ public static class GoUnsafe
     public static GoSlice<T> Slice<T>(GoPtr first, long length, long goSize, string name)
     {
         GoSlice slice = Go.UnsafeSlice(first, length, goSize);
-        bool inRow = length <= 1 || (first.Owner is byte[] && GoLayout.Of<T>().IsFlat)
+        bool inRow = length <= 1 || ((first.Owner?.GetType() == typeof(T[]) || first.Owner is byte[]) && GoLayout.Of<T>().IsFlat)
             || TryView(Pointer<T>(first), GoLayout.Of<T>().Row(length), out _);
         return inRow ? slice.Typed<T>() : throw Mismatch("[]" + name);
     }
