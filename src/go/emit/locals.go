@@ -23,11 +23,12 @@ const (
 	maxBorrowedElements = 8       // of a slice literal. A longer one is most often a table that is made once
 )
 
-// withLender writes a body, after its GoLocals if it uses one.
+// withLender writes a body, after its GoLocals if it uses one. A loan keeps what it points at alive until the
+// body ends, which a test of the collector would see.
 func (f *function) withLender(body *ast.BlockStmt, write func()) {
 	outer, start := f.lender, len(f.lines)
 	defer func() { f.lender = outer }()
-	if f.lender = (lender{}); f.own[0].Standard && f.pkg.Locals[body] != nil {
+	if f.lender = (lender{}); f.own[0].Standard && !f.watchesCollector && f.pkg.Locals[body] != nil {
 		f.lender = lender{f.helperName("locals"), f.pkg.Locals[body]}
 	}
 	write()
