@@ -15,7 +15,7 @@ public static class GoUnsafe
     private const long Mark = 1L << 62;
 
     /// <summary>The conversion of a *T to unsafe.Pointer.</summary>
-    public static GoPtr Pointer<T>(GoPtr typed) => IsWholeOrNil<T>(typed) || typed.Owner is byte[] ? typed : Pointer(typed, GoLayout.Of<T>());
+    public static GoPtr Pointer<T>(GoPtr typed) => (IsWholeOrNil<T>(typed) || typed.Owner is byte[]) ? typed : Pointer(typed, GoLayout.Of<T>());
 
     public static GoPtr Pointer(GoPtr typed, GoType target) => (typed.Owner is null or byte[]) ? typed : Pointer(typed, GoLayout.Of(target.Clr));
 
