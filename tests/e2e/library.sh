@@ -17,8 +17,8 @@ check "but not when two could match" equal "$(subtests TestAmbiguous)" "not-run/
 check "nor when a number that is no address differs" equal "$(subtests TestNumber)" "not-run/pass pass/not-run"
 
 # Go's tests of these open no sockets, so they can run where the system allows no namespaces.
-batch container/list errors hash/crc32 encoding/binary unicode/utf16 weak
-for package in container/list errors hash/crc32 encoding/binary unicode/utf16 weak; do
+batch container/list errors hash/crc32 encoding/binary unicode/utf16 weak compress/bzip2
+for package in container/list errors hash/crc32 encoding/binary unicode/utf16 weak compress/bzip2; do
 	check "$package is validated" equal "$(status_of $package)" validated
 done
 check "its allocation counts are waived, and nothing else" \
